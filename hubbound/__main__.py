@@ -1,0 +1,5 @@
+"""`python -m hubbound`."""
+
+from hubbound.cli import main
+
+main()

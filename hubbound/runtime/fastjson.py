@@ -1,0 +1,55 @@
+"""JSON through the C accelerator, skipping the `json` package and the `re` that it imports.
+
+`_json` is private and changes between releases, so any failure is retried with `json`,
+which also gives the proper error for bad input.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def _refuse(word: str) -> None:
+    raise ValueError(f"{word} is not JSON")
+
+
+class _Options:
+    strict = True
+    object_hook = object_pairs_hook = array_hook = None
+    parse_float = float
+    parse_int = int
+    parse_constant = staticmethod(_refuse)
+
+
+def loads(text: str) -> Any:
+    """Parse one JSON value. Raises ValueError."""
+    try:
+        import _json
+
+        value, end = _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
+        if not text[end:].strip(" \t\r\n"):
+            return value
+    except Exception:
+        pass
+    import json
+
+    try:
+        return json.loads(text, parse_constant=_refuse)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def dumps(value: object) -> str:
+    """One line of ASCII JSON."""
+    try:
+        import _json
+
+        quote = _json.encode_basestring_ascii
+        encode = _json.make_encoder(None, repr, quote, None, ": ", ", ", False, False, True)
+        return "".join(encode(value, 0))
+    except Exception:
+        import json
+
+        return json.dumps(value)
