@@ -1,0 +1,1 @@
+"""Reading, editing and replacing files without losing a byte."""

@@ -1,0 +1,177 @@
+"""Edit JSON as text. Every other byte stays, and `remove` undoes `append` exactly."""
+
+import json
+import re
+
+from hubbound.files.jsontext import Document, KeyPath, Span
+
+# What may follow a value on its own line. New entries go after it.
+_REST_OF_LINE = re.compile(r"(?:[ \t]++|/\*(?s:.*?)\*/)*+(?://[^\r\n]*+)?(?=\r?\n)")
+_INDENT = re.compile(r"[ \t]*")
+_FIRST_INDENT = re.compile(r'\n([ \t]+)"')
+
+
+def start_document(document: Document) -> Document:
+    """Give a file that has no value an empty object, ahead of any comments."""
+    at = 1 if "bom" in document.liberties else 0
+    return _splice(document, (at, at, "{}" + _newline(document)))
+
+
+def clear_document(document: Document) -> Document:
+    """Undo `start_document`."""
+    root = _require(document, ())
+    newline = re.compile(r"(?:\r?\n)?").match(document.text, root.end)
+    return _splice(document, (root.start, newline.end() if newline else root.end, ""))
+
+
+def append(document: Document, path: KeyPath, value: object, key: str | None = None) -> Document:
+    """Add a last item to the list at `path`, or with `key` a last member to the object."""
+    container = _require(document, path)
+    children = document.children(container)
+    label = "" if key is None else f"{json.dumps(key)}: "
+    if not children:
+        return _fill(document, container, label, value)
+    last = children[-1]
+    comma = _comma_after(document, last)
+    after = last.end if comma is None else comma + 1
+    if _starts_line(document, last.start):
+        indent = _indent_at(document, last.start)
+        entry = _newline(document) + indent + label + _render(document, value, indent)
+        at = _end_of_line(document, after)
+    else:
+        entry, at = f" {label}{json.dumps(value)}", after
+    if comma is not None:
+        return _splice(document, (at, at, entry + ","))
+    return _splice(document, (last.end, last.end, ","), (at, at, entry))
+
+
+def _fill(document: Document, container: Span, label: str, value: object) -> Document:
+    inside, closer = container.value_start + 1, container.end - 1
+    outer = _indent_at(document, container.value_start)
+    indent = outer + _indent_unit(document)
+    entry = _newline(document) + indent + label + _render(document, value, indent)
+    is_root = container == document.root
+    if is_blank(document, container) and (is_root or _starts_line(document, container.start)):
+        return _splice(document, (inside, closer, entry + _newline(document) + outer))
+    rest = _REST_OF_LINE.match(document.text, inside)
+    if rest:
+        return _splice(document, (rest.end(), rest.end(), entry))
+    return _splice(document, (inside, inside, label + json.dumps(value)))
+
+
+def remove(document: Document, path: KeyPath) -> Document:
+    """Remove a member or an item, with its comma. Comments inside it stay."""
+    span = _require(document, path)
+    siblings = document.children(_require(document, path[:-1]))
+    position = siblings.index(span)
+    edits = []
+    comma = _comma_after(document, span)
+    if comma is None and position:
+        comma = _comma_after(document, siblings[position - 1])
+    if comma is not None:
+        edits.append((comma, comma + 1, ""))
+    end = span.end + 1 if comma == span.end else span.end
+    if comments := document.comments(span.start, span.end):
+        gap = _newline(document) + _indent_at(document, span.start)
+        kept = gap.join(comments) + ("" if _is_line_end(document, end) else gap)
+        return _splice(document, *edits, (span.start, span.end, kept))
+    start = _start_with_space(document, span, ends_line=_is_line_end(document, end))
+    if start == span.start and comma == span.end and position + 1 < len(siblings):
+        edits.append((end, end + len(_blanks_at(document.text, end)), ""))
+    return _splice(document, *edits, (start, span.end, ""))
+
+
+def _start_with_space(document: Document, span: Span, ends_line: bool) -> int:
+    text, start = document.text, span.start
+    while text[start - 1] in " \t":
+        start -= 1
+    if text[start - 1] != "\n":
+        return start
+    start -= 2 if text[start - 2] == "\r" else 1
+    previous = slice(text.rfind("\n", 0, start) + 1, start)
+    # Joining the lines would put whatever follows the entry inside a // comment.
+    in_comment = "//" in text[previous] and text[previous] != document.bare[previous]
+    return span.start if in_comment and not ends_line else start
+
+
+def replace(document: Document, path: KeyPath, source: str) -> Document:
+    """Put JSON source text in the place of a value."""
+    span = _require(document, path)
+    return _splice(document, (span.value_start, span.end, source))
+
+
+def put(document: Document, path: KeyPath, key: str, value: object) -> Document:
+    """Make a member of an object hold a value, touching nothing if it does already."""
+    if document.find((*path, key)) is None:
+        return append(document, path, value, key)
+    found = document.get((*path, key))
+    if found == value and type(found) is type(value):
+        return document
+    return replace(document, (*path, key), json.dumps(value))
+
+
+def source_of(document: Document, span: Span) -> str:
+    """A value as it is written."""
+    return document.text[span.value_start : span.end]
+
+
+def is_blank(document: Document, span: Span) -> bool:
+    """Whether a value is a list or an object that holds nothing, not even a comment."""
+    source = source_of(document, span)
+    return source[0] in "[{" and not source[1:-1].strip(" \t\r\n")
+
+
+def _require(document: Document, path: KeyPath) -> Span:
+    span = document.find(path)
+    if span is None:
+        raise KeyError(path)
+    return span
+
+
+def _splice(document: Document, *edits: tuple[int, int, str]) -> Document:
+    text = document.text
+    for start, end, new in reversed(sorted(edits, key=lambda edit: edit[0])):
+        text = text[:start] + new + text[end:]
+    return Document(text, document.name)
+
+
+def _comma_after(document: Document, span: Span) -> int | None:
+    comma = re.compile(r"[ \t\r\n]*+,").match(document.bare, span.end)
+    return comma.end() - 1 if comma else None
+
+
+def _end_of_line(document: Document, position: int) -> int:
+    rest = _REST_OF_LINE.match(document.text, position)
+    return rest.end() if rest else position
+
+
+def _is_line_end(document: Document, position: int) -> bool:
+    position += len(_blanks_at(document.text, position))
+    return document.text.startswith(("\n", "\r\n"), position)
+
+
+def _blanks_at(text: str, position: int) -> str:
+    match = _INDENT.match(text, position)
+    return match[0] if match else ""
+
+
+def _indent_at(document: Document, position: int) -> str:
+    return _blanks_at(document.text, document.text.rfind("\n", 0, position) + 1)
+
+
+def _starts_line(document: Document, position: int) -> bool:
+    return not document.text[document.text.rfind("\n", 0, position) + 1 : position].strip(" \t")
+
+
+def _indent_unit(document: Document) -> str:
+    first = _FIRST_INDENT.search(document.text)
+    return first[1] if first else "  "
+
+
+def _newline(document: Document) -> str:
+    return "\r\n" if document.text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def _render(document: Document, value: object, indent: str) -> str:
+    text = json.dumps(value, indent=_indent_unit(document))
+    return text.replace("\n", _newline(document) + indent)

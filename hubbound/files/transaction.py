@@ -1,0 +1,175 @@
+"""Replace many files, each in one step and in a given order, or leave them all as they were."""
+
+import os
+import stat
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from hubbound.errors import HubBoundError
+from hubbound.files.paths import TEMPORARY_SUFFIX, missing_folders
+from hubbound.files.text import read_bytes
+
+_serial = count()
+
+
+class Step(msgspec.Struct, frozen=True):
+    """One file going from `old` to `new`. None means that it is not there."""
+
+    path: Path
+    old: bytes | None
+    new: bytes | None
+    executable: bool = False
+    #: Other programs write this file: keep its mode and owner, and notice if they got there first.
+    shared: bool = False
+    #: Bookkeeping that a preview need not show.
+    quiet: bool = False
+
+
+class ChangedMeanwhile(Exception):
+    """A shared file is no longer what the plan was made from."""
+
+
+def apply(batches: Iterable[Sequence[Step]]) -> None:
+    """Take every step, or on an error undo those taken.
+
+    A batch writes all its temporary files before it renames the first, so a full disk stops
+    it before anything has changed.
+    """
+    transaction = _Transaction()
+    try:
+        for batch in batches:
+            transaction.run(batch)
+    except BaseException as error:
+        stuck = transaction.undo()
+        if not isinstance(error, OSError):
+            raise
+        outcome = "Not every step could be undone." if stuck else "Nothing was changed."
+        raise HubBoundError(
+            f"cannot write {transaction.current}: {error.strerror}. {outcome}",
+            "free some space or fix the permissions, then run the same command again.",
+        ) from error
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Replace one file in one step, keeping its mode, and any link that leads to it."""
+    real = Path(os.path.realpath(path))
+    apply([[Step(real, read_bytes(real, limit=1 << 40), data, shared=True)]])
+
+
+def remove_empty(folders: Iterable[Path]) -> None:
+    """Remove those of the folders that are empty, innermost first."""
+    for folder in sorted(set(folders), reverse=True):
+        with suppress(OSError):
+            os.rmdir(folder)
+
+
+class _Transaction:
+    def __init__(self) -> None:
+        self.current = Path()
+        self._made: list[Path] = []
+        self._ready: set[Path] = set()
+        self._temporaries: set[str] = set()
+        self._taken: list[tuple[Step, os.stat_result | None]] = []
+
+    def run(self, batch: Sequence[Step]) -> None:
+        prepared = []
+        for step in batch:
+            before = _status(step.path) if step.old is not None else None
+            prepared.append((step, before, self._prepare(step, before)))
+        for step, before, temporary in prepared:
+            self._commit(step, temporary)
+            self._taken.append((step, before))
+
+    def undo(self) -> bool:
+        """Put everything back, and say whether any of it could not be."""
+        self._drop_temporaries()
+        stuck = False
+        failed_at = self.current
+        for step, before in reversed(self._taken):
+            was_executable = bool(before and before.st_mode & 0o100)
+            inverse = Step(step.path, step.new, step.old, was_executable, step.shared)
+            try:
+                self._commit(inverse, self._prepare(inverse, before, restore=True))
+            except (OSError, ChangedMeanwhile, HubBoundError):
+                stuck = True  # go no further: any prefix of the steps is safe, a gap is not
+                break
+        self._drop_temporaries()
+        remove_empty(self._made)
+        self.current = failed_at
+        return stuck
+
+    def _drop_temporaries(self) -> None:
+        while self._temporaries:
+            with suppress(OSError):
+                os.unlink(self._temporaries.pop())
+
+    def _prepare(self, step: Step, before: os.stat_result | None, restore: bool = False) -> str:
+        self.current = step.path
+        if (
+            step.shared
+            and before
+            and not (before.st_mode & 0o222 and os.access(step.path, os.W_OK))
+        ):
+            raise PermissionError(0, "it is read-only")
+        if step.new is None:
+            return ""
+        folder = step.path.parent
+        if folder not in self._ready:
+            for missing in missing_folders(folder):
+                with suppress(FileExistsError):
+                    os.mkdir(missing)
+                    self._made.append(missing)
+            self._ready.add(folder)
+        temporary = f"{folder}/.{os.getpid()}-{next(_serial)}{TEMPORARY_SUFFIX}"
+        model = before if before and (step.shared or restore) else None
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+        self._temporaries.add(temporary)
+        with open(os.open(temporary, flags, 0o600 if model else 0o666), "wb", buffering=0) as file:
+            if model:
+                _imitate(file.fileno(), step.path, model)
+            elif step.executable:
+                os.fchmod(file.fileno(), 0o755)
+            rest = memoryview(step.new)
+            while rest:
+                rest = rest[file.write(rest) :]
+            if step.shared and before:
+                os.fsync(file.fileno())  # a power cut must not leave someone's settings empty
+        return temporary
+
+    def _commit(self, step: Step, temporary: str) -> None:
+        self.current = step.path
+        if step.shared and read_bytes(step.path, limit=1 << 40) != step.old:
+            raise ChangedMeanwhile(step.path)
+        if temporary:
+            os.replace(temporary, step.path)
+            self._temporaries.discard(temporary)
+        else:
+            with suppress(FileNotFoundError):
+                os.unlink(step.path)
+
+
+def _status(path: Path) -> os.stat_result | None:
+    try:
+        found = os.lstat(path)
+    except FileNotFoundError:
+        return None
+    return found if stat.S_ISREG(found.st_mode) else None
+
+
+def _imitate(descriptor: int, original: Path, model: os.stat_result) -> None:
+    """Give a new file the owner, attributes and mode of the one that it replaces."""
+    own = os.fstat(descriptor)
+    if (own.st_uid, own.st_gid) != (model.st_uid, model.st_gid):
+        try:
+            os.fchown(descriptor, model.st_uid, model.st_gid)
+        except PermissionError:
+            raise PermissionError(0, "its owner or group could not be kept") from None
+    if hasattr(os, "listxattr"):
+        with suppress(OSError):
+            for name in os.listxattr(original):
+                os.setxattr(descriptor, name, os.getxattr(original, name))
+    os.fchmod(descriptor, stat.S_IMODE(model.st_mode))
