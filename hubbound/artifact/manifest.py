@@ -1,0 +1,136 @@
+"""The manifest's model, and the words that it may use."""
+
+from typing import Annotated, Literal, get_args
+
+import msgspec
+from msgspec import Meta
+
+from hubbound.runtime.event import STOP_TRIGGERS
+from hubbound.runtime.hooks import DEFAULT_TIMEOUT
+
+MANIFEST_NAMES = ("hubbound.json", "hubbound.toml")
+
+Trigger = Literal[
+    "session_start",
+    "session_end",
+    "prompt_submit",
+    "pre_action",
+    "post_action",
+    "post_action_failure",
+    "post_action_batch",
+    "permission_request",
+    "subagent_start",
+    "subagent_stop",
+    "context_pre_compact",
+    "context_post_compact",
+    "agent_stop",
+    "agent_error",
+    "cron_fired",
+    "webhook_received",
+]
+TRIGGERS: tuple[Trigger, ...] = get_args(Trigger)
+ToolKind = Literal["shell", "read", "write", "search", "fetch", "subagent", "mcp"]
+TOOL_KINDS: tuple[ToolKind, ...] = get_args(ToolKind)
+Need = Literal["block", "context", "approve", "rewrite"]
+
+# "$" would also match before a final newline.
+END = r"$(?!\n)"
+NAME_PATTERN = r"[a-z0-9]+(?:[._-][a-z0-9]+)*"
+Name = Annotated[
+    str,
+    Meta(
+        pattern=f"^{NAME_PATTERN}{END}",
+        max_length=64,
+        description="Use lower-case letters and digits joined by - . or _, as in no-force-push.",
+    ),
+]
+Version = Annotated[
+    str,
+    Meta(
+        pattern=rf"^(?:(?:0|[1-9][0-9]{{0,8}})\.){{2}}(?:0|[1-9][0-9]{{0,8}}){END}",
+        description='Use three numbers in a string, as in "1.0.0".',
+    ),
+]
+Sha256 = Annotated[str, Meta(pattern=f"^[0-9a-f]{{64}}{END}")]
+Tool = Annotated[
+    str,
+    Meta(
+        pattern=rf"^(?:{'|'.join(TOOL_KINDS)}|mcp:[A-Za-z0-9_.-]+){END}",
+        description=f"Use one of {', '.join(TOOL_KINDS)}, or mcp:SERVER.",
+    ),
+]
+
+
+class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The base of everything that people write by hand, where an unknown key is a mistake."""
+
+
+class When(Model, frozen=True):
+    """Globs that start the hook when any one matches. `*` crosses slashes and newlines."""
+
+    command: list[str] = []
+    paths: list[str] = []
+
+
+class Hook(Model, frozen=True):
+    """One program to run on one trigger."""
+
+    trigger: Annotated[
+        str, Meta(min_length=1, max_length=64, description="Name the event, as in pre_action.")
+    ]
+    hook_category: Annotated[
+        str,
+        Meta(
+            pattern=f"^[a-z][a-z0-9_-]*{END}",
+            description="Use a lower-case word for the hook's family, usually command.",
+        ),
+    ]
+    entrypoint: Annotated[str, Meta(description="Name a file in files that starts with #!.")]
+    tools: list[Tool] = []
+    when: When | None = None
+    timeout: Annotated[
+        float, Meta(gt=0, le=3600, description="Give a number of seconds, at most 3600.")
+    ] = DEFAULT_TIMEOUT
+    on_error: Literal["allow", "block"] = "allow"
+    needs: list[Need] | None = None
+    background: bool = False
+    protocol: Literal["hubbound", "claude"] = "hubbound"
+    matcher: Annotated[
+        str, Meta(description="With protocol claude: Claude Code's matcher, as in Edit|Write.")
+    ] = ""
+
+    @property
+    def abilities(self) -> list[Need]:
+        """What the hook relies on: its `needs`, or what its trigger is usually for."""
+        if self.needs is not None or self.background:
+            return self.needs or []
+        blocks = self.trigger in ("pre_action", "prompt_submit", *STOP_TRIGGERS)
+        informs = self.trigger in ("session_start", "prompt_submit")
+        usual: dict[Need, bool] = {"block": blocks, "context": informs}
+        return [need for need, wanted in usual.items() if wanted]
+
+
+class Manifest(Model, frozen=True):
+    """An artifact's description: hubbound.json, or the same keys in hubbound.toml."""
+
+    name: Name
+    version: Version
+    content: Annotated[
+        Hook | Annotated[list[Hook], Meta(min_length=1)],
+        Meta(description="Give one hook, or a list: trigger, hook_category and entrypoint."),
+    ]
+    files: Annotated[
+        list[str], Meta(min_length=1, description="List the files to ship; globs are allowed.")
+    ]
+    description: Annotated[str, Meta(max_length=1000)] = ""
+    schema: str = msgspec.field(default="", name="$schema")
+
+    @property
+    def hooks(self) -> list[Hook]:
+        """`content`, always as a list."""
+        return self.content if isinstance(self.content, list) else [self.content]
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    """X.Y.Z in the order of release."""
+    return tuple(map(int, version.split(".")))
