@@ -130,7 +130,7 @@ def _require(document: Document, path: KeyPath) -> Span:
 
 def _splice(document: Document, *edits: tuple[int, int, str]) -> Document:
     text = document.text
-    for start, end, new in reversed(sorted(edits, key=lambda edit: edit[0])):
+    for start, end, new in sorted(edits, key=lambda edit: edit[0])[::-1]:
         text = text[:start] + new + text[end:]
     return Document(text, document.name)
 

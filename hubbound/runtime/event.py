@@ -142,8 +142,8 @@ def _tool_call(table: Json, native: Json, cwd: str) -> Json:
         if spelling in given:
             arguments[neutral] = given[spelling]
     paths = [arguments.get(key) for key in ("file_path", "path", "notebook_path", "dir_path")]
-    if isinstance(arguments.get("paths"), list):
-        paths += arguments["paths"]
+    several = arguments.get("paths")
+    paths += several if isinstance(several, list) else [several]
     changes = patch_changes(given) if tool["patch"] else []
     if changes:
         paths += [change.path for change in changes]

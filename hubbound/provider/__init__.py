@@ -1,0 +1,1 @@
+"""Providers: what each agent can do, and how HubBound registers with it."""

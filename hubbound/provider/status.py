@@ -1,0 +1,80 @@
+"""Say what one hook does in one provider: installed, limited or skipped, and why."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+import msgspec
+
+from hubbound.artifact.manifest import TRIGGERS, Hook
+from hubbound.errors import suggest
+from hubbound.provider.adapter import Adapter, Event, Scope
+from hubbound.provider.site import Finding
+from hubbound.provider.table import max_seconds
+from hubbound.runtime.event import STOP_TRIGGERS, TOOL_TRIGGERS
+
+_LACKS = {"block": "block", "context": "take context", "approve": "approve", "rewrite": "rewrite"}
+
+
+class Status(msgspec.Struct, frozen=True):
+    """One hook in one provider. `reason` explains limited and skipped; `gap` is a known gap."""
+
+    provider: str
+    trigger: str
+    status: Literal["installed", "limited", "skipped"]
+    event: str = ""
+    reason: str = ""
+    gap: str = ""
+
+
+def why_skipped(adapter: Adapter, scope: Scope, hook: Hook) -> str:
+    """Why a hook cannot be registered at all, or nothing."""
+    trigger = hook.trigger
+    if trigger not in TRIGGERS:
+        return f"no provider knows the trigger {trigger}; {suggest(trigger, TRIGGERS)}"
+    if scope not in adapter.scopes:
+        return f"{adapter.title} has no file for {scope} scope"
+    if trigger not in adapter.events:
+        return adapter.unmapped.get(trigger, f"{adapter.title} has no event for {trigger}")
+    return ""
+
+
+def status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Finding] = ()) -> Status:
+    """A hook's status, given what was found about the provider's set-up."""
+    event = next((event for name, event in adapter.events.items() if name == hook.trigger), None)
+    reason = why_skipped(adapter, scope, hook)
+    if reason or event is None:
+        return Status(adapter.name, hook.trigger, "skipped", reason=reason)
+    limits = list(_limits(adapter, event, hook))
+    limits += [
+        f"{finding.message}: {finding.fix}"
+        for finding in found
+        if finding.provider == adapter.name
+        and finding.level != "note"
+        and finding.trigger in ("", hook.trigger)
+    ]
+    gaps = [event.gap] if event.gap else []
+    if missing := _missing_kinds(adapter, hook):
+        text = f"{adapter.title} shows hooks no {' or '.join(missing)} tool"
+        (limits if len(missing) == len(hook.tools) else gaps).append(text)
+    status: Literal["installed", "limited"] = "limited" if limits else "installed"
+    reason = "; ".join(dict.fromkeys(limits))
+    return Status(adapter.name, hook.trigger, status, event.name, reason, "; ".join(gaps))
+
+
+def _limits(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
+    if event.silent:
+        yield event.silent
+    elif lacking := [need for need in hook.abilities if need not in event.can]:
+        words = {**_LACKS, "block": "keep working"} if hook.trigger in STOP_TRIGGERS else _LACKS
+        yield f"{adapter.title} cannot {' or '.join(words[n] for n in lacking)} on {event.name}"
+    if hook.timeout > max_seconds(adapter) > 0 and not hook.background:
+        yield f"{adapter.title} allows it {max_seconds(adapter)} s, not {hook.timeout:g}"
+    if not adapter.mcp.separator and any(tool.startswith("mcp:") for tool in hook.tools):
+        yield f"{adapter.title} does not name the MCP server, so the hook runs for all of them"
+
+
+def _missing_kinds(adapter: Adapter, hook: Hook) -> list[str]:
+    if hook.trigger not in TOOL_TRIGGERS:
+        return []
+    kinds = {tool.kind for tool in adapter.tools.values()}
+    return [kind for kind in hook.tools if not kind.startswith("mcp") and kind not in kinds]
