@@ -12,6 +12,20 @@ from hubbound.errors import HubBoundError
 from hubbound.runtime.system import project_root
 
 
+class Listener:
+    """The user's side of a command. This one hears nothing and cannot be asked."""
+
+    def notify(self, message: str) -> None:
+        """Hear of a wait or a fallback while it happens."""
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        """Hear how far a download is. It has ended when `done` reaches `total`."""
+
+    def confirm(self, question: str, details: list[str]) -> bool | None:
+        """Answer a question, or return None if there is nobody to ask."""
+        return None
+
+
 class Machine(msgspec.Struct, frozen=True):
     """Everything that a command reads from its surroundings."""
 
@@ -21,9 +35,10 @@ class Machine(msgspec.Struct, frozen=True):
     data: Path
     config: Path
     cache: Path
+    listener: Listener = msgspec.field(default_factory=Listener)
 
     @classmethod
-    def current(cls) -> Self:
+    def current(cls, listener: Listener | None = None) -> Self:
         """This process's surroundings."""
         require_posix()
         folders = platformdirs.PlatformDirs("hubbound", appauthor=False)
@@ -34,6 +49,7 @@ class Machine(msgspec.Struct, frozen=True):
             data=folders.user_data_path,
             config=folders.user_config_path,
             cache=folders.user_cache_path,
+            listener=listener or Listener(),
         )
 
     @classmethod

@@ -152,8 +152,9 @@ class Editor:
         elif not isinstance(value, type(empty)):
             subject = f'"{path[-1]}"' if path else "the file"
             shape = "an object" if empty == {} else "a list"
+            line = self.document.line(span)
             raise HubBoundError(
-                f"{self.document.name}, line {self.document.line(span)}: {subject} must be {shape}.",
+                f"{self.document.name}, line {line}: {subject} must be {shape}.",
                 "correct it, then run the same command again.",
             )
         elif jsonedit.is_blank(self.document, span):

@@ -75,7 +75,9 @@ def _work_dir(site: Site) -> tuple[Path, bool]:
     """Where xbot looks for project hooks, and whether that is the same wherever it starts."""
     machine = site.machine
     start = machine.project or machine.cwd
-    setting = machine.env.get("WORK_DIR") or (site.scope != "user" and _from_env_file(start))
+    setting: object = machine.env.get("WORK_DIR")
+    if not setting and site.scope != "user":
+        setting = _from_env_file(start)
     if not setting:
         try:
             config = open_config(user_folder(site.adapter, machine) / "config.json", machine)

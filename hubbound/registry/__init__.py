@@ -1,0 +1,1 @@
+"""Registries and the other places that artifacts come from."""

@@ -1,0 +1,121 @@
+"""A registry's interface, and the index that it keeps for each artifact."""
+
+from collections.abc import Callable
+from typing import Literal, Protocol
+
+import msgspec
+
+from hubbound.artifact.manifest import Name, Sha256, Version, version_key
+from hubbound.errors import HubBoundError
+from hubbound.files.text import MB
+
+MAX_INDEX = 10 * MB
+NAMES_FILE = "names.json"
+
+
+class Release(msgspec.Struct, frozen=True):
+    """One published version. Only `yanked` and `signatures` ever change."""
+
+    version: Version
+    sha256: Sha256
+    description: str = ""
+    triggers: list[str] = []
+    categories: list[str] = []
+    yanked: bool = False
+    signatures: list[str] = []
+
+
+class Index(msgspec.Struct, frozen=True):
+    """Every release of one artifact."""
+
+    format: Literal[1]
+    name: Name
+    releases: list[Release]
+
+    def release(self, version: str) -> Release | None:
+        """The release of exactly this version."""
+        return next((release for release in self.releases if release.version == version), None)
+
+    def holding(self, release: Release) -> "Index":
+        """This index with a release added or replaced."""
+        others = [other for other in self.releases if other.version != release.version]
+        releases = sorted([*others, release], key=lambda each: version_key(each.version))
+        return Index(1, self.name, releases)
+
+
+class Names(msgspec.Struct, frozen=True):
+    """The artifacts in a registry. A static server cannot list a folder."""
+
+    format: Literal[1]
+    names: list[Name]
+
+
+#: Given an artifact's index as it is now, the release to put in it, or None for no change.
+Edit = Callable[[Index], Release | None]
+
+
+class Registry(Protocol):
+    """A place that holds archives and their indexes."""
+
+    def index(self, name: str) -> Index | None:
+        """An artifact's index, or None if the registry does not hold it."""
+
+    def names(self) -> list[str]:
+        """Every artifact that it holds."""
+
+    def archive(self, name: str, release: Release) -> bytes:
+        """A release's bytes, which the caller must check."""
+
+    def change(self, name: str, edit: Edit, archive: bytes | None = None) -> bool:
+        """Apply an edit with no other publisher in between, and say if anything changed."""
+
+
+class Unreachable(HubBoundError):
+    """No answer came at all, so what is cached may stand in."""
+
+
+def index_path(name: str) -> str:
+    """Where an index is, in the layout that folders, servers and git repositories share."""
+    return f"index/{name}.json"
+
+
+def archive_path(name: str, version: str) -> str:
+    """Where an archive is, in the same layout."""
+    return f"archives/{name}/{name}-{version}.zip"
+
+
+def encode(value: Index | Names) -> bytes:
+    """An index as a file that diffs well."""
+    return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
+
+
+def decode_index(data: bytes, name: str, where: str) -> Index:
+    """The index of `name`, read from `where`."""
+    try:
+        index = msgspec.json.decode(data, type=Index)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise _not_an_index(data, where, error) from None
+    if index.name != name:
+        raise HubBoundError(f"{where} is the index of {index.name}.", "tell the registry's owner.")
+    return index
+
+
+def decode_names(data: bytes, where: str) -> list[str]:
+    """The names in a registry's list."""
+    try:
+        return msgspec.json.decode(data, type=Names).names
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise _not_an_index(data, where, error) from None
+
+
+def _not_an_index(data: bytes, where: str, error: Exception) -> HubBoundError:
+    if data.lstrip().startswith(b"<"):
+        return HubBoundError(
+            f"{where} is an HTML page, not a registry index.",
+            "check the address, and whether a proxy or a login page is in the way.",
+        )
+    if "$.format" in str(error):
+        return HubBoundError(f"{where} is in a newer format.", "upgrade HubBound.")
+    return HubBoundError(
+        f"{where} is not a registry index ({error}).", "tell the registry's owner."
+    )

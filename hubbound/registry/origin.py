@@ -1,0 +1,50 @@
+"""Where an artifact came from, in a form that may be committed."""
+
+import re
+from typing import Literal
+
+import msgspec
+
+from hubbound.artifact.model import Artifact
+
+Kind = Literal["builtin", "folder", "zip", "url", "git", "registry"]
+
+
+class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A source without credentials. In a project, a path is relative to the project root."""
+
+    kind: Kind
+    location: str = ""
+    registry: str = ""
+    ref: str = ""
+    subfolder: str = ""
+    commit: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.location}#{self.ref}:{self.subfolder}".rstrip(":#")
+        return f"registry {self.registry}" if self.registry else place or "built in"
+
+
+class Fetched(msgspec.Struct, frozen=True):
+    """An artifact that has been read and checked, and what is known of its source."""
+
+    artifact: Artifact
+    #: The SHA-256 of the artifact as `pack` writes it.
+    digest: str
+    origin: Origin
+    constraint: str = ""
+    signer: str = ""
+    is_remote: bool = False
+    warnings: list[str] = []
+
+
+def is_git(location: str) -> bool:
+    """Whether a location names a git repository."""
+    address = location.partition("#")[0]
+    starts = address.startswith(("git+", "git://", "ssh://", "file://"))
+    return starts or bool(re.search(r"^[\w.-]+@[\w.-]+:|\.git/?(?:@[^@]*)?$", address))
+
+
+def is_path(location: str) -> bool:
+    """Whether a location is on this machine's disk."""
+    return not re.match(r"[\w+]+://|[\w.-]+@[\w.-]+:|git\+", location)

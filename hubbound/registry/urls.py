@@ -1,0 +1,30 @@
+"""What may be said or stored of a URL, and where a credential may go."""
+
+import ipaddress
+import re
+
+_USER = re.compile(r"(?<=://)[^/\s]*@")
+_SECRET_PARAMETER = re.compile(r"token|sig|key|secret|cred|auth|pass|^x-amz-|^x-goog-", re.I)
+
+
+def without_credentials(url: str) -> str:
+    """A URL fit for a receipt or a message. An SSH user name is no secret, and is needed."""
+    is_ssh = url.startswith(("ssh://", "git+ssh://"))
+    url = _USER.sub(lambda user: user[0] if is_ssh and ":" not in user[0] else "", url)
+    address, hash_mark, fragment = url.partition("#")
+    base, _, query = address.partition("?")
+    kept = [p for p in query.split("&") if p and not _SECRET_PARAMETER.search(p.partition("=")[0])]
+    return base + ("?" + "&".join(kept) if kept else "") + hash_mark + fragment
+
+
+def scrub(text: str) -> str:
+    """Another program's message without the credentials of any URL in it."""
+    return re.sub(r"\w+://[^\s'\"]+", lambda url: without_credentials(url[0]), text)
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a host is this machine, so that plain HTTP exposes nothing."""
+    try:
+        return host == "localhost" or ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
