@@ -23,32 +23,27 @@ class Known:
         self._given = location
         self.location = without_credentials(location)
         self.label = name or self.location
-        self.is_remote = not is_path(location) or is_git(location)
+        self.kind = _kind(location)
+        self.is_remote = self.kind != "folder"
 
     @cached_property
     def backend(self) -> Registry:
         """Each kind is imported when needed: urllib3 and oras are slow to load."""
         machine, location = self.machine, self._given
-        if location.startswith("oci://"):
+        if self.kind == "oci":
             return _oci(location, machine)
-        if is_git(location):
+        if self.kind == "git":
             from hubbound.registry.git import GitRegistry, parse_git
 
             return GitRegistry(parse_git(location, machine), machine)
-        if location.startswith(("http://", "https://")):
+        if self.kind == "http":
             from hubbound.registry.http import HttpRegistry
 
             variable = token_variable(self.name) if self.name else ""
-            return HttpRegistry(
-                location, machine.listener, machine.env.get(variable, "").strip(), variable
-            )
-        if not is_path(location):
-            hint = "use a folder, or an https, git or oci address."
-            raise HubBoundError(f"{self.location} is no kind of registry.", hint)
-        root = Path(location)
-        return FolderRegistry(
-            root, machine.show(root), machine.listener.notify, self.name == DEFAULT
-        )
+            token = machine.env.get(variable, "").strip()
+            return HttpRegistry(location, machine.listener, token, variable)
+        root, is_own = Path(location), self.name == DEFAULT
+        return FolderRegistry(root, machine.show(root), machine.listener.notify, is_own)
 
     def index(self, name: str) -> Index | None:
         """An artifact's index. If the registry cannot be reached, the last one seen."""
@@ -103,9 +98,26 @@ class Directory:
 
 def absolute(location: str, base: Path, machine: Machine) -> str:
     """A location that means the same from any folder."""
+    if location.startswith("git+") and is_path(location[4:]):
+        return "git+" + absolute(location[4:], base, machine)
+    if location.startswith("file://") and not is_git(location):
+        location = location.removeprefix("file://")
     if not is_path(location):
         return location.rstrip("/")
     return str(machine.path(location if location.startswith("~") else base / location))
+
+
+def _kind(location: str) -> str:
+    if location.startswith("oci://"):
+        return "oci"
+    if is_git(location):
+        return "git"
+    if location.startswith(("http://", "https://")):
+        return "http"
+    if is_path(location):
+        return "folder"
+    hint = "use a folder, or an https, git or oci address."
+    raise HubBoundError(f"{without_credentials(location)} is no kind of registry.", hint)
 
 
 def _oci(location: str, machine: Machine) -> Registry:

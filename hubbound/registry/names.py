@@ -71,7 +71,7 @@ class Names:
         """An artifact's index in one registry."""
         index = known.index(name)
         if index is None:
-            status = " (HTTP 404)" if known.location.startswith(("http", "oci:")) else ""
+            status = " (HTTP 404)" if known.kind in ("http", "oci") else ""
             message = f"{name} was not found in the registry {known.label}{status}."
             raise HubBoundError(message, "check the name with `hubbound search`.")
         return index

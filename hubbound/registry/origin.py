@@ -1,5 +1,6 @@
 """Where an artifact came from, in a form that may be committed."""
 
+import os
 import re
 from typing import Literal
 
@@ -41,7 +42,10 @@ class Fetched(msgspec.Struct, frozen=True):
 def is_git(location: str) -> bool:
     """Whether a location names a git repository."""
     address = location.partition("#")[0]
-    starts = address.startswith(("git+", "git://", "ssh://", "file://"))
+    starts = address.startswith(("git+", "git://", "ssh://"))
+    if address.startswith("file://"):
+        folder = address.removeprefix("file://")
+        starts = any(os.path.exists(f"{folder}/{sign}") for sign in (".git", "HEAD"))
     return starts or bool(re.search(r"^[\w.-]+@[\w.-]+:|\.git/?(?:@[^@]*)?$", address))
 
 

@@ -43,6 +43,8 @@ class Sources:
         self, source: str, registry: str = "", tied: dict[str, Origin] | None = None
     ) -> Fetched:
         """The artifact at a source. `tied` gives the registries of installed artifacts."""
+        if source.startswith("file://") and not is_git(source):
+            source = source.removeprefix("file://")
         path, requirement = self.machine.path(source), parse_requirement(source)
         is_local = os.path.isfile(path) or (os.path.isdir(path) and manifest_in(path) is not None)
         is_name = not source.endswith((".zip", ".git", ".json", ".toml"))

@@ -1,0 +1,213 @@
+"""Install artifacts."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from hubbound.api.results import ArtifactOutcome, Outcome, outcome_of, sentence
+from hubbound.errors import HubBoundError
+from hubbound.install.apply import change, nothing_changed
+from hubbound.install.plan import Goal, Plan
+from hubbound.install.receipt import Receipt, receipt_for
+from hubbound.install.sharing import sharing_findings
+from hubbound.install.state import Installed, State
+from hubbound.install.store import Store
+from hubbound.install.switches import disabled_in
+from hubbound.machine import Machine
+from hubbound.provider.adapter import Adapter, Scope
+from hubbound.provider.catalog import choose, is_in_use, load_adapters
+from hubbound.provider.status import Status, status_of, why_skipped
+from hubbound.registry.origin import Fetched
+from hubbound.registry.sources import Sources
+
+
+def install(
+    sources: str | Path | Sequence[str | Path],
+    *,
+    providers: Sequence[str] = (),
+    scope: Scope = "project",
+    registry: str = "",
+    dry_run: bool = False,
+    strict: bool = False,
+    force: bool = False,
+    yes: bool = False,
+    machine: Machine | None = None,
+) -> Outcome:
+    """Install artifacts for the named providers, or else for the agents in use.
+
+    Installing a name again replaces it and adds to its providers. Either all of the sources
+    are installed or none is.
+    """
+    machine = machine or Machine.current()
+    store, adapters = Store.of(machine, scope), load_adapters(machine)
+    chosen = (
+        choose(adapters, providers)
+        if providers
+        else [adapter for adapter in adapters.values() if is_in_use(adapter, machine)]
+    )
+    with nothing_changed():
+        state, reader = State(store), Sources(machine, store.project)
+        tied = {name: receipt.source for name, receipt in state.receipts.items()}
+        given = [sources] if isinstance(sources, str | Path) else sources
+        found = _distinct([reader.fetch(str(source), registry, tied) for source in given])
+    if not chosen and any(name not in tied for name in found):
+        raise HubBoundError(
+            "no agent was found on this machine or in this project.",
+            f"name one with --provider: {', '.join(adapters)}.",
+        )
+    installer = Installer(store, adapters, found, [adapter.name for adapter in chosen])
+    return installer.run(state, dry_run=dry_run, strict=strict, force=force, yes=yes)
+
+
+def _distinct(items: list[Fetched]) -> dict[str, Fetched]:
+    found: dict[str, Fetched] = {}
+    for item in items:
+        name = item.artifact.manifest.name
+        if found.setdefault(name, item).digest != item.digest:
+            raise HubBoundError(
+                f"two of the sources are both called {name}.", "install one of them."
+            )
+    return found
+
+
+class Installer:
+    """Puts fetched artifacts into one store, for `providers` and those that already hold them."""
+
+    def __init__(
+        self,
+        store: Store,
+        adapters: Mapping[str, Adapter],
+        found: dict[str, Fetched],
+        providers: list[str],
+    ) -> None:
+        self.store, self.adapters, self.found, self.providers = store, adapters, found, providers
+        self._receipts: dict[str, Receipt] = {}
+        self._statuses: dict[str, list[Status]] = {}
+        self._ok = True
+
+    def run(self, seen: State, *, dry_run: bool, strict: bool, force: bool, yes: bool) -> Outcome:
+        """`seen` is the store as it was before the lock was taken."""
+        if not (yes or dry_run):
+            self._confirm_remote(seen)
+
+        def approve(plan: Plan) -> bool:
+            self._statuses = {name: self._statuses_of(name, plan) for name in self.found}
+            every = [status for statuses in self._statuses.values() for status in statuses]
+            self._ok = not strict or all(status.status == "installed" for status in every)
+            if not self._receipts or not self._ok:
+                return False
+            self._refuse_overwriting(plan, force)
+            if plan.configs.woken and not (yes or dry_run):
+                confirm_waking(self.store.machine, plan.configs.woken)
+            return not dry_run
+
+        plan = change(self.store, self.adapters, lambda state: self._goal(state, force), approve)
+        outcome = outcome_of(plan, dry_run, self._notes(plan), self._ok)
+        artifacts = [self._outcome(name, plan.state.receipts.get(name)) for name in self.found]
+        if not self._receipts:
+            return Outcome(self.store.scope, self._ok, dry_run, False, artifacts)
+        return replace(outcome, artifacts=artifacts)
+
+    def _goal(self, state: State, force: bool) -> Goal:
+        wanted, self._receipts = state.installed(), {}
+        for name, item in self.found.items():
+            if holders := [p for p in self._asked(name, state) if self._takes(p, item)]:
+                self._receipts[name] = receipt_for(item, holders)
+                wanted[name] = Installed(self._receipts[name], item.artifact.files)
+        return Goal(wanted, list(self._receipts), force, refresh=True)
+
+    def _asked(self, name: str, state: State) -> list[str]:
+        old = state.receipts.get(name)
+        earlier = old or (state.old_routes().get(name) if name in state.damaged else None)
+        return sorted({*self.providers, *(earlier.providers if earlier else ())})
+
+    def _takes(self, provider: str, item: Fetched) -> bool:
+        """A provider that this HubBound does not know keeps what a teammate gave it."""
+        adapter, hooks = self.adapters.get(provider), item.artifact.manifest.hooks
+        return not adapter or not all(why_skipped(adapter, self.store.scope, h) for h in hooks)
+
+    def _statuses_of(self, name: str, plan: Plan) -> list[Status]:
+        return [
+            status_of(self.adapters[provider], self.store.scope, hook, plan.configs.findings)
+            for provider in self._asked(name, plan.state)
+            if provider in self.adapters
+            for hook in self.found[name].artifact.manifest.hooks
+        ]
+
+    def _refuse_overwriting(self, plan: Plan, force: bool) -> None:
+        for name in self._receipts.keys() & plan.state.damaged.keys():
+            if not force:
+                raise HubBoundError(
+                    f"the receipt of {name} is damaged: {plan.state.damaged[name]}.",
+                    "restore it from git, or add --force to replace the artifact.",
+                )
+        parts = [plan.support, *(plan.artifacts[name] for name in self._receipts)]
+        edited = [
+            self.store.machine.show(self.store.path / p) for part in parts for p in part.edited
+        ]
+        if edited:
+            raise HubBoundError(
+                f"you have edited or added {', '.join(edited)}, which would be overwritten.",
+                "copy your changes elsewhere, then add --force.",
+            )
+
+    def _confirm_remote(self, seen: State) -> None:
+        details = []
+        for name, item in self.found.items():
+            old = seen.receipts.get(name)
+            if item.is_remote and not (old and old.digest == item.digest):
+                manifest = item.artifact.manifest
+                signed = f"signed by {item.signer}" if item.signer else "not signed"
+                details.append(f"{name} {manifest.version} from {item.origin}, {signed}")
+                details += [
+                    f"  runs {hook.entrypoint} on {hook.trigger}" for hook in manifest.hooks
+                ]
+                details.append(f"  files: {', '.join(manifest.files)}")
+        question = "Install? Hooks run with your rights; --dry-run shows their code."
+        if details and self.store.machine.listener.confirm(question, details) is False:
+            raise HubBoundError("declined. Nothing was changed.", "read the code with --dry-run.")
+
+    def _notes(self, plan: Plan) -> list[str]:
+        notes = [f"{name}: {text}" for name, item in self.found.items() for text in item.warnings]
+        notes += [f"this wakes the dormant hook `{command}`" for command in plan.configs.woken]
+        notes += [
+            f"{name} is disabled for you: run `hubbound enable {name}`"
+            for name in sorted(disabled_in(self.store) & self._receipts.keys())
+        ]
+        files = [f"hooks/{name}/{path}" for name, r in self._receipts.items() for path in r.files]
+        return notes + [sentence(finding) for finding in sharing_findings(plan, files)]
+
+    def _outcome(self, name: str, old: Receipt | None) -> ArtifactOutcome:
+        new = self._receipts.get(name) if self._ok else None
+        return ArtifactOutcome(
+            name=name,
+            version=self.found[name].artifact.manifest.version,
+            path=self.store.machine.show(self.store.path / "hooks" / name) if new else "",
+            providers=new.providers if new else old.providers if old else [],
+            statuses=self._statuses[name],
+            previous_version=old.version if old else "",
+            changes=_changes(old, new) if old and new else [],
+        )
+
+
+def confirm_waking(machine: Machine, commands: list[str]) -> None:
+    """Ask before switching on someone else's hooks. With nobody to ask, refuse."""
+    lead = "enabling command hooks would also wake these dormant hooks"
+    details = [f"{lead.capitalize()}:", *(f"  {command}" for command in commands)]
+    if not machine.listener.confirm("Enable them?", details):
+        hint = "remove them, or add --yes to let them run."
+        raise HubBoundError(f"{lead}: {'; '.join(commands)}.", hint)
+
+
+def _changes(old: Receipt, new: Receipt) -> list[str]:
+    changes = []
+    for key in ("trigger", "hook_category", "on_error"):
+        before, after = (sorted({getattr(hook, key) for hook in r.content}) for r in (old, new))
+        if before != after:
+            changes.append(f"{key} changes from {', '.join(before)} to {', '.join(after)}")
+    if old.signer and old.signer != new.signer:
+        changes.append(f"the signer changes from {old.signer} to {new.signer or 'nobody'}")
+    if old.version == new.version and old.digest != new.digest:
+        changes.append("the content changes, but not the version")
+    return changes

@@ -1,0 +1,228 @@
+"""Check, pack and publish artifacts, and manage the registries that they go to."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from hubbound.artifact.archive import MAX_ARCHIVE, read_archive, write_archive
+from hubbound.artifact.folder import read_folder
+from hubbound.artifact.helpers import helper_problems
+from hubbound.artifact.model import Artifact
+from hubbound.artifact.secrets import secret_problems
+from hubbound.errors import HubBoundError, Problem
+from hubbound.files.shape import invalid
+from hubbound.files.text import read_bytes, sha256
+from hubbound.files.transaction import write_file
+from hubbound.machine import Machine
+from hubbound.registry import settings, signing
+from hubbound.registry.builtin import builtin_names, read_builtin
+from hubbound.registry.directory import Directory, Known, absolute
+from hubbound.registry.publishing import add_release, set_yanked
+from hubbound.registry.resolver import best_release
+from hubbound.registry.sources import Sources, parse_requirement
+from hubbound.registry.urls import without_credentials
+
+
+class Checked(msgspec.Struct, frozen=True):
+    """An artifact that has no fatal problem, and where it went if it was packed or published."""
+
+    name: str
+    version: str
+    digest: str
+    files: list[str]
+    warnings: list[Problem]
+    path: str = ""
+    registry: str = ""
+    signer: str = ""
+    #: False if exactly this was there already.
+    changed: bool = False
+
+
+class Yanked(msgspec.Struct, frozen=True):
+    """A version that was hidden, or shown again."""
+
+    name: str
+    version: str
+    registry: str
+    yanked: bool
+
+
+class Match(msgspec.Struct, frozen=True):
+    """The newest version of an artifact in one registry."""
+
+    name: str
+    version: str
+    registry: str
+    description: str
+    triggers: list[str]
+
+
+class RegistryInfo(msgspec.Struct, frozen=True):
+    """A registry that this user knows."""
+
+    name: str
+    location: str
+    signers: list[str]
+    #: The variable that holds its token, if it is one that takes a token.
+    token_variable: str
+
+
+def validate(path: str | Path = ".", *, machine: Machine | None = None) -> Checked:
+    """Check a folder or a zip. The error lists every problem; secrets are only warnings here."""
+    return _check(path, machine or Machine.current(), refuse_secrets=False)[0]
+
+
+def pack(
+    path: str | Path = ".", *, output: str | Path = ".", machine: Machine | None = None
+) -> Checked:
+    """Write NAME-VERSION.zip into the `output` folder."""
+    machine = machine or Machine.current()
+    checked, _, archive = _check(path, machine)
+    target = machine.path(output) / f"{checked.name}-{checked.version}.zip"
+    changed = read_bytes(target, MAX_ARCHIVE) != archive
+    if changed:
+        write_file(target, archive)
+    return msgspec.structs.replace(checked, path=str(target), changed=changed)
+
+
+def publish(
+    path: str | Path = ".",
+    *,
+    registry: str = settings.DEFAULT,
+    sign: str | Path | None = None,
+    machine: Machine | None = None,
+) -> Checked:
+    """Publish a folder or a zip, signed with the SSH key `sign` if one is given."""
+    machine = machine or Machine.current()
+    checked, artifact, archive = _check(path, machine)
+    known = Directory(machine).choose(registry, may_create=True)
+    signatures = [signing.sign(archive, machine.path(sign))] if sign else []
+    signer = signing.signer_of(archive, signatures, []) if signatures else ""
+    warnings = list(checked.warnings)
+    if known.signers and not signing.signer_of(archive, signatures, known.signers):
+        message = "it is not signed by one of this registry's signers, so it will not install"
+        warnings.append(Problem(known.label, "", message, "publish again with --sign KEY.", False))
+    edit = add_release(artifact.manifest, checked.digest, signatures)
+    changed = known.backend.change(checked.name, edit, archive)
+    return msgspec.structs.replace(
+        checked, registry=known.label, signer=signer, changed=changed, warnings=warnings
+    )
+
+
+def _check(
+    path: str | Path, machine: Machine, refuse_secrets: bool = True
+) -> tuple[Checked, Artifact, bytes]:
+    place = machine.path(path)
+    if place.name in ("hubbound.json", "hubbound.toml"):
+        place, path = place.parent, Path(path).parent
+    if place.is_file():
+        artifact, folder = read_archive(read_bytes(place, MAX_ARCHIVE) or b"", str(path)), None
+    else:
+        artifact, folder = read_folder(place, str(path)), place
+    secrets = [msgspec.structs.replace(p, fatal=refuse_secrets) for p in secret_problems(artifact)]
+    problems = [*artifact.warnings, *helper_problems(artifact, folder), *secrets]
+    manifest, archive = artifact.manifest, write_archive(artifact)
+    if any(problem.fatal for problem in problems):
+        raise invalid(manifest.name, problems)
+    checked = Checked(manifest.name, manifest.version, sha256(archive), manifest.files, problems)
+    return checked, artifact, archive
+
+
+def yank(
+    name: str,
+    version: str = "",
+    *,
+    registry: str = "",
+    undo: bool = False,
+    machine: Machine | None = None,
+) -> Yanked:
+    """Hide a version from resolution; exact pins keep working. `name` may be `NAME==VERSION`."""
+    names = Sources(machine or Machine.current(), None).names
+    name, constraint = parse_requirement(name) or ("", "")
+    version = version or constraint.removeprefix("==")
+    if not name or not version[:1].isdigit():
+        raise HubBoundError(
+            "yank needs a name and one version.", "write `hubbound yank NAME 1.2.0`."
+        )
+    holders = [] if registry else names.holders(name)
+    known = holders[0][0] if holders else names.directory.choose(registry or settings.DEFAULT)
+    names.require_index(known, name)
+    known.backend.change(name, set_yanked(version, not undo))
+    return Yanked(name, version, known.label, not undo)
+
+
+def search(query: str = "", *, registry: str = "", machine: Machine | None = None) -> list[Match]:
+    """Artifacts with every word of `query` in their name, description or triggers."""
+    machine = machine or Machine.current()
+    directory, matches = Directory(machine), []
+    if registry != settings.BUILTIN:
+        for known in [directory.choose(registry)] if registry else directory.all:
+            try:
+                matches += _contents(known)
+            except HubBoundError as error:
+                if registry:
+                    raise
+                machine.listener.notify(f"{known.label} was not searched: {error.message}")
+    if registry in ("", settings.BUILTIN):
+        for manifest in (read_builtin(name).manifest for name in builtin_names()):
+            triggers = sorted({hook.trigger for hook in manifest.hooks})
+            matches.append(
+                Match(
+                    manifest.name,
+                    manifest.version,
+                    settings.BUILTIN,
+                    manifest.description,
+                    triggers,
+                )
+            )
+
+    def fits(match: Match) -> bool:
+        text = " ".join([match.name, match.description, *match.triggers]).casefold()
+        return all(word in text for word in query.casefold().split())
+
+    return sorted(filter(fits, matches), key=lambda match: match.name)
+
+
+def _contents(known: Known) -> list[Match]:
+    indexes = filter(None, map(known.backend.index, known.backend.names()))
+    newest = ((index.name, best_release(index, "")) for index in indexes)
+    return [
+        Match(name, r.version, known.label, r.description, r.triggers) for name, r in newest if r
+    ]
+
+
+def list_registries(*, machine: Machine | None = None) -> list[RegistryInfo]:
+    """The configured registries, then the user's own."""
+    return [
+        RegistryInfo(
+            known.name,
+            known.location,
+            known.signers,
+            settings.token_variable(known.name) if known.kind == "http" else "",
+        )
+        for known in Directory(machine or Machine.current()).all
+    ]
+
+
+def add_registry(
+    name: str, location: str, *, signers: Sequence[str | Path] = (), machine: Machine | None = None
+) -> RegistryInfo:
+    """Add a registry to the user's settings. `signers` are files of SSH public keys."""
+    machine = machine or Machine.current()
+    if without_credentials(location) != location:
+        raise HubBoundError(
+            "that address holds a credential, and HubBound stores none.",
+            f"add {without_credentials(location)}, and put a token in {settings.token_variable(name)}.",
+        )
+    keys = [key for file in signers for key in signing.read_public_keys(machine.path(file))]
+    known = Known(machine, name, absolute(location, machine.cwd, machine), keys)
+    settings.add_registry(machine, name, settings.Entry(known.location, keys))
+    return next(info for info in list_registries(machine=machine) if info.name == name)
+
+
+def remove_registry(name: str, *, machine: Machine | None = None) -> list[RegistryInfo]:
+    """Remove a registry from the user's settings, and return those that are left."""
+    machine = machine or Machine.current()
+    settings.remove_registry(machine, name)
+    return list_registries(machine=machine)

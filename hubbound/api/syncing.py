@@ -1,0 +1,68 @@
+"""Make the disk agree with the receipts."""
+
+from msgspec.structs import replace
+
+from hubbound.api.installing import confirm_waking
+from hubbound.api.results import Outcome, outcome_of, sentence
+from hubbound.errors import HubBoundError
+from hubbound.install.apply import change
+from hubbound.install.contents import artifact_changes
+from hubbound.install.drift import drift_of
+from hubbound.install.plan import Goal, Plan
+from hubbound.install.restore import original_files
+from hubbound.install.state import Installed, State
+from hubbound.install.store import Store
+from hubbound.machine import Machine
+from hubbound.provider.adapter import Scope
+from hubbound.provider.catalog import load_adapters
+from hubbound.registry.sources import Sources
+
+
+def sync(
+    *,
+    scope: Scope = "project",
+    check: bool = False,
+    dry_run: bool = False,
+    force: bool = False,
+    yes: bool = False,
+    machine: Machine | None = None,
+) -> Outcome:
+    """Restore missing files by digest, modes and registrations. With `check`, only report.
+
+    An edited file is drift that stays, unless `force` is set.
+    """
+    machine = machine or Machine.current()
+    store, adapters = Store.of(machine, scope), load_adapters(machine)
+    sources, notes = Sources(machine, store.project), []
+
+    def goal(state: State) -> Goal:
+        wanted = state.installed()
+        for name, item in [] if check else list(wanted.items()):
+            changes = artifact_changes(state, name, item, force=False)
+            lost = [*changes.missing, *(changes.edited if force else ())]
+            try:
+                if lost:
+                    paths = [path.removeprefix(f"hooks/{name}/") for path in lost]
+                    wanted[name] = Installed(
+                        item.receipt, original_files(sources, item.receipt, paths)
+                    )
+            except HubBoundError as error:
+                notes.append(f"{name} cannot be restored: {error.message} {error.hint}")
+        return Goal(wanted, list(wanted), force and not check)
+
+    def approve(plan: Plan) -> bool:
+        if plan.configs.woken and not (check or dry_run or yes):
+            confirm_waking(machine, plan.configs.woken)
+        return not (check or dry_run)
+
+    plan = change(store, adapters, goal, approve)
+    found = drift_of(plan)
+    notes += [sentence(finding) for finding in plan.configs.findings if finding.level != "note"]
+    outcome = outcome_of(plan, dry_run, notes)
+    if check:
+        return Outcome(scope, ok=not found, dry_run=False, changed=False, drift=found)
+    stuck = {
+        machine.show(store.path / p) for part in plan.parts for p in [*part.missing, *part.edited]
+    }
+    left = [drift for drift in found if drift.kind == "damaged" or drift.path in stuck]
+    return replace(outcome, ok=not left, drift=left, repaired=[d for d in found if d not in left])

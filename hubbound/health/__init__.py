@@ -1,0 +1,1 @@
+"""Health: is each hook live, and what did it answer?"""

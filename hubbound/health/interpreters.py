@@ -1,0 +1,40 @@
+"""Are the programs that hooks need there, and quick?"""
+
+import shutil
+import time
+
+from hubbound.errors import HubBoundError
+from hubbound.files import programs
+from hubbound.machine import Machine
+from hubbound.runtime.system import interpreter, language
+
+_SLOW_SECONDS = 0.04
+
+
+def missing_interpreter(script: bytes, machine: Machine) -> str:
+    """The program that a script's `#!` line needs and this machine lacks, or nothing."""
+    line, path = script[:512].partition(b"\n")[0], machine.env.get("PATH", "")
+    needed = interpreter(line)[:1]
+    if needed and needed[0].endswith("/env"):
+        needed.append(language(line))
+    return next((program for program in needed if not shutil.which(program, path=path)), "")
+
+
+def slow_wrapper(machine: Machine) -> tuple[str, int] | None:
+    """The `python3` on PATH and the milliseconds that it adds, if it is a slow wrapper."""
+    found = shutil.which("python3", path=machine.env.get("PATH", ""))
+    if found is None or not found.startswith("/"):
+        return None
+    try:
+        real, wrapped = _start(found, machine)
+        extra = wrapped - _start(real, machine)[1] if real and real != found else 0
+    except (HubBoundError, OSError):
+        return None
+    return (found, round(extra * 1000)) if extra > _SLOW_SECONDS else None
+
+
+def _start(python: str, machine: Machine) -> tuple[str, float]:
+    started = time.monotonic()
+    argv = [python, "-I", "-S", "-c", "import sys; print(sys.executable)"]
+    result = programs.run(argv, env=machine.env, timeout=30)
+    return result.stdout.decode(errors="replace").strip(), time.monotonic() - started

@@ -1,0 +1,1 @@
+"""The store, its receipts, and making the disk agree with them."""

@@ -1,0 +1,159 @@
+"""A store as it is on disk: its receipts, what was last written, and any unfinished change."""
+
+import os
+import re
+import stat
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from hubbound.artifact.checks import path_problem
+from hubbound.artifact.manifest import NAME_PATTERN, Name
+from hubbound.artifact.model import MAX_BYTES
+from hubbound.errors import HubBoundError
+from hubbound.files.text import read_bytes, sha256
+from hubbound.install import notes, routes, support
+from hubbound.install.receipt import Receipt, decode_receipt
+from hubbound.install.store import PENDING, Store
+from hubbound.runtime.routes import RECEIPT
+
+JOURNAL = f"{PENDING}/journal.json"
+
+
+class Journal(msgspec.Struct, frozen=True):
+    """Artifact files that a command is about to write or remove, with the hashes they may have.
+
+    After a crash these count as HubBound's although no receipt lists them.
+    """
+
+    format: Literal[1] = 1
+    files: dict[Name, dict[str, list[str]]] = {}
+    #: The notes' folders, which are removed after the notes are.
+    folders: list[str] = []
+
+
+class Actual(NamedTuple):
+    """A file in the store."""
+
+    data: bytes
+    executable: bool
+
+
+class Installed(msgspec.Struct, frozen=True):
+    """An artifact's receipt, with the bytes of those files that may have to be written."""
+
+    receipt: Receipt
+    files: dict[str, bytes] = {}
+
+
+class State:
+    """Reads each file of a store once, never through a link."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._files: dict[str, Actual | None] = {}
+        self._folders: dict[str, bool] = {"": store.path.is_dir()}
+        self.receipts: dict[str, Receipt] = {}
+        #: Why each unreadable receipt cannot be read.
+        self.damaged: dict[str, str] = {}
+        for name in self.names_in("hooks"):
+            try:
+                if receipt := self._receipt("hooks", name):
+                    self.receipts[name] = receipt
+            except (ValueError, HubBoundError) as error:
+                self.damaged[name] = str(error).rstrip(".")
+        self.record = support.decode_record(self.data(support.RECORD))
+        self.notes = notes.Notes.decode(self.data(notes.FILE) or b"")
+        self.was_interrupted = self.is_folder(PENDING)
+        self.journal = self._journal()
+        self.notes.folders.update(self.journal.folders)
+
+    def file(self, path: str) -> Actual | None:
+        """The file at a path inside the store."""
+        if path not in self._files:
+            is_there = self.is_folder(path.rpartition("/")[0])
+            self._files[path] = self._read(f"{self.store.path}/{path}") if is_there else None
+        return self._files[path]
+
+    def data(self, path: str) -> bytes | None:
+        """That file's bytes."""
+        found = self.file(path)
+        return found.data if found else None
+
+    def is_folder(self, path: str) -> bool:
+        """Whether a folder is at a path inside the store. A link there is refused."""
+        if path not in self._folders:
+            mode = (
+                _mode(f"{self.store.path}/{path}") if self.is_folder(path.rpartition("/")[0]) else 0
+            )
+            if stat.S_ISLNK(mode):
+                raise self._link(f"{self.store.path}/{path}")
+            self._folders[path] = stat.S_ISDIR(mode)
+        return self._folders[path]
+
+    def listing(self, folder: str) -> list[str]:
+        """The names in a folder of the store."""
+        return sorted(os.listdir(self.store.path / folder)) if self.is_folder(folder) else []
+
+    def names_in(self, folder: str) -> list[str]:
+        """The names in a folder that could be artifacts'."""
+        return [name for name in self.listing(folder) if re.fullmatch(NAME_PATTERN, name)]
+
+    def installed(self) -> dict[str, Installed]:
+        """What should be installed if nothing is asked for. A cut-off upgrade goes forward."""
+        wanted = {name: Installed(receipt) for name, receipt in self.receipts.items()}
+        for name in self.names_in(f"{PENDING}/hooks"):
+            if name in wanted and (staged := self.staged(name)):
+                wanted[name] = staged
+        return wanted
+
+    def staged(self, name: str) -> Installed | None:
+        """The whole copy of an artifact that stands in while its files are replaced."""
+        try:
+            receipt = self._receipt(f"{PENDING}/hooks", name)
+        except ValueError:
+            return None
+        paths = receipt.files if receipt else {}
+        files = {path: self.data(f"{PENDING}/hooks/{name}/{path}") or b"" for path in paths}
+        is_whole = all(sha256(files[path]) == digest for path, digest in paths.items())
+        return Installed(receipt, files) if receipt and is_whole else None
+
+    def old_routes(self) -> dict[str, routes.Route]:
+        """The routes as last written."""
+        return routes.decode_routes(self.data(routes.ROUTES))
+
+    def _receipt(self, folder: str, name: str) -> Receipt | None:
+        data = self.data(f"{folder}/{name}/{RECEIPT}")
+        return None if data is None else decode_receipt(data, name)
+
+    def _journal(self) -> Journal:
+        try:
+            journal = msgspec.json.decode(self.data(JOURNAL) or b"{}", type=Journal)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return Journal()
+        safe = {
+            name: {path: hashes for path, hashes in files.items() if not path_problem(path)}
+            for name, files in journal.files.items()
+        }
+        return Journal(1, safe, journal.folders)
+
+    def _read(self, path: str) -> Actual | None:
+        mode = _mode(path)
+        if stat.S_ISLNK(mode):
+            raise self._link(path)
+        data = read_bytes(Path(path), MAX_BYTES) if stat.S_ISREG(mode) else None
+        return None if data is None else Actual(data, bool(mode & stat.S_IXUSR))
+
+    def _link(self, path: str) -> HubBoundError:
+        shown = self.store.machine.show(Path(path))
+        return HubBoundError(
+            f"{shown} is a link.", "HubBound follows no link in a store: remove it."
+        )
+
+
+def _mode(path: str) -> int:
+    try:
+        return os.lstat(path).st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        return 0
