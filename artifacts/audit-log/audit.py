@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Append each tool call to audit.jsonl in the artifact's data folder.
+
+File contents and tool output are never stored, only their size. Secrets are masked by their
+shape, so one that looks like an ordinary word gets through.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import time
+
+MAX_TEXT = 2000
+MAX_LOG = 50 * 1024 * 1024
+_NAME = r"(?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|credential)[\w-]{0,30}"
+_VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s&"']+)"""
+# The first group of each stays, and the rest is masked.
+SECRETS = (
+    r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).*",
+    r"(?i)(authorization:\s*(?:\w+\s+)?|bearer\s+)[^\s\"']+",
+    rf"""(?i)({_NAME}["']?\s*[=:]\s*|--[\w-]{{0,30}}{_NAME}\s+){_VALUE}""",
+    r"(://[^/\s:@]*:)[^/\s@]+(?=@)",
+    rf"((?:\s-u|--user)\s+[^\s:]+:|\b(?:mysql\w*|sshpass)\b[^\n;|]{{0,200}}?\s-p ?){_VALUE}",
+    r"\b(gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_live_|xox[a-z]-|AKIA|ASIA|AIza|npm_|eyJ)[\w.-]{12,}",
+)
+
+
+def masked(text: str) -> str:
+    """Text without its secrets, cut to a length that suits a log."""
+    text = text[: 4 * MAX_TEXT]
+    for pattern in SECRETS:
+        text = re.sub(pattern, r"\1***", text)
+    return text[:MAX_TEXT]
+
+
+def main() -> None:
+    """Write one line."""
+    event = json.load(sys.stdin)
+    entry = {"format": 1, "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
+    for key in (
+        "trigger",
+        "provider",
+        "session_id",
+        "project_dir",
+        "tool_kind",
+        "tool_name",
+        "paths",
+    ):
+        entry[key] = event[key]
+    for key in ("command", "url", "pattern"):
+        value = event["tool_input"].get(key)
+        if isinstance(value, str) and event["tool_kind"] != "write":
+            entry[key] = masked(value)
+    if "tool_output" in event:
+        entry["output_length"] = len(event["tool_output"])
+    path = os.path.join(os.environ["HUBBOUND_DATA_DIR"], "audit.jsonl")
+    if os.path.exists(path) and os.path.getsize(path) > MAX_LOG:
+        os.replace(path, f"{path}.{int(time.time())}")
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    os.write(descriptor, json.dumps(entry).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    main()

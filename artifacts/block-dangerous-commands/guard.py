@@ -1,0 +1,143 @@
+#!/usr/bin/env python3
+"""Refuse force pushes, hard resets, and recursive deletes of the root or home folder.
+
+It reads the command line as a shell would. It cannot see inside scripts, aliases or programs.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from fnmatch import fnmatchcase
+
+from commandline import as_script, commands
+
+SHELLS = {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "su"}
+KEYWORDS = {"!", "{", "if", "then", "elif", "else", "while", "until", "do"}
+# Programs that run the rest of their arguments, each with its options that take a value.
+WRAPPERS = {
+    "sudo": "-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir",
+    "env": "-u -C --unset --chdir",
+    "timeout": "-s -k --signal --kill-after",
+    "xargs": "-I -n -P -L -d -a -E -s",
+    "nice": "-n --adjustment",
+    "ionice": "-c -n",
+    "stdbuf": "-i -o -e",
+    "time": "-f -o",
+    "doas": "-u -C",
+    "exec": "-a",
+    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate"), ""),
+}
+GIT_OPTIONS_WITH_VALUE = {"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}
+ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+
+
+class Shell:
+    """Follows a script's variables and working folder, to know what its paths mean."""
+
+    def __init__(self, cwd: str, variables: dict[str, str]) -> None:
+        self.variables = {**variables, "PWD": cwd}
+
+    def danger(self, script: str) -> str:
+        """What is dangerous in a script, or nothing."""
+        found = (self._check(command.words, command.fed) for command in commands(script))
+        return next(filter(None, found), "")
+
+    def _check(self, words: list[str], fed: list[str]) -> str:
+        words = self._unwrapped([self._expand(word) for word in words], fed)
+        program, arguments = os.path.basename(words[0]) if words else "", words[1:]
+        if program == "cd":
+            targets = [word for word in arguments if not word.startswith("-")]
+            self.variables["PWD"] = self._path(targets[0] if targets else self.variables["HOME"])
+        if program in ("eval", "watch"):
+            return self.danger(as_script(" ".join(arguments)))
+        if program in SHELLS:
+            inner = Shell(self.variables["PWD"], self.variables)
+            flags = [re.fullmatch(r"-[a-z]*c[a-z]*|--command", word) for word in arguments]
+            scripts = arguments[flags.index(next(filter(None, flags))) + 1 :] if any(flags) else fed
+            return next(filter(None, (inner.danger(as_script(text)) for text in scripts)), "")
+        if program == "git":
+            return git_danger(arguments)
+        if program == "rm" and has_option(arguments, "rR", "--recursive"):
+            return self._deletion([word for word in arguments if not word.startswith("-")])
+        if program == "find" and re.fullmatch(
+            r"\S+( -(depth|mindepth \d+|type f))* -(delete|exec rm .*)", " ".join(arguments)
+        ):
+            return self._deletion(arguments[:1])
+        return ""
+
+    def _unwrapped(self, words: list[str], fed: list[str]) -> list[str]:
+        """The command that is left when assignments, keywords and wrappers are taken off."""
+        while words:
+            name, words = words[0], words[1:]
+            assignment, wrapper = ASSIGNMENT.fullmatch(name), os.path.basename(name)
+            if assignment:
+                self.variables[assignment[1]] = self._expand(assignment[2])
+            elif wrapper in WRAPPERS:
+                while words and words[0].startswith("-"):
+                    if wrapper == "env" and words[0] == "-S":
+                        return ["eval", *words[1:]]
+                    words = words[2 if words[0] in WRAPPERS[wrapper].split() else 1 :]
+                words = words[1:] if wrapper == "timeout" else words
+                words = [*words, *" ".join(fed).split()] if wrapper == "xargs" else words
+            elif name not in KEYWORDS and name != "export":
+                return [name, *words]
+        return []
+
+    def _expand(self, word: str) -> str:
+        word = re.sub(r"^~(?=/|$)", "$HOME", word)
+        word = os.path.expanduser(word) if word.startswith("~") else word
+        pattern = r"\$(\w+)|\$\{(\w+)(?::?[-?=][^}]*)?\}"
+        return re.sub(pattern, lambda m: self.variables.get(m[1] or m[2], m[0]), word)
+
+    def _path(self, word: str) -> str:
+        return "/" + os.path.normpath(os.path.join(self.variables["PWD"], word)).lstrip("/")
+
+    def _deletion(self, targets: list[str]) -> str:
+        home = self._path(self.variables["HOME"])
+        for target in filter(None, targets):
+            path = re.sub(r"(/\.?\*+|/\{[*.,]+\})+$", "", self._path(target)) or "/"
+            above = "/".join(home.split("/")[: path.count("/") + 1])
+            if path == "/" or fnmatchcase(above, path):
+                return f"a recursive delete of {'the root' if path == '/' else 'the home'} folder"
+        return ""
+
+
+def git_danger(arguments: list[str]) -> str:
+    """What is dangerous in the arguments of git, or nothing."""
+    while arguments and arguments[0].startswith("-"):
+        arguments = arguments[2 if arguments[0] in GIT_OPTIONS_WITH_VALUE else 1 :]
+    action, rest = arguments[0] if arguments else "", arguments[1:]
+    if action == "push":
+        rest = [w for before, w in zip(["", *rest], rest) if before not in ("-o", "--push-option")]
+        forces = has_option(rest, "f", "--force-with-lease") or has_option(rest, "", "--mirror")
+        if forces or any(word.startswith("+") for word in rest):
+            return "a force push"
+    return "a hard reset" if action == "reset" and has_option(rest, "", "--hard") else ""
+
+
+def has_option(arguments: list[str], letters: str, long: str) -> bool:
+    """Whether an option is given before `--`: in a cluster, in full, or abbreviated."""
+    for word in arguments[: (*arguments, "--").index("--")]:
+        if word.startswith("--"):
+            if long.startswith(word.partition("=")[0]):
+                return True
+        elif re.fullmatch(r"-\w+", word) and set(letters) & set(word.partition("o")[0]):
+            return True
+    return False
+
+
+def main() -> int:
+    """A crash blocks too, since the manifest says `on_error: block`."""
+    event = json.load(sys.stdin)
+    shell = Shell(event["cwd"], {"HOME": os.path.expanduser("~")})
+    danger = shell.danger(event["tool_input"]["command"])
+    if danger:
+        print(f"Blocked {danger}. If it is really needed, ask the user to run it.", file=sys.stderr)
+    return 2 if danger else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,62 @@
+#!/usr/bin/env python3
+"""Run the tests when the agent stops, and keep it working if they fail.
+
+It cannot loop: an agent that a stop hook has already sent back may stop, and where an agent
+does not say so, the dispatcher allows three blocks in a row at most.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+# A file, what it must hold, and the command that this implies.
+SIGNS = (
+    ("Makefile", r"(?m)^test\s*:", "make test"),
+    ("package.json", r'"test"\s*:\s*"(?!echo)', "npm test"),
+    ("Cargo.toml", "", "cargo test"),
+    ("go.mod", "", "go test ./..."),
+    ("pytest.ini", "", "pytest -q"),
+    ("pyproject.toml", "pytest", "pytest -q"),
+)
+NOT_INSTALLED = 127
+
+
+def test_command() -> str:
+    """HUBBOUND_TEST_COMMAND, or else what the project's files suggest, or nothing."""
+    found = (
+        command
+        for name, sign, command in SIGNS
+        if Path(name).is_file() and re.search(sign, Path(name).read_text(errors="replace"))
+    )
+    return os.environ.get("HUBBOUND_TEST_COMMAND") or next(found, "")
+
+
+def main() -> int:
+    """Exit 2 keeps the agent working."""
+    command = test_command()
+    if json.load(sys.stdin)["stop_hook_active"] or not command:
+        return 0
+    path = f"{Path.cwd()}/.venv/bin:{os.environ.get('PATH', '')}"
+    done = subprocess.run(
+        command,
+        shell=True,
+        env={**os.environ, "PATH": path},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        check=False,
+    )
+    if done.returncode == 0:
+        return 0
+    tail = "\n".join(done.stdout.decode(errors="replace").splitlines()[-40:])[-4000:]
+    print(f"`{command}` fails. Fix that before you stop.\n{tail}", file=sys.stderr)
+    return 1 if done.returncode == NOT_INSTALLED else 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
