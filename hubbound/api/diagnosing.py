@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from hubbound.health.doctor import Report, examine
-from hubbound.health.log import LogEntry, follow_entries, read_entries
+from hubbound.install.log import LogEntry, follow_entries, read_entries
 from hubbound.install.store import Store
 from hubbound.machine import Machine
 from hubbound.provider.adapter import SCOPES, Scope

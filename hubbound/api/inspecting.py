@@ -122,7 +122,7 @@ def providers(names: Sequence[str] = (), *, machine: Machine | None = None) -> l
 
 
 def _info(adapter: Adapter, machine: Machine) -> ProviderInfo:
-    some_scope = next(iter(adapter.scopes), "project")
+    some_scope: Scope = next(iter(adapter.scopes)) if adapter.scopes else "project"
     reasons = {t: why_skipped(adapter, some_scope, Hook(t, "command", "")) for t in TRIGGERS}
     return ProviderInfo(
         name=adapter.name,

@@ -213,7 +213,7 @@ def add_registry(
     if without_credentials(location) != location:
         raise HubBoundError(
             "that address holds a credential, and HubBound stores none.",
-            f"add {without_credentials(location)}, and put a token in {settings.token_variable(name)}.",
+            f"leave it out, and put a token in {settings.token_variable(name)}.",
         )
     keys = [key for file in signers for key in signing.read_public_keys(machine.path(file))]
     known = Known(machine, name, absolute(location, machine.cwd, machine), keys)

@@ -9,11 +9,11 @@ import msgspec
 
 from hubbound.errors import HubBoundError
 from hubbound.health.interpreters import missing_interpreter, slow_wrapper
-from hubbound.health.log import read_entries
 from hubbound.health.probe import is_trusted, probe
 from hubbound.install.apply import change
 from hubbound.install.contents import keeps_older_runtime
 from hubbound.install.drift import drift_of
+from hubbound.install.log import read_entries
 from hubbound.install.plan import Goal, Plan
 from hubbound.install.sharing import sharing_findings
 from hubbound.install.store import Store

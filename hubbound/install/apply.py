@@ -78,13 +78,11 @@ def _apply(plan: Plan) -> None:
                 store.path / "hooks" / name,
                 is_gone=not (store.path / "hooks" / name / RECEIPT).exists(),
             )
-    is_empty = not (store.path / "routes.json").exists()
-    if is_empty:
+    if plan.support.stand_in or plan.support.removals:
         if plan.state.is_folder("runtime"):
             _tidy(store.path / "runtime", is_gone=True)
-        bytecode = store.machine.state / "bytecode" / store.path.relative_to("/")
-        for folder in ("runtime", PENDING):
-            shutil.rmtree(bytecode / folder, ignore_errors=True)
+        # Only a cache: the dispatchers of other stores compile theirs again.
+        shutil.rmtree(store.machine.state / "bytecode", ignore_errors=True)
     remove_empty(store.path / folder for folder in ("hooks", "providers", "runtime"))
     remove_empty(plan.spare_folders)
     _remove_pending(store)

@@ -35,7 +35,8 @@ def _edits(tool: Tool) -> bool:
 
 def native_payload(adapter: Adapter, event_name: str, fields: Json, project: Path) -> Json:
     """The payload in which the provider would send some neutral fields."""
-    places, payload = adapter.payload, {}
+    places = adapter.payload
+    payload: Json = {}
     given = {"event_name": event_name, "session_id": "test", **fields, "cwd": str(project)}
     tool = adapter.tools.get(fields.get("tool_name", ""))
     if tool:
@@ -59,7 +60,7 @@ def _native_input(tool: Tool, arguments: Json) -> Json:
     lines += [f"-{line}" for line in arguments.get("old_string", "").splitlines()]
     lines += [
         f"+{line}"
-        for line in arguments.get("new_string", arguments.get("content", "")).splitlines()
+        for line in str(arguments.get("new_string", arguments.get("content", ""))).splitlines()
     ]
     return {"command": "\n".join(["*** Begin Patch", *lines, "*** End Patch", ""])}
 

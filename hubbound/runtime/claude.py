@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .answer import parse_reply
-from .event import STOP_TRIGGERS, native_input, patch_changes, tool_of
+from .event import STOP_TRIGGERS, first, native_input, patch_changes, tool_of
 from .system import absolute
 
 TYPE_CHECKING = False
@@ -26,7 +26,7 @@ EVENTS = {
     "agent_stop": "Stop",
     "agent_error": "StopFailure",
 }
-_TOOLS = {
+TOOLS = {
     "shell": "Bash",
     "read": "Read",
     "write": "Write",
@@ -82,7 +82,7 @@ def _calls(event: Json, table: Json) -> list[tuple[str, Json]]:
     if tool["kind"] == "mcp" and name not in table["tools"]:
         rest, separator = name[len(table["mcp"]["prefix"]) :], table["mcp"]["separator"]
         name = "mcp__" + (rest.replace(separator, "__", 1) if separator else f"unknown__{rest}")
-    return [(tool["like"] or _TOOLS.get(tool["kind"]) or name, arguments)]
+    return [(tool["like"] or TOOLS.get(tool["kind"]) or name, arguments)]
 
 
 def _response(event: Json, arguments: Json) -> Json:
@@ -120,7 +120,8 @@ def read_reply(stdout: str, trigger: str) -> Json:
     specific = _object(reply.get("hookSpecificOutput"))
     verdict = _object(specific.get("decision"))
     decision = verdict.get("behavior") or specific.get("permissionDecision")
-    decision = decision or reply.get("decision")
+    # The last two are Copilot's and Cursor's, for scripts that were imported from there.
+    decision = decision or first(reply, ["decision", "permissionDecision", "permission"])
     reason = verdict.get("message") or specific.get("permissionDecisionReason")
     if reply.get("continue") is False:
         if trigger in STOP_TRIGGERS:
@@ -128,7 +129,7 @@ def read_reply(stdout: str, trigger: str) -> Json:
         decision, reason = "block", reply.get("stopReason") or reason
     return {
         "decision": _DECISIONS.get(decision, decision) if isinstance(decision, str) else decision,
-        "reason": reason or reply.get("reason"),
+        "reason": reason or first(reply, ["reason", "permissionDecisionReason", "user_message"]),
         "context": specific.get("additionalContext"),
         "updated_input": verdict.get("updatedInput") or specific.get("updatedInput"),
     }

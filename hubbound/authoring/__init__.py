@@ -1,0 +1,1 @@
+"""Authoring: scaffold, test and import artifacts."""

@@ -1,0 +1,110 @@
+"""For an import: find the scripts that a command runs, and the files that those need."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from hubbound.artifact.helpers import uses
+from hubbound.artifact.manifest import MANIFEST_NAMES
+from hubbound.files.paths import why_unsafe
+from hubbound.files.text import read_bytes
+
+_WORD = re.compile(
+    r"""(?:"(?:\$\([^)]*\)|[^"\\]|\\.)*"|'[^']*'|\$\([^)]*\)|\\.|[^\s;&|<>()'"])+|[;&|<>()\n]+"""
+)
+_ROOT = (
+    r"\$\{?\w+_(?:PROJECT_DIR|PLUGIN_ROOT)(?::-[^}]*)?\}?|\$\(git rev-parse --show-toplevel[^)]*\)"
+)
+_RUNNER = (
+    r"(?:ba|da|z)?sh|python[\d.]*|node|ruby|perl|deno|bun|pwsh|uvx?|npx|tsx"
+    r"|run|env|exec|source|\.|then|do|else|-.*|\w+=.*"
+)
+_SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".cjs", ".mjs", ".ts", ".rb", ".pl", ".ps1")
+_TOOL_FOLDERS = {"node_modules", ".venv", "venv", "vendor"}
+
+
+class Reference(NamedTuple):
+    """A word of a command that names a script."""
+
+    start: int
+    end: int
+    path: Path
+    is_run_directly: bool
+
+
+def references(command: str, root: Path, home: Path) -> Iterator[Reference]:
+    """The scripts that a command runs. They need not exist."""
+    runs, first = True, True
+    for word in _WORD.finditer(command):
+        if word[0][0] in ";&|<>()\n":
+            runs = first = not set(word[0]) & set("<>")
+            continue
+        path = _path_in(word[0], root, home)
+        is_ours = (
+            path
+            and any(map(path.is_relative_to, (root, home)))
+            and not _TOOL_FOLDERS & {*path.parts}
+        )
+        if path and is_ours and (runs or "PLUGIN_ROOT" in word[0]):
+            has_folder = "/" in word[0]
+            if (path.is_file() and (has_folder or not first)) or (
+                runs and path.suffix in _SCRIPT_ENDINGS and (has_folder or not first)
+            ):
+                yield Reference(word.start(), word.end(), path, first)
+        runs = runs and re.fullmatch(_RUNNER, word[0].rpartition("/")[2]) is not None
+        first = first and "=" in word[0]
+
+
+def _path_in(word: str, root: Path, home: Path) -> Path | None:
+    marked = re.sub(r"^~|\$\{?HOME\b\}?", "\1", re.sub(_ROOT, "\2", word))
+    try:
+        (text,) = shlex.split(marked)
+    except ValueError:
+        return None
+    if "$" in text or "\n" in text or "\0" in text or len(text) > 250:
+        return None
+    return Path(os.path.normpath(root / text.replace("\1", str(home)).replace("\2", str(root))))
+
+
+def with_helpers(scripts: list[Path], limits: tuple[Path, ...]) -> dict[Path, bytes]:
+    """Scripts, with what they load or name beside them, as far as that lies inside `limits`."""
+    files: dict[Path, bytes] = {}
+    pending = list(scripts)
+    while pending:
+        path = pending.pop()
+        is_inside = any(path.resolve().is_relative_to(limit.resolve()) for limit in limits)
+        if path not in files and path.is_file() and (is_inside or path in scripts):
+            files[path] = read_bytes(path) or b""
+            pending += _needed_by(path, files[path], [script.parent for script in scripts])
+    return files
+
+
+def _needed_by(path: Path, data: bytes, roots: list[Path]) -> Iterator[Path]:
+    if path.suffix not in _SCRIPT_ENDINGS and not data.startswith(b"#!"):
+        return
+    # A file or a folder beside the script that it names in quotes or in a path.
+    names = set(re.findall(r"""["'/]([\w][\w.-]*)(?=["'/\s])""", data.decode(errors="replace")))
+    named = [
+        sibling
+        for sibling in path.parent.iterdir()
+        if sibling.name in names
+        and not why_unsafe(sibling.name)
+        and sibling.name not in {*_TOOL_FOLDERS, *MANIFEST_NAMES}
+    ]
+    folders = [sibling for sibling in named if sibling.is_dir()]
+    is_project_top = (path.parent / ".git").exists()
+    for sibling in [] if is_project_top else named:
+        if not re.fullmatch(
+            r"settings.*\.json|hooks\.json|README.*|.*\.(?:log|jsonl)", sibling.name
+        ):
+            yield sibling
+    for use in uses(str(path), data, tuple(map(str, [*roots, *folders]))):
+        for found in [Path(c) for c in use.candidates if c.startswith("/") and os.path.isfile(c)][
+            :1
+        ]:
+            yield found
+            if found.suffix == ".py" and found.parent != path.parent:
+                yield found.with_name("__init__.py")
