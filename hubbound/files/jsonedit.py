@@ -53,9 +53,9 @@ def _fill(document: Document, container: Span, label: str, value: object) -> Doc
     is_root = container == document.root
     if is_blank(document, container) and (is_root or _starts_line(document, container.start)):
         return _splice(document, (inside, closer, entry + _newline(document) + outer))
-    rest = _REST_OF_LINE.match(document.text, inside)
-    if rest:
-        return _splice(document, (rest.end(), rest.end(), entry))
+    if _starts_line(document, closer):  # below the comments that it holds
+        at = _line_break_before(document.text, document.text.rfind("\n", 0, closer) + 1)
+        return _splice(document, (at, at, entry))
     return _splice(document, (inside, inside, label + json.dumps(value)))
 
 
@@ -87,7 +87,7 @@ def _start_with_space(document: Document, span: Span, ends_line: bool) -> int:
         start -= 1
     if text[start - 1] != "\n":
         return start
-    start -= 2 if text[start - 2] == "\r" else 1
+    start = _line_break_before(text, start)
     previous = slice(text.rfind("\n", 0, start) + 1, start)
     # Joining the lines would put whatever follows the entry inside a // comment.
     in_comment = "//" in text[previous] and text[previous] != document.bare[previous]
@@ -145,8 +145,11 @@ def _end_of_line(document: Document, position: int) -> int:
     return rest.end() if rest else position
 
 
+def _line_break_before(text: str, line_start: int) -> int:
+    return line_start - (2 if text[line_start - 2] == "\r" else 1)
+
+
 def _is_line_end(document: Document, position: int) -> bool:
-    position += len(_blanks_at(document.text, position))
     return document.text.startswith(("\n", "\r\n"), position)
 
 

@@ -124,6 +124,9 @@ class Event(Model, frozen=True):
     gap: Annotated[str, Meta(description="A known gap in when it fires.")] = ""
     silent: Annotated[str, Meta(description="Why it is not known to fire at all.")] = ""
     ignore: list[Sign] = []
+    echoes_stop: Annotated[
+        bool, Meta(description="A stop hook's reason comes back as a prompt, and is dropped.")
+    ] = False
 
 
 class Tool(Model, frozen=True):

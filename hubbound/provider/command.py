@@ -18,6 +18,7 @@ _SEARCH = (
     """[ ! -e "$d/.git" ] && d=${d%/*} && [ -O "$d" ] || break; done; """
     """[ -z "$f" ] || exec sh "$f" "$2" "$3"'"""
 )
+_ACTIVE_IN_QUOTES = r'[\\"$`]'
 
 
 class Launcher:
@@ -54,8 +55,11 @@ def user_launcher(provider: str, store: Path, machine: Machine) -> Launcher:
     run = store / "run"
     if not run.is_relative_to(machine.home):
         return Launcher(provider, f"{_DIRECT} {shlex.quote(str(run))}")
-    inside = re.sub(r'[\\"$`]', r"\\\g<0>", str(run.relative_to(machine.home)))
-    return Launcher(provider, f'{_DIRECT} "${{HOME}}/{inside}"')
+    inside = re.sub(_ACTIVE_IN_QUOTES, r"\\\g<0>", str(run.relative_to(machine.home)))
+    usual, tilde = f'{_DIRECT} "${{HOME}}/{inside}"', f'{_DIRECT} ~/"{inside}"'
+    # Gemini and Qwen paste the value of ${HOME} into the text, where the shell reads it again.
+    start = tilde if re.search(_ACTIVE_IN_QUOTES, str(machine.home)) else usual
+    return Launcher(provider, start, f"(?:{re.escape(usual)}|{re.escape(tilde)})")
 
 
 def is_any_launcher(command: str) -> bool:

@@ -29,6 +29,7 @@ def runtime_table(adapter: Adapter) -> dict[str, Any]:
         "reply": adapter.reply,
         "max_seconds": max_seconds(adapter),
         "max_reply": adapter.max_reply,
+        "echoes_stop": any(event.echoes_stop for event in adapter.events.values()),
         "borrowed": _whole(adapter.borrowed),
         "mcp": _whole(adapter.mcp),
         "payload": _whole(adapter.payload),

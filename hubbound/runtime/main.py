@@ -11,7 +11,7 @@ from .event import STOP_TRIGGERS, agent_folder, native_input, neutral_event, sho
 from .hooks import Call
 from .replies import STYLES
 from .routes import routed_hooks
-from .state import disabled_names, end_stop_run, may_keep_working, remember_python
+from .state import disabled_names, remember_python
 from .system import absolute, exists, getenv, parent, project_root, read_file, write_all
 
 TYPE_CHECKING = False
@@ -73,6 +73,7 @@ class Dispatcher:
                 if shows(native, sign):
                     return 0, sign["reply"], ""
             event = self._event(native)
+            hooks = [] if self._is_echo(event) else hooks
             answers = self._run(hooks, Call(event, raw, self.table, self.state))
         except (ValueError, MemoryError, RecursionError) as error:
             event = {"provider": self.provider, "trigger": self.trigger}
@@ -100,6 +101,13 @@ class Dispatcher:
         except OSError:  # the agent names a folder on another machine; the hooks must still run
             posix.chdir(getenv("HOME") if exists(getenv("HOME")) else "/")
         return neutral_event(self.table, self.trigger, native, project, cwd or project)
+
+    def _is_echo(self, event: Json) -> bool:
+        if self.trigger != "prompt_submit" or not self.table["echoes_stop"]:
+            return False
+        from .stops import is_echo
+
+        return is_echo(self.state, event)
 
     def _run(self, hooks: list[Json], call: Call) -> list[Answer]:
         background = [hook for hook in hooks if hook.get("background")]
@@ -156,9 +164,11 @@ class Dispatcher:
         return status, stdout, stderr or "\n".join(errors)
 
     def _limit_stop_blocks(self, merged: Answer, answers: list[Answer], event: Json) -> Answer:
+        from .stops import end_run, may_keep_working
+
         if merged.decision != "block":
-            end_stop_run(self.state, self.real_store, event)
-        elif not may_keep_working(self.state, self.real_store, event):
+            end_run(self.state, self.real_store, event)
+        elif not may_keep_working(self.state, self.real_store, event, merged.reason):
             for answer in answers:
                 if answer.decision == "block":
                     answer.notes += ["discarded", "three in a row"]

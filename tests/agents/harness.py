@@ -1,0 +1,167 @@
+"""Run a real agent once, offline, against the scripted model.
+
+Each run starts this module again in a network namespace that has only loopback, and starts the
+agent there under `env -i` with a dummy key. It needs Linux, `unshare` and `ip`. The home and
+the project must be scratch folders: the agent runs with its approval prompts off.
+"""
+
+import contextlib
+import json
+import os
+import pwd
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tests.agents.calls import PROMPT, Json
+from tests.agents.model import FakeModel
+from tests.agents.recipes import AGENTS, prepare_home, recipe
+from tests.world import CACHE, REPO
+
+
+def binary_of(agent: str) -> Path:
+    """The program at the version that the agent's adapter gives as its evidence."""
+    version = tomllib.loads((REPO / f"adapters/{agent}.toml").read_text())["evidence"]["version"]
+    modules = CACHE / f"agents/{agent}-{version}/node_modules"
+    pattern = "@anthropic-ai/claude-code-linux-*/claude" if agent == "claude" else f".bin/{agent}"
+    found = sorted(modules.glob(pattern))
+    if not found:
+        raise FileNotFoundError(f"{agent} {version} is not installed: run `make test-agents`")
+    return found[0]
+
+
+@dataclass
+class Result:
+    exit_code: int | None  # None: the agent was stopped at the time limit
+    seconds: float
+    stdout: str
+    stderr: str
+    requests: list[Json]  # every POST the fake model got, as {"path", "body"}
+
+    @property
+    def model_text(self) -> str:
+        """Every string sent to the model, apart from the tool definitions."""
+        bodies = [{k: v for k, v in r["body"].items() if k != "tools"} for r in self.requests]
+        return "\n".join(dict.fromkeys(_strings(bodies)))
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+
+
+def run_agent(
+    agent: str,
+    home: str | Path,
+    project: str | Path,
+    steps: Sequence[Json] = (),
+    *,
+    approve: bool = True,
+    trust: bool = True,
+    prompt: str = PROMPT,
+    args: Sequence[str] = (),
+    without: Sequence[str] = (),
+    env: Mapping[str, str] | None = None,
+    tokens: int = 10,
+    timeout: float = 90,
+) -> Result:
+    """Start `agent` in `project`; the model asks for `steps`, then ends.
+
+    approve:  pre-approve the tools. trust: trust the folder (and, in Codex, its hooks).
+    tokens:   prompt size the fake model reports; a large one forces compaction.
+    """
+    if agent not in AGENTS:
+        raise ValueError(f"unknown agent {agent!r}; choose from {', '.join(AGENTS)}")
+    home, project = Path(home).resolve(), Path(project).resolve()
+    if home == Path(pwd.getpwuid(os.getuid()).pw_dir).resolve():
+        raise ValueError("HOME must be a scratch folder, not this user's real home")
+    prepare_home(agent, home, env)
+    with tempfile.TemporaryDirectory(prefix=".harness-", dir=home) as tmp:
+        base = {
+            "HOME": str(home),
+            "TMPDIR": tmp,
+            "PATH": f"{CACHE}/node/bin:/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+        }
+        # Copilot would unpack 235 MB into each new home.
+        base["XDG_CACHE_HOME"] = str(CACHE / "xdg")
+        spec = {
+            "agent": agent,
+            "binary": str(binary_of(agent)),
+            "project": str(project),
+            "tmp": tmp,
+            "steps": list(steps),
+            "prompt": prompt,
+            "approve": approve,
+            "trust": trust,
+            "args": list(args),
+            "without": list(without),
+            "tokens": tokens,
+            "timeout": timeout,
+            "env": {**base, **(env or {})},
+        }
+        unshare = ["unshare", "-n"] if os.geteuid() == 0 else ["unshare", "-rn"]
+        inner = subprocess.run(
+            [*unshare, sys.executable, "-m", __name__],
+            cwd=Path(__file__).parents[2],
+            input=json.dumps(spec),
+            capture_output=True,
+            text=True,
+            env={"PATH": "/usr/sbin:/usr/bin:/sbin:/bin"},
+        )
+    if inner.returncode:
+        raise RuntimeError(f"could not run {agent} in a network namespace:\n{inner.stderr}")
+    return Result(**json.loads(inner.stdout))
+
+
+def _in_namespace(spec: Json) -> Json:
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        raise SystemExit("refusing to run: this namespace has more than loopback")
+    model = FakeModel(spec["steps"], spec["tokens"])
+    threading.Thread(target=model.serve_forever, daemon=True).start()
+    tmp = Path(spec["tmp"])
+    url = f"http://127.0.0.1:{model.server_port}"
+    args, env = recipe(spec["agent"], url, spec["prompt"], spec["approve"], spec["trust"])
+    args = [arg for arg in args if arg not in spec["without"]]
+    pairs = [f"{key}={value}" for key, value in {**env, **spec["env"]}.items()]
+    started = time.monotonic()
+    # Files, not pipes: a hook left running would hold a pipe open.
+    with open(tmp / "stdout", "w") as out, open(tmp / "stderr", "w") as err:
+        process = subprocess.Popen(
+            ["env", "-i", *pairs, spec["binary"], *args, *spec["args"]],
+            cwd=spec["project"],
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            start_new_session=True,
+        )
+    try:
+        exit_code = process.wait(spec["timeout"])
+    except subprocess.TimeoutExpired:
+        exit_code = None
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)  # only the group started above
+    return {
+        "exit_code": exit_code,
+        "seconds": round(time.monotonic() - started, 2),
+        "stdout": (tmp / "stdout").read_text(errors="replace"),
+        "stderr": (tmp / "stderr").read_text(errors="replace"),
+        "requests": model.requests,
+    }
+
+
+if __name__ == "__main__":
+    json.dump(_in_namespace(json.load(sys.stdin)), sys.stdout)

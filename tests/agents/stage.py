@@ -1,0 +1,43 @@
+"""A scratch machine with one agent, and hooks installed into all nine providers at once."""
+
+import json
+from pathlib import Path
+
+from hubbound.artifact.manifest import TRIGGERS
+from tests.agents import calls
+from tests.agents.harness import run_agent
+from tests.agents.recipes import prepare_home
+from tests.world import World
+
+PUPPET = Path(__file__).with_name("puppet.py").read_text()
+
+
+class Stage(World):
+    def __init__(self, root, agent, **names):
+        super().__init__(root, **names)
+        self.agent = agent
+        self.git("init")
+        prepare_home(agent, self.home)
+
+    def install_puppet(self, *rules, scope="project", **options):
+        self.write(self.home / "rules.json", json.dumps(rules))
+        puppet = self.artifact("puppet", PUPPET, entrypoint="puppet.py", triggers=TRIGGERS)
+        self.install(puppet, "all", scope=scope, **options)
+
+    def touch(self, name):
+        return calls.shell(self.agent, f"touch {name}")
+
+    def create(self, name):
+        return calls.write(self.agent, str(self.project / name), "one")
+
+    def pause(self):
+        """Time for Codex's subagent to finish. Qwen refuses a bare sleep."""
+        return calls.shell(self.agent, "timeout 2 tail -f /dev/null || true")
+
+    def has(self, name):
+        return (self.project / name).exists()
+
+    def play(self, *steps, cwd=None, **options):
+        result = run_agent(self.agent, self.home, cwd or self.project, steps, **options)
+        assert result.exit_code is not None, "the agent did not finish"
+        return result

@@ -1,0 +1,156 @@
+"""The ready-made artifacts. Every command here is text for a parser: none is ever run."""
+
+import importlib
+import sys
+
+import pytest
+
+from tests.world import CONFIGS, REPO
+
+NAMES = sorted(path.name for path in (REPO / "artifacts").iterdir())
+
+
+def load(artifact, module):
+    sys.path.insert(0, str(REPO / "artifacts" / artifact))
+    try:
+        return importlib.import_module(module)
+    finally:
+        sys.path.pop(0)
+
+
+guard, protect, audit = (
+    load("block-dangerous-commands", "guard"),
+    load("protect-paths", "protect"),
+    load("audit-log", "audit"),
+)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_is_valid_and_passes_its_cases(world, name):
+    assert world.json("validate", REPO / "artifacts" / name)["warnings"] == []
+    tested = world.json("test", name)
+    assert tested["ok"] and len(tested["results"]) >= 27
+
+
+DANGEROUS = r"""
+git push -f
+git push origin main --force
+git push -uf origin main
+git push --force-with-lease=main origin
+git push origin +main
+git push --mirror
+git -C repo -c a=b --no-pager push --forc
+/usr/bin/git reset HEAD~1 --hard
+"git" re\set --ha'rd'
+rm -rf /
+rm -r -f /*
+rm / -fR
+rm --recursive --no-preserve-root //
+rm -rf -- ~
+rm -rf ~/
+rm -rf ~/*
+rm -rf "$HOME"
+rm -rf "${HOME:?}"/.
+rm -rf /home
+rm -rf /h*
+rm -rf /home/user/project/..
+rm -rf ..
+cd && rm -rf *
+cd /; rm -rf .
+target=/; rm -rf $target
+find / -delete
+sudo -u root -E rm -rf /
+FOO=1 env -i BAR=2 nice -n 5 timeout 10 git push -f
+sh -c 'git push -f'
+sudo bash -lc "cd x && sh -c 'rm -rf ~'"
+bash -o pipefail -c 'git reset --hard'
+eval "git reset --hard"
+env -S 'git push -f'
+echo ok && git push -f || true
+true | git reset --hard &
+(git push -f)
+{ git push -f; }
+if true; then git push -f; fi
+for x in a; do git reset --hard; done
+echo "$(git push -f)"
+echo `git push -f`
+diff <(git reset --hard) x
+2>/dev/null git push >log -f
+echo 'git push -f' | sh
+echo / | xargs rm -rf
+bash <<< 'git push -f'
+$'git' push $'-\x66'
+function f { git push -f; }; f
+""".strip().splitlines()
+DANGEROUS += [
+    "ls\ngit push \\\n  --force",
+    "echo hi # it's fine\ngit push -f",
+    "bash <<EOF\ngit push -f\nEOF",
+    "cat <<EOF\n$(git push -f)\nEOF",
+    "cat <<'EOF'\nit's\nEOF\ngit push -f",
+    "echo $((1 << 2))\ngit push -f",
+]
+HARMLESS = r"""
+git push origin feature-f
+git push -u origin main --follow-tags
+git push -o ci.skip -o +x
+git reset --soft HEAD~1
+git reset -- --hard
+git commit -m "git push --force; rm -rf /"
+git commit -m 'a && git reset --hard'
+git log --grep '$(git push -f)'
+echo rm -rf /
+echo ";" git push -f
+grep -rf patterns /
+rm -rf build ./dist/* /tmp/x ~/project/build "$HOME/.cache/x"
+rm -rf '~' '$HOME' "/*"
+rm -f /
+rm -rf *
+rm -rf $(mktemp -d) $UNKNOWN
+(cd / && ls); rm -rf *
+find / -name '*.pyc' -print
+ls # git push -f
+echo 'unbalanced
+""".strip().splitlines()
+HARMLESS += [
+    "git commit -m \"$(cat <<'EOF'\nDon't (ever)\ngit push -f\nEOF\n)\"",
+    "cat > notes <<EOF\nrm -rf /\nEOF",
+    "",
+]
+
+
+@pytest.mark.parametrize("command", DANGEROUS + HARMLESS)
+def test_the_guard_reads_a_command_as_a_shell_does(command):
+    shell = guard.Shell("/home/user/project", {"HOME": "/home/user"})
+    assert bool(shell.danger(command)) == (command in DANGEROUS)
+
+
+def test_protect_paths_sees_through_links_and_knows_every_config(world):
+    project = str(world.project)
+    (world.project / "out").symlink_to(world.home)
+    (world.project / "innocent").symlink_to(world.write(".env", ""))
+    assert "outside" in protect.objection(f"{project}/out/file", project, True, True)
+    assert "secrets" in protect.objection(f"{project}/innocent", project, False, True)
+    for provider, scopes in CONFIGS.items():
+        for scope in scopes.keys() - {"user"}:
+            assert "hooks" in protect.objection(
+                str(world.config(provider, scope)), project, True, True
+            )
+    for fine in (".claude/commands/x.md", ".github/workflows/ci.yml", "src/environment.py"):
+        assert not protect.objection(f"{project}/{fine}", project, True, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "curl -H 'Authorization: Bearer hunter2' x",
+        "export DB_PASSWORD=hunter2",
+        'AWS_SECRET_ACCESS_KEY="hunter2 x" deploy',
+        "git clone https://me:hunter2@example.com/x",
+        "curl -u me:hunter2 x?api_key=hunter2&a=1",
+        "mysql -u root -phunter2",
+        "echo ghp_hunter2hunter2hunter2",
+    ],
+)
+def test_the_audit_log_masks_secrets(text):
+    assert "hunter2" not in audit.masked(text) and "***" in audit.masked(text)

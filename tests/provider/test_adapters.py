@@ -1,0 +1,79 @@
+import re
+
+import pytest
+
+from tests.world import REPO, shell_call
+
+
+def documented_adapter():
+    return re.search(r"```toml\n(.*?)```", (REPO / "docs/adapters.md").read_text(), re.DOTALL)[1]
+
+
+@pytest.fixture
+def acme(world):
+    return world.write(world.home / ".config/hubbound/adapters/acme.toml", documented_adapter())
+
+
+def fire_acme(world, command):
+    call = {**shell_call("claude", command, world.project), "tool_name": "run"}
+    config = world.project / ".acme/settings.json"
+    return world.fire("acme", call, config=config, env={"ACME_PROJECT_DIR": str(world.project)})
+
+
+def test_a_new_agent_takes_one_toml_file(world, acme):
+    before = world.snapshot()
+    assert world.install(world.artifact(tools=["shell"]), "acme")["acme"]["status"] == "installed"
+    assert fire_acme(world, "forbidden").reason == "that is forbidden"
+    assert fire_acme(world, "ls").passes
+    assert "5 passed" in world.run("test", "block-dangerous-commands", "-p", "acme")
+    world.run("uninstall", "guard")
+    assert world.snapshot() == before
+
+
+def test_a_teammate_without_the_adapter_keeps_its_registrations_and_routes(world, acme):
+    world.install(world.artifact(on_error="block"), "acme", "bob")
+    acme.unlink()
+    world.run("sync", "--check")
+    world.install(world.artifact("other"), "bob")
+    world.install(world.artifact(version="1.1.0"), "bob")
+    assert fire_acme(world, "forbidden").reason == "that is forbidden"
+
+
+def test_a_users_adapter_is_validated(world, acme):
+    acme.write_text(acme.read_text().replace("reply =", "replie =").replace('".acme/', '"../'))
+    output = world.fails("providers")
+    assert "replie: unknown key" in output and "did you mean reply?" in output
+    assert "scopes.project.file" in output
+
+
+def test_providers_shows_abilities_and_evidence(world):
+    output = world.run("providers")
+    assert re.search(r"claude .* run for real \(2\.", output)
+    assert re.search(r"xbot .* read in source", output) and re.search(
+        r"cursor .* documented only", output
+    )
+    assert re.search(r"pre_action +BR +BCAQR", output)
+    (gemini,) = world.json("providers", "gemini")
+    assert "every request" in gemini["skipped"]["context_pre_compact"]
+
+
+@pytest.mark.parametrize(
+    ("provider", "variable", "file"),
+    [
+        ("claude", "CLAUDE_CONFIG_DIR", "settings.json"),
+        ("codex", "CODEX_HOME", "hooks.json"),
+        ("xbot", "XBOT_HOME", "hooks.json"),
+        ("devin", "XDG_CONFIG_HOME", "devin/config.json"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+        ("copilot", "COPILOT_HOME", "hooks/hubbound.json"),
+        ("qwen", "QWEN_HOME", "settings.json"),
+    ],
+)
+def test_a_moved_folder_is_honoured_and_found_again_without_its_variable(
+    world, provider, variable, file
+):
+    before, moved = world.snapshot(), world.home / "moved"
+    world.install(world.artifact(), provider, scope="user", env={variable: str(moved)})
+    assert world.shell(provider, "forbidden", config=moved / file).reason
+    world.run("uninstall", "guard", "--scope", "user")
+    assert world.snapshot() == before

@@ -1,0 +1,128 @@
+"""What xbot and Codex need beyond their adapters."""
+
+import json
+
+import pytest
+
+from hubbound.provider.codex import approval_hash
+from hubbound.provider.site import Handler
+from tests.world import RECORDER
+
+
+def group(command, **extra):
+    return {"hooks": [{"type": "command", "command": command}], **extra}
+
+
+def set_work_dir(world, folder):
+    world.write(world.home / ".xbot/config.json", json.dumps({"agent": {"work_dir": str(folder)}}))
+
+
+def test_xbot_with_work_dir_at_home_gets_the_file_that_loads_once(world):
+    set_work_dir(world, world.home)
+    before, local = world.snapshot(), world.home / ".xbot/hooks.local.json"
+    assert world.install(world.artifact(), "xbot", scope="user")["xbot"]["status"] == "installed"
+    assert not world.config("xbot", "user").exists()
+    assert world.shell("xbot", "forbidden", scope="user", config=local).reason
+
+    world.run("sync", "--scope", "user", env={"WORK_DIR": "."})
+    assert not local.exists() and world.entries("xbot", scope="user")
+    world.run("uninstall", "guard", "--scope", "user")
+    assert world.snapshot() == before
+
+
+@pytest.mark.parametrize("scope", ["project", "local"])
+def test_xbot_is_limited_in_a_project_when_work_dir_points_elsewhere(world, scope):
+    set_work_dir(world, world.home)
+    status = world.install(world.artifact(), "xbot", scope=scope)["xbot"]
+    assert status["status"] == "limited" and "WORK_DIR=." in status["reason"]
+    assert (
+        world.install(world.artifact(), "xbot", scope=scope, env={"WORK_DIR": "."})["xbot"][
+            "status"
+        ]
+        == "installed"
+    )
+
+
+@pytest.mark.parametrize("layer", ["project", "user"])
+def test_waking_a_dormant_hook_needs_a_yes_and_uninstall_puts_it_back_to_sleep(world, layer):
+    world.write(
+        world.config("xbot", layer), json.dumps({"hooks": {"AgentStop": [group("notify")]}})
+    )
+    before = world.snapshot()
+    output = world.fails("install", world.artifact(), "-p", "xbot")
+    assert "notify" in output and "--yes" in output
+    world.run("install", world.artifact(), "-p", "xbot", "--yes")
+    world.run("uninstall", "guard")
+    assert world.snapshot() == before
+
+
+@pytest.mark.parametrize("layer", ["project", "local"])
+def test_the_switch_stays_for_a_hook_that_has_come_to_depend_on_it(world, layer):
+    world.install(world.artifact(), "xbot")
+    config = world.config("xbot", layer)
+    document = json.loads(config.read_text()) if config.exists() else {"hooks": {}}
+    document["hooks"]["AgentStop"] = [group("notify")]
+    config.write_text(json.dumps(document))
+    world.run("uninstall", "guard")
+    assert json.loads(world.config("xbot").read_text())["enable_command_hooks"] is True
+
+
+def test_xbot_says_when_no_slot_is_left_and_that_it_needs_a_reload(world):
+    def crowd(count):
+        groups = [group(f"hook{n}", matcher="Shell") for n in range(count)]
+        world.write(
+            world.config("xbot"),
+            json.dumps({"enable_command_hooks": True, "hooks": {"PreToolUse": groups}}),
+        )
+        return world.run("install", world.artifact(), "-p", "xbot")
+
+    assert "limited" not in crowd(3)
+    output = crowd(4)
+    assert "4 slots on PreToolUse for Shell" in output and "reload_hooks" in output
+
+
+def test_xbot_reports_what_it_never_emits_discards_or_cuts_short(world):
+    def reason(trigger, **hook):
+        return world.install(world.artifact(triggers=(trigger,), **hook), "xbot")["xbot"]["reason"]
+
+    assert "never emits" in reason("cron_fired")
+    assert "cannot keep working" in reason("agent_stop")
+    assert "allows it 57 s" in reason("pre_action", timeout=120)
+    assert world.entries("xbot")[0]["timeout"] == 60
+    assert reason("prompt_submit", needs=[]) == ""
+
+
+def approve(world, entry, position):
+    key = json.dumps(f"{world.config('codex', 'user')}:pre_tool_use:{position}:0")
+    digest = approval_hash(Handler("PreToolUse", (), (), entry, {}))
+    with open(world.home / ".codex/config.toml", "a") as settings:
+        settings.write(f'[hooks.state.{key}]\ntrusted_hash = "{digest}"\n')
+
+
+def test_codex_is_limited_until_approved_and_later_hooks_keep_the_approval(world):
+    settings = world.write(
+        world.home / ".codex/config.toml", '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ncommand = "x"\n'
+    )
+    original = settings.read_bytes()
+    status = world.install(world.artifact(), "codex", scope="user")["codex"]
+    assert status["status"] == "limited" and "/hooks" in status["reason"]
+    assert settings.read_bytes() == original
+
+    approve(world, world.entries("codex", scope="user")[0], 0)
+    config = world.config("codex", "user").read_bytes()
+    later = world.artifact("later", RECORDER, tools=["shell"], timeout=200)
+    assert world.install(later, "codex", scope="user")["codex"]["status"] == "installed"
+    assert world.config("codex", "user").read_bytes() == config
+
+
+def test_codex_uninstall_warns_of_an_approval_that_it_shifts(world):
+    world.install(world.artifact(), "codex", scope="user")
+    config = world.config("codex", "user")
+    document = json.loads(config.read_text())
+    document["hooks"]["PreToolUse"].append(group("their-guard"))
+    config.write_text(json.dumps(document))
+    approve(world, group("their-guard")["hooks"][0], 1)
+    settings = (world.home / ".codex/config.toml").read_bytes()
+    output = world.run("uninstall", "guard", "--scope", "user")
+    assert "their-guard" in output and "approval is lost" in output and "/hooks" in output
+    assert (world.home / ".codex/config.toml").read_bytes() == settings

@@ -1,0 +1,153 @@
+"""What arrives is what was published, and a token goes only where it should."""
+
+import json
+import os
+import pty
+import shutil
+
+import pytest
+
+from tests.registry.servers import static_server
+from tests.registry.test_kinds import release
+
+TOKEN = {"HUBBOUND_TOKEN_MY_TEAM": "s3cr3t-t0ken"}
+
+
+@pytest.fixture
+def served(world, server):
+    world.run("publish", release(world, "1.0.0"), "-r", server.folder)
+    world.run("registry", "add", "my-team", server.url)
+    return server
+
+
+@pytest.mark.parametrize(
+    ("ending", "answer", "message"),
+    [
+        (".zip", {"status": 200, "body": b"swapped"}, "does not match the SHA-256"),
+        (".zip", {"status": 200, "body": b"PK", "length": 500}, "cut short"),
+        (".zip", {"status": 404}, "HTTP 404"),
+        (".json", {"status": 404}, "HTTP 404"),
+        (".json", {"status": 401}, "HUBBOUND_TOKEN_MY_TEAM"),
+        (".json", {"status": 500}, "HTTP 500"),
+        (".json", {"status": 200, "body": b"<!doctype html>"}, "HTML page"),
+        (".json", {"status": 200, "body": b'{"format": 2}'}, "upgrade HubBound"),
+        (".json", {"status": 200, "length": 1 << 30}, "over the limit"),
+        (".json", {"status": 302, "Location": "/index/guard.json"}, "too many times"),
+        (".json", {"status": 302, "Location": "file:///etc/passwd"}, "redirects to file"),
+    ],
+    ids=range(11),
+)
+def test_each_fault_of_a_server_is_a_clear_error(world, served, ending, answer, message):
+    served.fault = lambda request: request.path.endswith(ending) and request.answer(**answer)
+    output = world.fails("install", "guard", "-r", "my-team", "-p", "bob", env=TOKEN)
+    assert message in output and "s3cr3t" not in output
+
+
+def test_a_passing_fault_is_retried(world, served):
+    served.fault = lambda request: len(served.seen) < 3 and request.answer(503)
+    assert world.install("guard", "bob")["bob"]["status"] == "installed"
+
+
+def test_an_archive_of_another_name_or_version_is_refused(world, served):
+    digest = world.json("publish", release(world, "0.9.0"), "-r", served.folder)["digest"]
+    archives, index = served.folder / "archives/guard", served.folder / "index/guard.json"
+    shutil.copy(archives / "guard-0.9.0.zip", archives / "guard-1.0.0.zip")
+    document = json.loads(index.read_text())
+    document["releases"][1]["sha256"] = digest
+    index.write_text(json.dumps(document))
+    assert "is really guard 0.9.0" in world.fails("install", "guard", "-p", "bob")
+
+
+def test_a_token_never_follows_a_redirect_and_is_never_stored(world, served):
+    with static_server(served.folder) as mirror:
+        served.fault = lambda request: request.answer(302, Location=mirror.url + request.path)
+        world.install("guard", "bob", env=TOKEN)
+    assert {token for _, token in served.seen} == {"Bearer s3cr3t-t0ken"}
+    assert [token for _, token in mirror.seen] == [None, None]
+    files = [
+        path for top in (world.home, world.project) for path in top.rglob("*") if path.is_file()
+    ]
+    assert not any(b"s3cr3t" in path.read_bytes() for path in files)
+
+
+def test_a_receipt_cannot_lure_a_token_to_another_server(world, served):
+    world.install("guard", "bob")
+    receipt = world.store / "hooks/guard/hubbound-receipt.json"
+    with static_server(served.folder) as lure:
+        receipt.write_text(receipt.read_text().replace(served.url, lure.url))
+        world.run("outdated", env=TOKEN)
+    assert [token for _, token in lure.seen] == [None]
+
+
+def test_the_cache_serves_a_repeat_offline(world, served):
+    url = f"{served.url}/archives/guard/guard-1.0.0.zip"
+    world.install("guard", "bob")
+    world.run("show", url)
+    world.run("uninstall", "guard")
+    served.stop()
+    assert "last known index" in world.run("install", "guard", "-p", "bob")
+    assert "cached copy" in world.run("install", url)
+    assert "--registry builtin" in world.fails("install", "git-context", "-p", "bob")
+    world.run("install", "git-context", "-p", "bob", "-r", "builtin")
+    for archive in (world.home / ".cache").rglob("*.zip"):
+        archive.write_bytes(b"rotten")
+    assert "cannot reach" in world.fails("install", "guard", "-r", "my-team")
+
+
+def test_the_url_of_a_zip_is_a_source_and_its_credentials_are_not_kept(world, served):
+    url = f"{served.url}/archives/guard/guard-1.0.0.zip"
+    assert "SHA-256" in world.fails("install", f"{url}#sha256={'0' * 64}", "-p", "bob")
+    world.install(url.replace("://", "://me:s3cr3t@") + "?token=s3cr3t", "bob")
+    assert (
+        served.seen[-1][1].startswith("Basic ")
+        and world.json("list")[0]["source"]["location"] == url
+    )
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "file://{}#v1:hooks/guard",
+        "git+file://{}@v1#subdirectory=hooks/guard",
+        "{}#ref=v1&path=hooks/guard",
+    ],
+)
+def test_a_git_url_with_a_ref_and_a_subfolder_is_a_source(world, form):
+    repository = world.root / "source.git"
+    for version in ("1.0.0", "2.0.0"):
+        shutil.copytree(release(world, version), repository / "hooks/guard", dirs_exist_ok=True)
+        world.commit(repository)
+        world.git("tag", f"v{version[0]}", cwd=repository)
+    world.install(form.format(repository), "bob")
+    assert world.shell("bob", "ls").reason == "from 1.0.0"
+    assert str(world.root) not in (world.store / "hooks/guard/hubbound-receipt.json").read_text()
+    assert "no ref v9" in world.fails("install", form.format(repository).replace("v1", "v9"))
+
+    world.git("tag", "-f", "v1", cwd=repository)
+    shutil.rmtree(world.home / ".cache")
+    (world.store / "hooks/guard/hook.sh").unlink()
+    world.run("sync")
+    assert world.shell("bob", "ls").reason == "from 1.0.0"
+    world.run("upgrade")
+    assert world.shell("bob", "ls").reason == "from 2.0.0"
+
+
+@pytest.mark.parametrize(("answer", "status"), [("n", 1), ("y", 0)])
+def test_on_a_terminal_a_remote_install_shows_what_will_run_and_asks(world, served, answer, status):
+    ours, theirs = pty.openpty()
+    process = world.start(
+        "install", "guard", "-p", "bob", stdin=theirs, stderr=theirs, env={"TERM": "xterm"}
+    )
+    os.close(theirs)
+    shown = b""
+    while b"[y/N]" not in shown:
+        shown += os.read(ours, 4096)
+    os.write(ours, f"{answer}\n".encode())
+    process.communicate()
+    os.close(ours)
+    assert (
+        b"runs hook.sh on pre_action" in shown
+        and b"not signed" in shown
+        and b"guard-1.0.0.zip" in shown
+    )
+    assert process.returncode == status and world.store.exists() == (answer == "y")

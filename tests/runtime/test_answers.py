@@ -1,0 +1,305 @@
+"""An answer means the same in every provider."""
+
+import json
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.world import PROVIDERS, RECORDER, World, payload, shell_call
+
+# Each test writes what this hook does.
+OBEDIENT = '#!/bin/sh\n. "$HOME/behaviour"\n'
+STOPS = {
+    "devin": "Stop",
+    "claude": "Stop",
+    "codex": "Stop",
+    "gemini": "AfterAgent",
+    "copilot": "agentStop",
+    "qwen": "Stop",
+    "cursor": "stop",
+}
+
+
+@pytest.fixture(scope="module", params=["allow", "block"])
+def obedient(request, tmp_path_factory):
+    world = World(tmp_path_factory.mktemp("answers"))
+    world.install(world.artifact("obedient", OBEDIENT, on_error=request.param, timeout=1), "all")
+    world.on_error = request.param
+    return world
+
+
+def behave(world, script, provider="bob"):
+    world.write(world.home / "behaviour", script)
+    return world.shell(provider, "ls")
+
+
+def say(reply):
+    return f"echo '{json.dumps(reply)}'"
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_block_and_pass(obedient, provider):
+    assert behave(obedient, "echo no >&2; exit 2", provider).reason == "no"
+    assert behave(obedient, say({"decision": "block", "reason": "no"}), provider).reason == "no"
+    assert "gave no reason" in behave(obedient, "exit 2", provider).reason
+    assert behave(obedient, "", provider).passes
+    logged = behave(obedient, "echo checking", provider)
+    assert not logged.reason and (logged.passes or "checking" in json.dumps(logged.json))
+    assert "allow" not in logged.stdout
+    assert bool(behave(obedient, "exit 3", provider).reason) == (obedient.on_error == "block")
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("echo boom >&2; exit 1", "exited with status 1"),
+        ("kill -9 $$", "killed by signal 9"),
+        ("sleep 60", "timed out after 1 s"),
+        ("yes", "printed more than 1 MB"),
+        ("echo '{\"decision\": '", "broken JSON"),
+        (say({"decision": "deny"}), "unknown decision"),
+        (say({"context": 3}), "wrong type"),
+        (say({"hookSpecificOutput": {}}), "Claude's format"),
+        ("echo checking; " + say({"decision": "block"}), "text before its JSON"),
+    ],
+)
+def test_an_error_follows_on_error(obedient, script, cause):
+    reply = behave(obedient, script)
+    assert cause in reply.stderr and reply.status == (2 if obedient.on_error == "block" else 0)
+
+
+@pytest.mark.parametrize(
+    "unreadable", [b"", b"[]", b'{"tool_name": "exec', b"{}", b"[" * 100_000], ids=range(5)
+)
+def test_unreadable_input_follows_on_error(obedient, unreadable):
+    reply = obedient.fire("bob", unreadable)
+    assert "cannot be read" in reply.stderr and bool(reply.reason) == (obedient.on_error == "block")
+
+
+def test_a_value_that_no_variable_can_hold_is_never_cut(obedient):
+    obedient.write(obedient.home / "behaviour", 'echo "${HUBBOUND_COMMAND-unset}" >&2; exit 2')
+    for command in ("x" * 200_000, "a\0b"):
+        reason = obedient.shell("bob", command, env={"HUBBOUND_COMMAND": "inherited"}).reason
+        assert reason == "unset" if obedient.on_error == "allow" else "HUBBOUND_COMMAND" in reason
+
+
+def test_a_child_that_holds_the_output_does_not_hold_the_answer(obedient):
+    assert behave(obedient, "sleep 5 & echo no >&2; exit 2").reason == "no"
+
+
+def test_a_hook_need_not_read_a_large_event(obedient):
+    obedient.write(obedient.home / "behaviour", "")
+    assert obedient.fire(
+        "bob", {**shell_call("bob", "ls", obedient.project), "pad": "x" * 3_000_000}
+    ).passes
+
+
+def test_a_timeout_ends_the_hooks_children_too(obedient):
+    behave(obedient, 'sleep 60 & echo $! > "$HOME/pid"; wait')
+    stat = Path(f"/proc/{int((obedient.home / 'pid').read_text())}/stat")
+    assert eventually(lambda: not stat.exists() or " Z " in stat.read_text())
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def test_ask_is_worded_or_becomes_a_block_that_says_so(obedient):
+    def ask(provider):
+        return behave(obedient, say({"decision": "ask", "reason": "sure?"}), provider)
+
+    assert (
+        ask("claude").specific["permissionDecision"]
+        == ask("qwen").specific["permissionDecision"]
+        == "ask"
+    )
+    assert ask("gemini").json["decision"] == ask("copilot").json["permissionDecision"] == "ask"
+    for provider in ("bob", "devin", "xbot", "codex", "cursor"):
+        assert "cannot ask. sure?" in ask(provider).reason
+
+
+def test_approve_is_worded_or_dropped(obedient):
+    def approve(provider):
+        return behave(obedient, say({"decision": "approve"}), provider)
+
+    assert (
+        approve("claude").specific["permissionDecision"]
+        == approve("copilot").json["permissionDecision"]
+        == "allow"
+    )
+    assert all(approve(provider).passes for provider in set(PROVIDERS) - {"claude", "copilot"})
+
+
+def test_a_rewrite_is_laid_over_the_native_input(obedient):
+    def rewrite(provider):
+        return behave(obedient, say({"updated_input": {"command": "pwd"}}), provider)
+
+    whole = {"command": "pwd", "description": "scripted"}
+    assert rewrite("claude").specific == {"hookEventName": "PreToolUse", "updatedInput": whole}
+    assert (
+        rewrite("gemini").specific["tool_input"] == rewrite("copilot").json["modifiedArgs"] == whole
+    )
+    assert rewrite("xbot").json == {"updatedInput": {"command": "pwd"}}
+    for provider in ("bob", "devin", "codex"):
+        assert rewrite(provider).specific["updatedInput"]["command"] == "pwd"
+    assert rewrite("cursor").json["updated_input"]["command"] == "pwd"
+    assert "cannot do that" in rewrite("qwen").reason
+
+    obedient.write(
+        obedient.home / "behaviour", say({"updated_input": {"file_path": "b", "content": "two"}})
+    )
+    create = obedient.fire("copilot", payload("copilot", "preToolUse-create", obedient.project))
+    assert create.json == {"modifiedArgs": {"path": "b", "file_text": "two"}}
+    assert (
+        "patch"
+        in obedient.fire(
+            "codex", payload("codex", "PreToolUse-apply_patch", obedient.project)
+        ).reason
+    )
+
+
+def test_answers_merge_in_name_order(world):
+    def merged(**replies):
+        world.run("uninstall", "--all")
+        world.run(
+            "install", *(world.answering(n, reply) for n, reply in replies.items()), "-p", "claude"
+        )
+        return world.shell("claude", "ls")
+
+    approve, ask = {"decision": "approve"}, {"decision": "ask", "reason": "?"}
+    one, other = ({"updated_input": {"command": word}} for word in ("one", "other"))
+    blocks = {name: {"decision": "block", "reason": name} for name in "dc"}
+    assert merged(a=approve, b=ask, **blocks).reason == "c\nd"
+    asked = merged(b={**approve, "context": "second"}, a={**ask, "context": "first"}).specific
+    assert (asked["permissionDecision"], asked["additionalContext"]) == ("ask", "first\n\nsecond")
+    assert "differently" in merged(a=one, b=other).reason
+    assert "permissionDecision" not in merged(a=one, b=one, c=approve).specific
+
+
+def test_context_reaches_each_provider_in_its_form(world):
+    greeter = world.artifact("greeter", "#!/bin/sh\necho hello\n", triggers=("session_start",))
+    statuses = world.install(greeter, "all")
+    assert statuses["xbot"]["status"] == "limited" and statuses["bob"]["status"] == "installed"
+
+    def start(provider):
+        name = "sessionStart" if provider in ("copilot", "cursor") else "SessionStart"
+        return world.fire(provider, payload(provider, name, world.project), "session_start")
+
+    assert start("bob").stdout == "hello\n"
+    for provider in ("devin", "claude", "codex", "gemini", "qwen"):
+        assert start(provider).specific == {
+            "hookEventName": "SessionStart",
+            "additionalContext": "hello",
+        }
+    assert start("copilot").json == {"additionalContext": "hello"}
+    assert start("cursor").json == {"additional_context": "hello"}
+    assert start("xbot").passes and world.json("log")[-1]["notes"] == ["discarded"]
+
+
+def test_context_that_looks_like_a_reply_stays_text_in_bob(world):
+    context = '{"decision": "block"}'
+    world.install(
+        world.answering("quoter", {"context": context}, triggers=("prompt_submit",)), "bob"
+    )
+    reply = world.fire("bob", payload("bob", "UserPromptSubmit", world.project), "prompt_submit")
+    assert reply.json == {
+        "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": context}
+    }
+
+
+def test_a_broken_stop_hook_keeps_the_agent_three_rounds_and_no_more(world):
+    world.install(
+        world.artifact("broken", "#!/bin/sh\necho again >&2; exit 2\n", triggers=("agent_stop",)),
+        "all",
+    )
+
+    def keeps_working(provider, **change):
+        reply = world.fire(
+            provider, payload(provider, STOPS[provider], world.project) | change, "agent_stop"
+        )
+        return reply.json in (
+            {"decision": "block", "reason": "again"},
+            {"followup_message": "again"},
+        )
+
+    for provider in STOPS:
+        assert [keeps_working(provider) for _ in range(5)] == [True, True, True, False, True]
+    rounds = [False, True, False, True, True, True, True]
+    kept = [keeps_working("claude", session_id="new", stop_hook_active=active) for active in rounds]
+    assert kept == [True, True, True, True, True, False, False]
+
+
+def test_a_stop_hook_that_crashes_lets_the_agent_stop(world):
+    world.install(
+        world.artifact("crash", "#!/bin/sh\nexit 1\n", triggers=("agent_stop",), on_error="block"),
+        "claude",
+    )
+    assert world.fire("claude", payload("claude", "Stop", world.project), "agent_stop").passes
+
+
+def test_twelve_hooks_on_one_xbot_event_run_side_by_side(world):
+    # Each waits for all the others, so one after another they would time out.
+    script = '#!/bin/sh\ntouch "$HOME/at/$$"\nuntil [ "$(ls "$HOME/at" | wc -l)" -ge 12 ]; do sleep 0.05; done\n'
+    (world.home / "at").mkdir()
+    world.run(
+        "install",
+        *(world.artifact(f"hook{n}", script, on_error="block", timeout=30) for n in range(12)),
+        "-p",
+        "xbot",
+    )
+    assert world.shell("xbot", "ls").passes
+    assert len(os.listdir(world.home / "at")) == 12
+
+
+def test_a_background_hook_outlives_the_answer_which_it_cannot_change(world):
+    script = '#!/bin/sh\nuntil [ -e "$HOME/go" ]; do sleep 0.05; done\ncat > "$HOME/done"; exit 2\n'
+    world.install(world.artifact("later", script, background=True, timeout=30), "bob")
+    assert world.shell("bob", "ls").passes
+    (world.home / "go").touch()
+    assert eventually(lambda: "background" in world.run("log"))
+    assert json.loads((world.home / "done").read_text())["tool_input"] == {"command": "ls"}
+
+
+def test_tools_and_when_choose_the_hooks(world):
+    hooks = {
+        "commits": {"when": {"command": "*git commit*"}},
+        "python": {"when": {"paths": ["src/**/*.py", ".env"]}},
+        "tests": {"when": {"paths": "*project*"}},
+        "github": {"tools": ["mcp:github"]},
+        "reads": {"tools": ["read"]},
+    }
+    script = '#!/bin/sh\necho "\\"${HUBBOUND_HOOK_DIR##*/}\\"" >> "$HOME/events.jsonl"\n'
+    world.run(
+        "install",
+        *(world.artifact(name, script, **hook) for name, hook in hooks.items()),
+        "-p",
+        "xbot",
+    )
+
+    def started(tool, **arguments):
+        world.fire(
+            "xbot",
+            {**shell_call("xbot", "", world.project), "tool_name": tool, "tool_input": arguments},
+        )
+        return sorted(world.recorded())
+
+    assert started("Shell", command="cd x\ngit commit -m 'a\nb'") == ["commits"]
+    assert started("Shell", command="git status") == started("FileCreate", path="a.py") == []
+    assert (
+        started("FileCreate", path="src/a.py")
+        == started("FileCreate", path="deep/.env")
+        == ["python"]
+    )
+    assert started("Read", path="src/x/y.py") == ["python", "reads"]
+    assert started("mcp_github_create_issue") == ["github"] and started("mcp_gitlab_x") == []
+
+
+def test_a_hook_runs_only_in_the_providers_that_it_was_installed_for(world):
+    world.install(world.artifact("only-bob", RECORDER), "bob")
+    world.install(world.artifact(), "devin")
+    assert world.shell("devin", "ls").passes and world.recorded() == []

@@ -1,0 +1,206 @@
+"""One artifact gets the same neutral event from every provider."""
+
+import json
+
+import pytest
+
+from hubbound.artifact.manifest import TRIGGERS
+from hubbound.runtime.patch import read_patch
+from tests.world import PROVIDERS, RECORDER, REPO, World, payload, shell_call
+
+WRITES = {
+    "bob": "PreToolUse-write_file",
+    "devin": "PreToolUse-write",
+    "xbot": "PreToolUse-FileCreate",
+    "claude": "PreToolUse-Write",
+    "codex": "PreToolUse-apply_patch",
+    "gemini": "BeforeTool-write_file",
+    "copilot": "preToolUse-create",
+    "qwen": "PreToolUse-write_file",
+    "cursor": "preToolUse-Write",
+}
+PATCH = "*** Begin Patch\n*** Add File: a.txt\n+one\n*** Update File: src/../b.txt\n*** Move to: c.txt\n@@\n-old\n+two\n*** Delete File: /etc/d\n*** End Patch\n"
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    world = World(tmp_path_factory.mktemp("events"))
+    script = RECORDER + 'env -0 > "$HOME/env"; pwd > "$HOME/pwd"\n'
+    world.install(world.artifact("recorder", script, triggers=TRIGGERS), "all")
+    return world
+
+
+def seen(world, provider, call, trigger="pre_action", **options):
+    assert world.fire(provider, call, trigger, **options).passes
+    (event,) = world.recorded()
+    return event
+
+
+def variables(world):
+    return dict(item.split("=", 1) for item in (world.home / "env").read_text().split("\0") if item)
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_a_shell_call(world, provider):
+    command = "echo \"$(touch pwned)\" 'é'\nls"
+    call = shell_call(provider, command, world.project)
+    event = seen(world, provider, call)
+    assert list(event) == [
+        "trigger",
+        "provider",
+        "session_id",
+        "project_dir",
+        "cwd",
+        "tool_kind",
+        "tool_name",
+        "tool_input",
+        "paths",
+        "native",
+    ]
+    assert (event["provider"], event["tool_kind"], event["paths"], event["native"]) == (
+        provider,
+        "shell",
+        [],
+        call,
+    )
+    assert event["tool_input"]["command"] == command and event["session_id"]
+    assert (
+        event["project_dir"]
+        == event["cwd"]
+        == (world.home / "pwd").read_text().strip()
+        == str(world.project)
+    )
+    assert {
+        name: value for name, value in variables(world).items() if name.startswith("HUBBOUND")
+    } == {
+        "HUBBOUND_TRIGGER": "pre_action",
+        "HUBBOUND_PROVIDER": provider,
+        "HUBBOUND_PROJECT_DIR": str(world.project),
+        "HUBBOUND_HOOK_DIR": str(world.store / "hooks/recorder"),
+        "HUBBOUND_DATA_DIR": str(world.state / "data/recorder"),
+        "HUBBOUND_TOOL_KIND": "shell",
+        "HUBBOUND_COMMAND": command,
+        "HUBBOUND_PATHS": "",
+        "HUBBOUND_PROMPT": "",
+    }
+    assert (world.state / "data/recorder").is_dir() and not (world.project / "pwned").exists()
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_a_write(world, provider):
+    event = seen(world, provider, payload(provider, WRITES[provider], world.project))
+    assert (event["tool_kind"], event["paths"]) == ("write", [str(world.project / "note.txt")])
+    assert event["tool_input"]["content"] == "one\n" and event["tool_input"]["file_path"].endswith(
+        "note.txt"
+    )
+    assert variables(world)["HUBBOUND_COMMAND"] == ""
+
+
+def test_every_recorded_payload_of_a_mapped_event_is_read(world):
+    count = 0
+    for info in world.json("providers"):
+        triggers = {event["name"]: trigger for trigger, event in info["events"].items()}
+        for path in (REPO / "tests/payloads" / info["name"]).glob("*.json"):
+            if trigger := triggers.get(path.stem.partition("-")[0]):
+                event = seen(
+                    world, info["name"], payload(info["name"], path.stem, world.project), trigger
+                )
+                count += 1
+                assert event["cwd"] == str(world.project) and event.get("tool_kind") != "other", (
+                    path
+                )
+                assert event.get("prompt", "hello") in ("hello", "Follow the script."), path
+                assert event.get("source", "auto") in ("auto", "startup", ""), path
+                if event.get("tool_kind") == "shell" and trigger == "post_action":
+                    assert event["tool_output"].startswith(("hello", "hi", '{"exitCode"')), path
+                if "old_string" in event.get("tool_input", {}):
+                    assert (
+                        event["tool_input"]["old_string"],
+                        event["tool_input"]["new_string"],
+                    ) == ("one", "two")
+    assert count > 100
+
+
+def test_bobs_other_spelling_and_a_bom(world):
+    call = payload("bob-web", "PostToolUse-write_file", world.project)
+    event = seen(world, "bob", b"\xef\xbb\xbf" + json.dumps(call, indent=2).encode(), "post_action")
+    assert event["paths"] == [str(world.project / "src/index.ts")]
+    assert event["tool_output"] == "File written successfully"
+
+
+def test_arguments_sent_as_a_string(world):
+    call = shell_call("copilot", "ls", world.project)
+    assert seen(world, "copilot", {**call, "toolArgs": '{"command": "ls"}'})["tool_input"] == {
+        "command": "ls"
+    }
+
+
+@pytest.mark.parametrize("provider", ["codex", "copilot", "devin"])
+def test_a_patch_names_every_file(world, provider):
+    call = shell_call(provider, "", world.project)
+    call |= (
+        {"toolName": "apply_patch", "toolArgs": PATCH}
+        if provider == "copilot"
+        else {"tool_name": "apply_patch", "tool_input": {"command": PATCH}}
+    )
+    event = seen(world, provider, call)
+    expected = [*(str(world.project / name) for name in ("a.txt", "b.txt", "c.txt")), "/etc/d"]
+    assert event["paths"] == variables(world)["HUBBOUND_PATHS"].split("\n") == expected
+    assert event["tool_input"]["content"] == "one\ntwo\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("*** Add File: a\r\n+x\r\n  *** Delete File: b \r\n", ["a", "b"]),
+        ("*** Add File: a\n+*** Delete File: b\n+x\u2028*** Delete File: c", ["a"]),
+        ("*** Add File: a: b\n*** Add File:\n+x", ["a: b"]),
+        ("+orphan\n-line", []),
+    ],
+)
+def test_odd_patches(text, paths):
+    assert [change.path for change in read_patch(text)] == paths
+
+
+@pytest.mark.parametrize(
+    ("provider", "trigger", "name", "change"),
+    [
+        ("qwen", "prompt_submit", "UserPromptSubmit", {"prompt": "", "submitted_prompt": None}),
+        ("copilot", "agent_stop", "agentStop", {"parentAgentId": "1", "agentId": "2"}),
+        ("codex", "prompt_submit", "UserPromptSubmit", {"agent_id": "2"}),
+    ],
+)
+def test_false_firings_are_dropped(world, provider, trigger, name, change):
+    assert world.fire(provider, payload(provider, name, world.project) | change, trigger).passes
+    assert world.recorded() == []
+
+
+@pytest.mark.parametrize(
+    ("borrower", "folder", "name", "env"),
+    [
+        ("devin", "devin", "PreToolUse-exec", {}),
+        ("cursor", "cursor", "preToolUse-Shell", {}),
+        ("copilot", "copilot-pascal", "PreToolUse-Bash", {"COPILOT_CLI": "1"}),
+    ],
+)
+def test_a_borrowed_claude_registration_does_nothing(world, borrower, folder, name, env):
+    call = payload(folder, name, world.project)
+    assert world.execute(world.command("claude"), borrower, call, env=env).passes
+    assert world.recorded() == []
+
+
+def test_claude_started_inside_another_agent_runs_its_hooks(world):
+    inherited = {"COPILOT_CLI": "1", "DEVIN_PROJECT_DIR": "/elsewhere", "CURSOR_VERSION": "1"}
+    assert (
+        seen(world, "claude", shell_call("claude", "ls", world.project), env=inherited)["provider"]
+        == "claude"
+    )
+
+
+@pytest.mark.parametrize("shell", ["/bin/sh", "/bin/bash"])
+def test_cursors_payload_as_a_here_document(world, shell):
+    call = shell_call("cursor", "echo $(touch pwned)", world.project)
+    command = f"{world.command('cursor')} <<'CURSOR_HOOK_EOF'\n{json.dumps(call)}\nCURSOR_HOOK_EOF"
+    assert world.execute(command, "cursor", b"", shell=shell).stdout.strip() == "{}"
+    assert [event["native"] for event in world.recorded()] == [call]
+    assert not (world.project / "pwned").exists()

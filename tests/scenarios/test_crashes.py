@@ -1,0 +1,169 @@
+"""Kill a command, or fail it, at each of its file operations."""
+
+import errno
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from hubbound import api
+from hubbound.files.paths import TEMPORARY_SUFFIX
+from hubbound.files.text import sha256
+from tests.world import COMMAND, World
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+OPERATIONS = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "os.chown"}
+PROVIDERS = ["bob", "xbot"]
+KILLED, FAILED, UNHURT = 9, 1, 3
+
+
+def version(world, number):
+    """No file of one version works with a file of the other."""
+    script = f'#!/bin/sh\nset -e\n. "$HUBBOUND_HOOK_DIR/lib.sh"\n. "$HUBBOUND_HOOK_DIR/v{number}/x.sh"\ncheck{number}\n'
+    library = f"check{number}() {{ case $HUBBOUND_COMMAND in forbidden) echo refused >&2; exit 2;; esac; }}\n"
+    files = {"lib.sh": library, f"v{number}/x.sh": ":\n"}
+    return world.artifact(
+        script=script, files=files, version=f"{number}.0.0", on_error="block", timeout=100 * number
+    )
+
+
+def age_the_runtime(world):
+    """Make it an earlier release's, whose modules do not work with this one's."""
+    record = json.loads((world.store / "store.json").read_text())
+    for path in world.store.glob("runtime/*.py"):
+        path.write_text(path.read_text().replace("read_file", "old_read_file"))
+        record["files"][f"runtime/{path.name}"] = sha256(path.read_bytes())
+    (world.store / "store.json").write_text(json.dumps({**record, "runtime": "0.0.1"}))
+
+
+def prepared(tmp_path, scenario):
+    """A world, its state before any install, and the command under test."""
+    world = World(tmp_path / "world")
+    machine = api.Machine.scratch(world.home, world.project)
+    world.write(world.config("bob"), '{\n\t"mine": true\n}')
+    original = world.snapshot()
+    if scenario != "install":
+        api.install(version(world, 1), providers=PROVIDERS, machine=machine)
+    if scenario == "new runtime":
+        age_the_runtime(world)
+    if scenario == "uninstall":
+        return world, machine, original, lambda: api.uninstall(everything=True, machine=machine)
+    source = version(world, 1 if scenario == "new runtime" else 2)
+    return (
+        world,
+        machine,
+        original,
+        lambda: api.install(source, providers=PROVIDERS, machine=machine),
+    )
+
+
+def hurt(command, position, harm):
+    """Run a command in a child process, and call `harm` before its nth file operation."""
+    if pid := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    seen = []
+
+    def watch(event, arguments):
+        is_write = event == "open" and (
+            isinstance(arguments[0], int) and "w" in arguments[1] or arguments[2] & os.O_CREAT
+        )
+        if is_write or event in OPERATIONS:
+            seen.append(event)
+            if len(seen) == position:
+                harm()
+
+    status = 99
+    try:
+        sys.addaudithook(watch)
+        command()
+        status = UNHURT if len(seen) < position else 0
+    except api.HubBoundError as error:
+        status = (
+            FAILED
+            if "No space left" in error.message and "Nothing was changed" in error.message
+            else 98
+        )
+    finally:
+        os._exit(status)
+
+
+def each_position(tmp_path, world, command, harm):
+    """Yield the exit status at every position, each time from the same start."""
+    shutil.copytree(world.project, tmp_path / "start")
+    for position in itertools.count(1):
+        status = hurt(command, position, harm)
+        if status == UNHURT:
+            assert position > 15
+            return
+        yield position, status
+        shutil.rmtree(world.project)
+        shutil.copytree(tmp_path / "start", world.project)
+
+
+def assert_agents_work(world, must_guard):
+    for provider in PROVIDERS:
+        is_registered = bool(world.entries(provider))  # also shows that the config parses
+        assert is_registered or not must_guard
+    if world.entries("bob"):
+        assert world.shell("bob", "ls").passes
+        assert world.shell("bob", "forbidden").reason == "refused" or not must_guard
+
+
+@pytest.mark.parametrize("scenario", ["install", "new version", "new runtime", "uninstall"])
+def test_after_a_kill_the_agents_work_and_a_rerun_finishes(tmp_path, scenario):
+    world, machine, original, command = prepared(tmp_path, scenario)
+    for position, status in each_position(tmp_path, world, command, lambda: os._exit(KILLED)):
+        assert status == KILLED
+        assert_agents_work(world, must_guard=scenario.startswith("new"))
+        # Every other time, the user gives up and uninstalls without a rerun.
+        if position % 2 or scenario == "uninstall":
+            command()
+            assert (
+                not list(world.project.rglob(f"*{TEMPORARY_SUFFIX}"))
+                and not (world.store / "pending").exists()
+            )
+            assert api.sync(check=True, machine=machine).drift == []
+        if scenario != "uninstall":
+            assert api.uninstall(everything=True, machine=machine).kept == []
+        assert world.snapshot() == original, position
+
+
+@pytest.mark.parametrize("scenario", ["install", "new version", "uninstall"])
+def test_a_full_disk_at_any_step_is_a_clear_error_and_all_is_as_before(tmp_path, scenario):
+    def no_space():
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    world, machine, original, command = prepared(tmp_path, scenario)
+    before = world.snapshot()
+    for position, status in each_position(tmp_path, world, command, no_space):
+        if status == FAILED:
+            assert world.snapshot() == before, position
+        else:  # only the tidying up was hit
+            assert status == 0 and bool(api.list_installed(machine=machine)) == (
+                scenario != "uninstall"
+            )
+
+
+def test_another_command_after_a_cut_off_upgrade_finishes_it(tmp_path):
+    world, machine, _, command = prepared(tmp_path, "new version")
+    other = world.artifact("other", "#!/bin/sh\n")
+    for _ in each_position(tmp_path, world, command, lambda: os._exit(KILLED)):
+        api.install(other, providers=PROVIDERS, machine=machine)
+        assert api.sync(check=True, machine=machine).drift == []
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("kilobytes", [8, 60, 100])
+def test_a_disk_that_is_really_full(world, kilobytes):
+    script = 'mount -t tmpfs -o size=$1k none "$PWD" && cd "$PWD" && mkdir .bob && echo {} > .bob/settings.json'
+    script += (
+        ' && ! "$0" install git-context -p all && find . -type f -exec cat {} + && find . | wc -l'
+    )
+    argv = ["unshare", "-rm", "sh", "-c", script, COMMAND, str(kilobytes)]
+    done = subprocess.run(argv, cwd=world.project, env=world.env, capture_output=True, text=True)
+    assert "No space left on device. Nothing was changed." in done.stderr
+    assert done.stdout.split() == ["{}", "3"]

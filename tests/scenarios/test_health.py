@@ -1,0 +1,189 @@
+"""doctor, log, disable and enable."""
+
+import hashlib
+import json
+import os
+import sys
+
+import pytest
+
+from hubbound.runtime.log import MAX_BYTES
+from tests.world import RECORDER
+
+
+def prepend(world, provider, text):
+    config = world.config(provider)
+    config.write_text(config.read_text().replace("{", "{" + text, 1))
+
+
+def crowd_xbot(world):
+    groups = [{"hooks": [{"type": "command", "command": f"hook{n}"} for n in range(4)]}]
+    world.write(world.config("xbot", "user"), json.dumps({"hooks": {"PreToolUse": groups}}))
+
+
+FAULTS = {
+    "lib.sh: is missing": lambda world: (world.store / "hooks/guard/lib.sh").unlink(),
+    "lib.sh: was altered": lambda world: (world.store / "hooks/guard/lib.sh").write_text("x"),
+    "executable mode": lambda world: (world.store / "hooks/guard/hook.sh").chmod(0o644),
+    "registration for bob": lambda world: world.config("bob").write_text("{}"),
+    "routes.json: is altered": lambda world: (world.store / "routes.json").write_text(
+        '{"artifacts": {}}'
+    ),
+    "receipt is damaged": lambda world: (
+        world.store / "hooks/guard/hubbound-receipt.json"
+    ).write_text(""),
+    "interpreter absent-lang": lambda world: world.install(
+        world.artifact("odd", "#!/usr/bin/env absent-lang\n"), "bob"
+    ),
+    "rejects the whole file": lambda world: prepend(world, "claude", "// mine\n"),
+    "not valid JSON": lambda world: prepend(world, "claude", "oops"),
+    "disableWorkspaceHooks": lambda world: prepend(world, "bob", '"disableWorkspaceHooks": true,'),
+    "disableAllHooks": lambda world: world.write(
+        world.config("claude", "user"), '{"disableAllHooks": true}'
+    ),
+    "registration for xbot": lambda world: world.config("xbot").write_text(
+        world.config("xbot").read_text().replace("true", "false")
+    ),
+    "slots": crowd_xbot,
+}
+
+
+def slow_wrapper(world):
+    (world.bin / "python3").unlink()
+    world.write(
+        world.bin / "python3",
+        f'#!/bin/sh\nsleep 0.5\nexec "{os.path.realpath(sys.executable)}" "$@"\n',
+        mode=0o755,
+    )
+
+
+WARNINGS = {
+    "has not approved": lambda world: world.install(world.artifact(), "codex"),
+    "trusted folder": lambda world: None,
+    "git ignores": lambda world: (world.git("init"), world.write(".gitignore", ".claude\n")),
+    "project and user scope": lambda world: world.install(world.artifact(), "bob", scope="user"),
+    "slow wrapper": slow_wrapper,
+}
+
+
+@pytest.mark.parametrize(
+    ("level", "words"), [*(("fault", w) for w in FAULTS), *(("warning", w) for w in WARNINGS)]
+)
+def test_doctor_finds_what_is_planted_and_gives_the_fix(world, level, words):
+    world.install(world.artifact(), "bob", "claude", "xbot")
+    {**FAULTS, **WARNINGS}[words](world)
+    before = world.snapshot()
+    findings = world.json("doctor", status=int(level == "fault"))["findings"]
+    assert any(f["level"] == level and words in f["message"] and f["fix"] for f in findings), (
+        findings
+    )
+    assert world.snapshot() == before
+
+
+def test_doctor_probes_every_command_without_running_a_hook_and_shows_the_last_firing(world):
+    for scope in ("project", "local", "user"):
+        world.install(world.artifact(scope, RECORDER), "all", scope=scope)
+    report = world.json("doctor")
+    assert [probe["ok"] for probe in report["probes"]] == [True] * (
+        9 + 4 + 9
+    ) and world.recorded() == []
+    world.shell("bob", "ls")
+    last = world.json("doctor")["hooks"][0]["last_fired"]
+    assert last["bob"] and not last["devin"] and "last fired" in world.run("doctor")
+    (world.root / "bare").mkdir()
+    (world.root / "bare/sh").symlink_to("/bin/sh")
+    assert "command fails: hubbound: hooks cannot run: no python3" in world.run(
+        "doctor", status=1, env={"PATH": str(world.root / "bare")}
+    )
+
+
+@pytest.mark.parametrize(
+    "path", ["run", "runtime/event.py", "runtime/main/__init__.py", "pending/runtime/__init__.py"]
+)
+def test_doctor_does_not_run_a_launcher_that_a_clone_altered(world, path):
+    world.install(world.artifact(), "bob")
+    marker = world.root / "ran"
+    planted = world.write(
+        world.store / path, f"touch '{marker}'" if path == "run" else f"open({str(marker)!r}, 'w')"
+    )
+    record = json.loads((world.store / "store.json").read_text())
+    record["files"][path] = hashlib.sha256(planted.read_bytes()).hexdigest()
+    world.write(world.store / "store.json", json.dumps(record))
+    assert "was not run" in world.run("doctor", status=1) and not marker.exists()
+
+
+def test_the_log_is_private_filtered_and_free_of_input(world):
+    leaky = '#!/bin/sh\necho "cannot parse: $HUBBOUND_COMMAND, near ${HUBBOUND_COMMAND##* }" >&2; cat >&2; exit 1\n'
+    world.run(
+        "install", world.artifact(), world.artifact("leaky", leaky), "-p", "bob", "-p", "devin"
+    )
+    world.shell("bob", 'login "forbidden" with Hunter22')
+    world.shell("devin", "ls")
+    log = world.state / "log.jsonl"
+    assert log.stat().st_mode & 0o777 == 0o600
+    assert not any(word in log.read_text() for word in ("Hunter22", "forbidden", "login"))
+    assert "exited with status 1: cannot parse: [input]" in world.run("log", "--answer", "error")
+
+    def shown(*filters):
+        return [
+            (entry["provider"], entry["hook"], entry["answer"])
+            for entry in world.json("log", *filters)
+        ]
+
+    assert shown("guard") == [("bob", "guard", "block"), ("devin", "guard", "pass")]
+    assert shown("-p", "devin", "-n", "1", "--since", "1h", "--here") == [
+        ("devin", "leaky", "error")
+    ]
+    assert shown("--trigger", "agent_stop") == []
+
+
+def test_the_log_is_bounded_and_can_be_followed_across_a_rotation(world):
+    world.install(world.artifact(), "bob")
+    world.shell("bob", "ls")
+    follower = world.start("log", "--follow", "--json")
+    try:
+        assert json.loads(follower.stdout.readline())["answer"] == "pass"
+        for command, answer in (("forbidden", "block"), ("ls", "pass"), ("forbidden", "block")):
+            with open(world.state / "log.jsonl", "a") as log:
+                log.write(" " * MAX_BYTES + "\n")
+            world.shell("bob", command)
+            assert json.loads(follower.stdout.readline())["answer"] == answer
+    finally:
+        follower.kill()
+        follower.communicate()
+    assert sum(path.stat().st_size for path in world.state.glob("log*")) < 2 * MAX_BYTES
+
+
+@pytest.mark.parametrize("obstacle", ["file", "pipe", "no home"])
+def test_a_failure_to_log_never_changes_an_answer(world, obstacle):
+    world.install(world.artifact(), "bob")
+    if obstacle == "file":
+        world.write(world.state, "in the way")
+    elif obstacle == "pipe":
+        world.state.mkdir(parents=True)
+        os.mkfifo(world.state / "log.jsonl")
+    env = {"TMPDIR": str(world.root), **({"HOME": ""} if obstacle == "no home" else {})}
+    assert (
+        world.shell("bob", "forbidden", env=env).reason == "that is forbidden"
+        and world.shell("bob", "ls", env=env).passes
+    )
+
+
+def test_disable_changes_no_committed_file_and_survives_an_upgrade(world):
+    world.install(world.artifact(), "bob")
+    world.install(world.artifact(), "bob", scope="user")
+    before = world.snapshot()
+    world.run("disable", "guard", "--scope", "project")
+    assert world.snapshot() == before and "disabled" in world.run("list")
+    world.artifact(version="1.1.0")
+    assert "is disabled for you" in world.run("upgrade")
+    assert (
+        world.shell("bob", "forbidden").passes
+        and world.shell("bob", "forbidden", scope="user").reason
+    )
+    assert world.shell("bob", "forbidden", env={"HOME": str(world.root)}).reason, (
+        "not for teammates"
+    )
+    world.run("enable", "guard")
+    assert world.shell("bob", "forbidden").reason
+    assert "did you mean guard?" in world.fails("disable", "gaurd")

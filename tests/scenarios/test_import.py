@@ -1,0 +1,171 @@
+"""import, and `protocol: "claude"`."""
+
+import json
+
+import pytest
+
+from tests.runtime.test_event import PATCH, WRITES
+from tests.world import PROVIDERS, RECORDER, SHARED, payload, shell_call
+
+GUARD = """\
+import json, os, sys
+from rules import is_protected
+
+event = json.load(sys.stdin)
+assert event["hook_event_name"] == "PreToolUse" and os.path.isdir(os.environ["CLAUDE_PROJECT_DIR"])
+if event["tool_name"] in ("Write", "Edit") and is_protected(event["tool_input"]["file_path"]):
+    verdict = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "protected"}
+    print(json.dumps({"hookSpecificOutput": verdict}))
+"""
+RULES = """\
+import json, pathlib
+NAMES = json.loads(pathlib.Path(__file__).with_name("names.json").read_text())
+def is_protected(path):
+    return path.startswith("/") and path.endswith(tuple(NAMES))
+"""
+
+
+def settings(world, path=".claude/settings.json", **events):
+    hooks = {
+        e: [{"matcher": m, "hooks": [{"type": "command", **h}]} for m, h in groups]
+        for e, groups in events.items()
+    }
+    return world.write(path, json.dumps({"hooks": hooks}))
+
+
+def manifest_of(world, name):
+    return json.loads((world.project / name / "hubbound.json").read_text())
+
+
+def test_a_claude_guard_with_a_helper_blocks_the_same_write_everywhere(world):
+    for name, text in {
+        "guard.py": GUARD,
+        "rules.py": RULES,
+        "names.json": '["note.txt", "b.txt"]',
+        "unused.py": "",
+    }.items():
+        world.write(f".claude/hooks/{name}", text)
+    command = 'python3 "$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.py'
+    source = settings(world, PreToolUse=[("Edit|Write", {"command": command, "timeout": 20})])
+    before = world.snapshot()
+    world.run("import", source, "--output", world.root / "out")
+    assert world.snapshot() == before
+    manifest = manifest_of(world, "../out/guard")
+    assert manifest["files"] == ["guard.py", "imported-1.sh", "names.json", "rules.py"]
+    assert (manifest["content"][0]["tools"], manifest["content"][0]["timeout"]) == (["write"], 20)
+
+    (world.project / ".claude").rename(world.root / "gone")
+    world.install(world.root / "out/guard", "all")
+    for provider in PROVIDERS:
+        call = payload(provider, WRITES[provider], world.project)
+        assert world.fire(provider, call).reason == "protected", provider
+        assert world.fire(
+            provider, json.loads(json.dumps(call).replace("note.txt", "other.txt"))
+        ).passes
+    patch = {**shell_call("codex", PATCH, world.project), "tool_name": "apply_patch"}
+    assert world.fire("codex", patch).reason == "protected", "the second file of a patch counts"
+
+
+def test_a_plugin_becomes_one_artifact_and_the_rest_is_reported(world):
+    world.write("plugin/.claude-plugin/plugin.json", '{"name": "My Plugin", "version": "2.1.0"}')
+    world.write(
+        "plugin/bin/check.sh",
+        '. "${CLAUDE_PLUGIN_ROOT}/lib/common.sh"\nrefuse "$1" # transcript_path\n',
+    )
+    world.write("plugin/lib/common.sh", 'refuse() { echo "no $1" >&2; exit 2; }\n')
+    check = {
+        "command": "${CLAUDE_PLUGIN_ROOT}/bin/check.sh",
+        "args": ["a b"],
+        "if": "Bash(git push *)",
+    }
+    source = settings(
+        world,
+        "plugin/hooks/hooks.json",
+        PreToolUse=[
+            ("Bash", check),
+            ("", {"type": "prompt", "prompt": "?"}),
+            ("", {"command": "./gone.sh"}),
+        ],
+        SessionStart=[("resume", {"command": "echo back", "async": True})],
+        Notification=[("", {"command": "true"})],
+    )
+    imported = world.json("import", source)
+    assert [left["reason"] for left in imported["skipped"]] == [
+        "it is a prompt handler, not a command",
+        "its script plugin/gone.sh is missing",
+        "no trigger means the same as Notification",
+    ]
+    assert "transcript" in imported["artifacts"][0]["caveats"][0]
+    manifest = manifest_of(world, "my-plugin")
+    assert manifest["version"] == "2.1.0" and manifest["content"][1]["background"] is True
+    world.install("my-plugin", "bob")
+    assert (
+        world.shell("bob", "cd x && git push origin").reason == "no a b"
+        and world.shell("bob", "ls").passes
+    )
+
+
+def test_another_providers_names_and_units_are_mapped_and_our_own_entries_are_left(world):
+    world.write("src/index.js", "")
+    source = settings(
+        world,
+        ".gemini/settings.json",
+        BeforeTool=[
+            ("run_shell_command|replace", {"command": "lint src/index.js", "timeout": 30000})
+        ],
+    )
+    world.install("git-context", "gemini")
+    (artifact,) = world.json("import", source)["artifacts"]
+    (hook,) = manifest_of(world, artifact["name"])["content"]
+    assert (hook["trigger"], hook["matcher"], hook["tools"], hook["timeout"]) == (
+        "pre_action",
+        "Bash|Edit",
+        ["shell", "write"],
+        30,
+    )
+    assert "Gemini CLI" in artifact["caveats"][0] and "src/index.js" not in artifact["files"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ({"decision": "block", "reason": "no"}, "no"),
+        ({"continue": False, "stopReason": "no"}, "no"),
+        (
+            {"hookSpecificOutput": {"permissionDecision": "ask", "permissionDecisionReason": "no"}},
+            "cannot ask. no",
+        ),
+        ({"hookSpecificOutput": {"permissionDecision": "allow"}, "suppressOutput": True}, ""),
+    ],
+)
+def test_claudes_answers_are_translated_back(world, reply, expected):
+    world.install(world.answering("hook", reply, protocol="claude"), "xbot")
+    reason = world.shell("xbot", "ls").reason
+    assert reason.endswith(expected) and bool(reason) == bool(expected)
+
+
+def test_a_claude_script_gets_claudes_payload(world):
+    world.install(
+        world.artifact("hook", RECORDER, protocol="claude", triggers=("post_action",)), "devin"
+    )
+    world.fire("devin", payload("devin", "PostToolUse-exec", world.project), "post_action")
+    (seen,) = world.recorded()
+    assert (seen["hook_event_name"], seen["tool_name"], seen["cwd"]) == (
+        "PostToolUse",
+        "Bash",
+        str(world.project),
+    )
+    assert seen["tool_response"]["stdout"] == "hello"
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="the public configs are not distributed")
+@pytest.mark.parametrize(
+    "sample", sorted(SHARED.glob("configs/*/*.json")), ids=lambda path: path.name
+)
+def test_public_configs_import_or_say_why_not(world, sample):
+    source = world.write(world.config(sample.parent.name), sample.read_bytes())
+    process = world.start("import", source, "--json")
+    result = json.loads(process.communicate()[0])
+    assert result.get("artifacts") or result.get("skipped") or "no hooks" in result["error"]
+    for artifact in result.get("artifacts", []):
+        world.run("validate", artifact["path"])

@@ -1,0 +1,236 @@
+"""Pack, install, fire and uninstall."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from hubbound import api
+from tests.world import REPO, World, payload
+
+THREE = ("bob", "devin", "xbot")
+
+
+@pytest.mark.parametrize("scope", ["project", "user"])
+def test_a_guard_blocks_and_passes_in_bob_devin_and_xbot_and_leaves_no_trace(world, scope):
+    world.write(
+        world.config("bob", scope),
+        '{\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "mine"}]}]}\n}',
+    )
+    archive = world.json("pack", world.artifact(tools=["shell", "write"]), "--output", world.root)[
+        "path"
+    ]
+    before = world.snapshot()
+
+    statuses = world.install(archive, *THREE, scope=scope)
+    assert [statuses[provider]["status"] for provider in THREE] == ["installed"] * 3
+    for provider in THREE:
+        assert world.shell(provider, "echo forbidden", scope=scope).reason == "that is forbidden"
+        assert world.shell(provider, "echo hi", scope=scope).passes
+    other_spelling = payload("bob-web", "PreToolUse-write_file", world.project)
+    assert world.fire("bob", other_spelling, scope=scope).passes
+    other_spelling["input"]["path"] = "forbidden.ts"
+    assert world.fire("bob", other_spelling, scope=scope).reason == "that is forbidden"
+
+    installed = world.snapshot()
+    assert world.json("install", archive, "-p", "bob", "--scope", scope)["changed"] is False
+    assert world.snapshot() == installed
+    world.run("uninstall", "guard", "--scope", scope)
+    assert world.snapshot() == before
+
+
+def test_built_in_artifacts_install_by_name_several_at_once(world):
+    world.write("draft.txt", "")
+    world.git("init")
+    output = world.run(
+        "install", "git-context", "block-dangerous-commands", *(f"-p{p}" for p in THREE)
+    )
+    assert "git-context 1.0.0 → .hubbound/hooks/git-context" in output
+    assert re.search(r"xbot +limited +xbot cannot take context", output)
+
+    def start(provider):
+        return world.fire(
+            provider, payload(provider, "SessionStart", world.project), "session_start"
+        )
+
+    assert start("bob").stdout.startswith("Git branch: main")
+    assert "?? draft.txt" in start("devin").specific["additionalContext"]
+    assert "force push" in world.shell("xbot", "git push -f").reason
+    assert (world.store / "hooks/git-context/context.sh").stat().st_mode & 0o777 == 0o755
+    assert [row["name"] for row in world.json("list")] == [
+        "block-dangerous-commands",
+        "git-context",
+    ]
+
+
+def test_the_store_holds_no_machine_path_and_two_clones_get_the_same_bytes(tmp_path):
+    stores = []
+    for name in ("one", "two"):
+        world = World(tmp_path / name)
+        world.run("install", world.artifact(), "git-context", "-p", "all")
+        stores.append(
+            {path: facts for path, facts in world.snapshot().items() if "project" in path}
+        )
+    assert stores[0] == stores[1] and str(tmp_path) not in repr(stores[0])
+
+
+def test_one_artifact_leaves_one_provider_and_the_rest_keep_working(world):
+    lint, extra = (
+        world.answering(n, {"decision": "block", "reason": n}) for n in ("lint", "lint-extra")
+    )
+    world.run("install", lint, extra, "-p", "bob", "-p", "devin")
+    world.run("uninstall", "lint", "-p", "bob")
+    assert [world.shell(p, "ls").reason for p in ("bob", "devin")] == [
+        "lint-extra",
+        "lint\nlint-extra",
+    ]
+    assert "not installed for bob" in world.fails("uninstall", "lint", "-p", "bob")
+    world.run("uninstall", "lint-extra", "-p", "bob")
+    assert not world.config("bob").parent.exists()
+    world.install(lint, "xbot")
+    assert world.json("list")[0]["providers"] == ["devin", "xbot"]
+
+
+def test_an_unmapped_trigger_is_skipped_and_nothing_is_written(world):
+    before = world.snapshot()
+    status = world.install(world.artifact(triggers=("context_pre_compact",)), "devin")["devin"]
+    assert status["status"] == "skipped" and "PostCompaction" in status["reason"]
+    assert (
+        "did you mean pre_action?"
+        in world.install(world.artifact(triggers=("pre_acton",)), "bob")["bob"]["reason"]
+    )
+    assert (
+        "no file for local scope"
+        in world.install(world.artifact(), "bob", scope="local")["bob"]["reason"]
+    )
+    assert world.snapshot() == before
+
+
+def test_strict_refuses_anything_but_installed(world):
+    assert "limited" in world.fails("install", "git-context", "-p", "bob", "-p", "xbot", "--strict")
+    world.run("install", "git-context", "-p", "bob", "--strict")
+
+
+def test_a_dry_run_shows_the_diff_and_changes_nothing(world):
+    world.write(world.config("bob"), '{\n  "theme": "dark"\n}\n')
+    before = world.snapshot()
+    output = world.run("install", world.artifact(), "-p", "bob", "--dry-run")
+    assert (
+        '--- .bob/settings.json\n+++ .bob/settings.json\n@@ -1,3 +1,16 @@\n {\n-  "theme": "dark"\n'
+        in output
+    )
+    assert "+refuse() {" in output and world.snapshot() == before
+    world.install(world.artifact(), "bob")
+    before = world.snapshot()
+    assert (
+        "-refuse() {" in world.run("uninstall", "guard", "--dry-run") and world.snapshot() == before
+    )
+
+
+def test_agents_are_detected_by_folder_project_or_program(world):
+    env = {"PATH": str(world.bin)}
+    assert "--provider" in world.fails("install", "git-context", env=env)
+    (world.home / ".bob").mkdir()
+    (world.project / ".devin").mkdir()
+    world.write(world.bin / "qwen", "#!/bin/sh\n", mode=0o755)
+    assert list(world.install("git-context", env=env)) == ["bob", "devin", "qwen"]
+
+
+@pytest.mark.parametrize("order", [("project", "local"), ("local", "project")])
+def test_scopes_add_up_and_come_apart_in_either_order(world, order):
+    world.git("init")
+    before = world.snapshot()
+    world.install(world.artifact(), "claude", "xbot")
+    assert "does not ignore .claude/settings.local.json" in world.run(
+        "install", world.artifact(), "-pclaude", "-pxbot", "-slocal"
+    )
+    assert ".hubbound/local" not in world.git("status", "--short", "-uall")
+    for scope in order:
+        assert world.shell("claude", "forbidden", scope=scope).reason
+        world.run("uninstall", "guard", "--scope", scope)
+    assert world.snapshot() == before
+
+
+def test_git_ignored_files_are_reported(world):
+    world.git("init")
+    world.write(".gitignore", ".bob\n.hubbound/\n")
+    assert "git ignores .hubbound, .bob/settings.json" in world.run(
+        "install", "git-context", "-p", "bob"
+    )
+
+
+def test_mistakes_get_a_cause_and_a_next_step(world):
+    world.install("git-context", "bob", scope="user")
+    assert "did you mean claude?" in world.fails("install", "git-context", "-p", "cluade")
+    assert "did you mean git-context?" in world.fails("install", "git-contxt", "-p", "bob")
+    assert "--scope user" in world.fails("uninstall", "git-context")
+    assert "--scope user" in world.fails("install", "git-context", "-p", "bob", cwd=world.home)
+    assert "does not exist" in world.fails("install", "./absent", "audit-log", "-p", "bob")
+    assert "did you mean install?" in world.run("instal", status=2)
+    assert world.json("uninstall", status=2)["error"] == "give either names or --all."
+
+
+def test_native_windows_is_refused(world):
+    code = "import sys; from hubbound import cli; import hubbound.cli.root; sys.platform = 'win32'; cli.main()"
+    done = subprocess.run(
+        [sys.executable, "-c", code, "list"], env=world.env, capture_output=True, text=True
+    )
+    assert done.returncode == 1 and "WSL" in done.stderr
+
+
+def test_the_api_does_the_same_without_printing(world, capsys):
+    machine = api.Machine.scratch(world.home, world.project)
+    outcome = api.install(world.artifact(), providers=["bob"], machine=machine)
+    assert (
+        outcome.artifacts[0].statuses[0].status == "installed"
+        and world.shell("bob", "forbidden").reason
+    )
+    assert api.uninstall("guard", machine=machine).changed
+    with pytest.raises(api.HubBoundError, match="not installed"):
+        api.uninstall("guard", machine=machine)
+    assert capsys.readouterr() == ("", "") and all(hasattr(api, name) for name in api.__all__)
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_outside_the_checkout_it_does_all_this(tmp_path, source):
+    def run(*argv, **options):
+        done = subprocess.run(argv, capture_output=True, text=True, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, REPO)
+    target = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{REPO}"
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(tmp_path / "venv/bin/pip", "install", target)
+    (package,) = tmp_path.glob("venv/lib/*/site-packages/hubbound")
+    assert (package / "py.typed").exists() and not (package.parent / "adapters").exists()
+
+    command = str(tmp_path / "venv/bin/hubbound")
+    chosen = "test_main_job or twelve or follows_on_error or a_clone or init_to_log"
+    scratch = f"--basetemp={tmp_path / 'inner'}"
+    run(
+        sys.executable,
+        "-m",
+        "pytest",
+        "-k",
+        chosen,
+        scratch,
+        cwd=REPO,
+        env={**os.environ, "HUBBOUND_UNDER_TEST": command},
+    )
+
+    world = World(tmp_path / "after")
+    run(
+        command,
+        "install",
+        "block-dangerous-commands",
+        "-p",
+        "bob",
+        cwd=world.project,
+        env=world.env,
+    )
+    (tmp_path / "venv").rename(tmp_path / "gone")
+    assert "force push" in world.shell("bob", "git push -f").reason

@@ -1,0 +1,84 @@
+import fcntl
+import json
+import os
+import threading
+
+import pytest
+
+from hubbound import api
+from hubbound.files import lock, transaction
+from tests.scenarios.test_crashes import version
+
+
+def test_sixteen_installs_at_once_all_land(world):
+    before = world.snapshot()
+    folders = [
+        world.answering(f"hook{n:02}", {"decision": "block", "reason": str(n)}) for n in range(16)
+    ]
+    processes = [world.start("install", folder, "-p", "bob", "-p", "xbot") for folder in folders]
+    assert [(process.communicate(), process.returncode)[1] for process in processes] == [0] * 16
+    assert world.shell("xbot", "ls").reason.split() == [str(n) for n in range(16)]
+    world.run("uninstall", "--all")
+    assert world.snapshot() == before
+
+
+def test_a_lock_wait_says_what_it_waits_for(world):
+    holder = os.open(world.project, os.O_RDONLY)
+    fcntl.flock(holder, fcntl.LOCK_EX)
+    process = world.start("install", "git-context", "-p", "bob")
+    assert f"holds the lock on {world.project}" in process.stderr.readline()
+    assert not world.store.exists()
+    os.close(holder)
+    process.communicate()
+    assert process.returncode == 0
+
+
+def test_where_a_folder_cannot_be_locked_a_file_is(tmp_path, monkeypatch):
+    def refuse(_):
+        raise OSError("not on this file system")
+
+    monkeypatch.setattr(lock, "_take", refuse)
+    with lock.locked(tmp_path, tmp_path / "locks", print):
+        assert len(list((tmp_path / "locks").iterdir())) == 1
+
+
+@pytest.mark.parametrize("writes", [1, 99])
+def test_an_agent_that_saves_during_an_install_loses_nothing(world, monkeypatch, writes):
+    config, apply, saved = world.write(world.config("claude"), "{}"), transaction.apply, []
+
+    def agent_saves_first(batches):
+        if len(saved) < writes:
+            saved.append(json.dumps({"theme": len(saved)}))
+            config.write_text(saved[-1])
+        apply(batches)
+
+    monkeypatch.setattr(transaction, "apply", agent_saves_first)
+    machine = api.Machine.scratch(world.home, world.project)
+    if writes == 1:
+        api.install(world.artifact(), providers=["bob", "claude"], machine=machine)
+        assert world.shell("claude", "forbidden").reason
+        api.uninstall("guard", machine=machine)
+    else:
+        with pytest.raises(api.HubBoundError, match="keeps changing"):
+            api.install(world.artifact(), providers=["bob", "claude"], machine=machine)
+    assert config.read_text() == saved[-1] and os.listdir(world.project) == [".claude"]
+
+
+def test_no_event_sees_a_half_done_upgrade(world):
+    machine, done = api.Machine.scratch(world.home, world.project), threading.Event()
+    versions = [version(world, n).rename(world.root / f"v{n}") for n in (1, 2)]
+    api.install(versions[0], providers=["xbot"], machine=machine)
+
+    def upgrade():
+        while not done.wait(0.03):
+            versions.reverse()
+            api.install(versions[0], machine=machine)
+
+    upgrader = threading.Thread(target=upgrade)
+    upgrader.start()
+    try:
+        reasons = [world.shell("xbot", command).reason for command in ["ls", "forbidden"] * 30]
+    finally:
+        done.set()
+        upgrader.join()
+    assert reasons == ["", "refused"] * 30

@@ -1,0 +1,119 @@
+"""A store that is committed, merged and shared between versions of HubBound."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.scenarios.test_crashes import age_the_runtime
+from tests.world import World, payload
+
+
+def test_sync_restores_files_modes_and_registrations_and_check_only_looks(world):
+    world.run("install", world.artifact(), "git-context", "-p", "bob", "-p", "devin")
+    whole = world.snapshot()
+    (world.store / "hooks/guard/lib.sh").unlink()
+    (world.store / "hooks/git-context/context.sh").unlink()
+    (world.store / "hooks/guard/hook.sh").chmod(0o644)
+    shutil.rmtree(world.store / "runtime")
+    world.config("devin").unlink()
+    broken = world.snapshot()
+    assert {d["kind"] for d in world.json("sync", "--check", status=1)["drift"]} == {
+        "missing",
+        "mode",
+        "registration",
+    }
+    assert world.snapshot() == broken
+    world.run("sync")
+    assert world.snapshot() == whole
+    assert "in sync" in world.run("sync", "--check")
+
+
+def test_sync_restores_only_the_bytes_that_the_receipt_names(world):
+    world.install(world.artifact(), "bob")
+    (world.store / "hooks/guard/lib.sh").unlink()
+    world.artifact(files={"lib.sh": "swapped\n"})
+    assert "by digest" in world.run("sync", status=1)
+    assert not (world.store / "hooks/guard/lib.sh").exists()
+
+
+def test_sync_with_force_puts_an_edited_file_back(world):
+    world.install("git-context", "bob")
+    whole = world.snapshot()
+    (world.store / "hooks/git-context/context.sh").write_text("mine")
+    world.run("sync", "--force")
+    assert world.snapshot() == whole
+
+
+@pytest.mark.parametrize("side", ["--ours", "--theirs"])
+@pytest.mark.parametrize("base", [None, "audit-log"])
+def test_two_branches_install_different_artifacts_and_sync_finishes_the_merge(world, base, side):
+    world.write(world.config("bob"), '{\n  "theme": "dark"\n}\n')
+    original = world.snapshot()
+    if base:
+        world.install(base, "bob")
+    world.commit()
+    world.git("checkout", "-b", "other")
+    world.install(world.artifact(tools=["shell"], on_error="block", timeout=70), "bob", "xbot")
+    world.commit()
+    world.git("checkout", "main")
+    world.run(
+        "install",
+        "git-context",
+        world.artifact("guard2", tools=["write"], on_error="block", timeout=80),
+        "-pbob",
+        "-pxbot",
+    )
+    world.commit()
+
+    world.git("merge", "other", check=False)
+    conflicts = world.git("diff", "--name-only", "--diff-filter=U").split()
+    assert ".bob/settings.json" in conflicts and {c for c in conflicts if "hubbound" in c} <= {
+        ".hubbound/routes.json"
+    }
+    output = world.fails("sync")
+    assert "merge conflict" in output and "keep either side" in output and "hubbound sync" in output
+    world.git("checkout", side, *(path for path in conflicts if "hubbound" not in path))
+    world.run("sync")
+    world.run("sync", "--check")
+
+    for provider in ("bob", "xbot"):
+        assert world.shell(provider, "forbidden").reason
+    assert (
+        "Git branch"
+        in world.fire("bob", payload("bob", "SessionStart", world.project), "session_start").stdout
+    )
+    world.run("uninstall", "--all")
+    assert world.snapshot() == original
+
+
+def test_a_teammates_uninstall_restores_the_original_bytes(world):
+    world.write(world.config("bob"), '{"hooks": null}')
+    world.install(world.artifact(), "bob", "cursor")
+    world.commit()
+    world.git("clone", ".", world.root / "clone")
+    teammate = World(world.root, home="their home", project="clone")
+    teammate.run("uninstall", "guard")
+    assert sorted(path.name for path in teammate.project.iterdir()) == [".bob", ".git"]
+    assert teammate.config("bob").read_text() == '{"hooks": null}'
+
+
+def test_an_older_runtime_is_no_drift_and_an_install_replaces_it(world):
+    world.install(world.artifact(), "bob")
+    current = (world.store / "runtime/system.py").read_bytes()
+    age_the_runtime(world)
+    older = world.snapshot()
+    world.run("sync", "--check")
+    world.run("sync")
+    assert "was not probed" in world.run("doctor") and world.snapshot() == older
+    world.install("git-context", "bob")
+    assert (world.store / "runtime/system.py").read_bytes() == current
+    assert world.shell("bob", "forbidden").reason
+
+
+def test_a_newer_store_is_not_changed_and_the_version_needed_is_named(world):
+    world.install(world.artifact(), "bob")
+    world.write(world.store / "store.json", json.dumps({"format": 2, "runtime": "99.1.0"}))
+    for command in (["install", "git-context"], ["uninstall", "guard"], ["sync"]):
+        assert "99.1.0" in world.fails(*command)
+    assert "guard" in world.run("list") and world.shell("bob", "forbidden").reason

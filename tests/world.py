@@ -1,0 +1,309 @@
+"""A scratch home and project, the real `hubbound` command, and the agents' side of a hook."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+REPO = Path(__file__).resolve().parents[1]
+SHARED = REPO.parent / "shared"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hubbound-dev"
+# The wheel test points this at another installation.
+COMMAND = os.environ.get("HUBBOUND_UNDER_TEST") or str(Path(sys.executable).with_name("hubbound"))
+
+# Written out, not read from the adapters, so that the tests check those too.
+CONFIGS = {
+    "bob": {"project": ".bob/settings.json", "user": ".bob/settings/settings.json"},
+    "devin": {
+        "project": ".devin/hooks.v1.json",
+        "local": ".devin/config.local.json",
+        "user": ".config/devin/config.json",
+    },
+    "xbot": {
+        "project": ".xbot/hooks.json",
+        "local": ".xbot/hooks.local.json",
+        "user": ".xbot/hooks.json",
+    },
+    "claude": {
+        "project": ".claude/settings.json",
+        "local": ".claude/settings.local.json",
+        "user": ".claude/settings.json",
+    },
+    "codex": {"project": ".codex/hooks.json", "user": ".codex/hooks.json"},
+    "gemini": {"project": ".gemini/settings.json", "user": ".gemini/settings.json"},
+    "copilot": {
+        "project": ".github/hooks/hubbound.json",
+        "local": ".github/copilot/settings.local.json",
+        "user": ".copilot/hooks/hubbound.json",
+    },
+    "qwen": {"project": ".qwen/settings.json", "user": ".qwen/settings.json"},
+    "cursor": {"project": ".cursor/hooks.json", "user": ".cursor/hooks.json"},
+}
+PROVIDERS = list(CONFIGS)
+VARIABLES = {
+    "devin": ["DEVIN_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+    "claude": ["CLAUDE_PROJECT_DIR"],
+    "gemini": ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+    "copilot": ["COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+    "qwen": ["QWEN_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+    "cursor": ["CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+}
+GUARD = """\
+#!/bin/sh
+. "$HUBBOUND_HOOK_DIR/lib.sh"
+case $HUBBOUND_COMMAND$HUBBOUND_PATHS in *forbidden*) refuse ;; esac
+"""
+LIBRARY = "refuse() { echo 'that is forbidden' >&2; exit 2; }\n"
+RECORDER = '#!/bin/sh\ncat >> "$HOME/events.jsonl"\n'
+
+
+class World:
+    def __init__(self, root, home="my home", project="my project"):
+        self.root = Path(root).resolve()
+        self.home, self.project = self.root / home, self.root / project
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.project.mkdir(parents=True, exist_ok=True)
+        self.store = self.project / ".hubbound"
+        self.state = self.home / ".local/state/hubbound"
+        # Only what hooks need is on PATH, so that no agent on this machine is detected.
+        self.bin = self.root / "bin"
+        if not self.bin.exists():
+            self.bin.mkdir()
+            (self.bin / "python3").symlink_to(os.path.realpath(sys.executable))
+        self.env = {"HOME": str(self.home), "PATH": f"{self.bin}:/usr/bin:/bin", "LANG": "C.UTF-8"}
+        self.env |= {"XDG_DATA_HOME": str(self.home / ".local/share")}
+        self.env |= {"XDG_CACHE_HOME": str(self.home / ".cache")}
+        for role in ("AUTHOR", "COMMITTER"):
+            self.env |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.com"}
+
+    # The user's side.
+
+    def start(self, *arguments, cwd=None, env=None, **options):
+        streams = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+        }
+        return subprocess.Popen(
+            [COMMAND, *map(str, arguments)],
+            cwd=cwd or self.project,
+            env={**self.env, **(env or {})},
+            text=True,
+            **{**streams, **options},
+        )
+
+    def run(self, *arguments, status=0, **options):
+        """Run the real command, check its exit status, and return all that it printed."""
+        process = self.start(*arguments, **options)
+        output = "".join(process.communicate(timeout=120))
+        assert "Traceback" not in output, output
+        assert process.returncode == status, output
+        return output
+
+    def json(self, *arguments, status=0, **options):
+        process = self.start(*arguments, "--json", **options)
+        stdout, stderr = process.communicate(timeout=120)
+        assert process.returncode == status, stdout + stderr
+        return json.loads(stdout)
+
+    def fails(self, *arguments, **options):
+        """Run a command that must fail with a cause and a next step, and change nothing."""
+        before = self.snapshot()
+        output = self.run(*arguments, status=1, **options)
+        assert "error: " in output and "hint: " in output, output
+        assert self.snapshot() == before
+        return output
+
+    def install(self, source, *providers, scope="project", **options):
+        """Install, and return the last status for each provider."""
+        chosen = [word for provider in providers for word in ("-p", provider)]
+        outcome = self.json("install", source, *chosen, "--scope", scope, **options)
+        return {status["provider"]: status for status in outcome["artifacts"][0]["statuses"]}
+
+    def git(self, *arguments, cwd=None, check=True):
+        argv = ["git", "-c", "init.defaultBranch=main", *map(str, arguments)]
+        done = subprocess.run(
+            argv, cwd=cwd or self.project, env=self.env, capture_output=True, text=True
+        )
+        assert done.returncode == 0 or not check, done.stderr
+        return done.stdout
+
+    def commit(self, cwd=None):
+        for command in ("init", "add -A", "commit -m change"):
+            self.git(*command.split(), cwd=cwd)
+
+    def write(self, path, content, mode=None):
+        path = self.project / path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if mode:
+            path.chmod(mode)
+        return path
+
+    def artifact(
+        self,
+        name="guard",
+        script=GUARD,
+        *,
+        version="1.0.0",
+        files=None,
+        entrypoint="hook.sh",
+        triggers=("pre_action",),
+        **hook,
+    ):
+        """An artifact folder outside the project, by default an sh guard with a helper."""
+        folder = self.root / "artifacts" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        files = {
+            entrypoint: script,
+            **({"lib.sh": LIBRARY} if files is None and script == GUARD else files or {}),
+        }
+        content = [
+            {"trigger": t, "hook_category": "command", "entrypoint": entrypoint, **hook}
+            for t in triggers
+        ]
+        manifest = {"name": name, "version": version, "content": content, "files": list(files)}
+        for path, text in {"hubbound.json": json.dumps(manifest), **files}.items():
+            self.write(folder / path, text)
+        return folder
+
+    def answering(self, name, reply, **hook):
+        """An artifact whose hook prints one JSON reply."""
+        return self.artifact(name, f"#!/bin/sh\ncat <<'END'\n{json.dumps(reply)}\nEND\n", **hook)
+
+    def snapshot(self):
+        """Every file, link and folder of the project and home, but for git's, caches and logs."""
+        found = {}
+        for top in (self.project, self.home):
+            for path in top.rglob("*"):
+                name = str(path.relative_to(self.root))
+                if re.search(r"/\.git(/|$)|/\.cache|/\.local(/state.*)?$|events\.jsonl", name):
+                    continue
+                is_file = path.is_file() and not path.is_symlink()
+                content = path.read_bytes() if is_file else path.is_symlink() and path.readlink()
+                found[name] = (content, path.lstat().st_mode)
+        return found
+
+    def recorded(self):
+        """The events that RECORDER hooks have seen since the last call."""
+        path = self.home / "events.jsonl"
+        lines = path.read_text().splitlines() if path.exists() else []
+        path.unlink(missing_ok=True)
+        return [json.loads(line) for line in lines]
+
+    # The agent's side.
+
+    def config(self, provider, scope="project"):
+        return (self.home if scope == "user" else self.project) / CONFIGS[provider][scope]
+
+    def entries(self, provider, trigger="pre_action", scope="project", config=None):
+        """HubBound's handlers in a config, each with its group's matcher."""
+        path = config or self.config(provider, scope)
+        text = path.read_text(encoding="utf-8-sig") if path.exists() else "{}"
+        document = json.loads(re.sub(r"(?m)^\s*//.*", "", text))
+        lists = [
+            groups
+            for groups in document.get("hooks", document).values()
+            if isinstance(groups, list)
+        ]
+        found = [
+            {"matcher": g.get("matcher"), **h}
+            for groups in lists
+            for g in groups
+            for h in g.get("hooks", [g])
+        ]
+        return [
+            h
+            for h in found
+            if h.get("bash", h.get("command", "")).endswith(f" {provider} {trigger}")
+        ]
+
+    def command(self, provider, trigger="pre_action", scope="project", config=None):
+        (entry,) = self.entries(provider, trigger, scope, config)
+        return entry.get("bash") or entry["command"]
+
+    def execute(self, command, provider, payload, cwd=None, env=None, shell="/bin/sh", **options):
+        """Run a registered string as the provider does. Text stays text: nothing in it is run."""
+        cwd = cwd or self.project
+        own = dict.fromkeys(VARIABLES.get(provider, []), str(cwd))
+        own |= {"XBOT_PROJECT_DIR": "."} if provider == "xbot" else {}
+        done = subprocess.run(
+            [shell, "-c", command],
+            input=payload if isinstance(payload, bytes) else json.dumps(payload).encode(),
+            cwd=cwd,
+            env={**self.env, **own, **(env or {})},
+            capture_output=True,
+            timeout=60,
+            **options,
+        )
+        return Reply(provider, done)
+
+    def fire(
+        self, provider, payload, trigger="pre_action", scope="project", config=None, **options
+    ):
+        """Execute the string in the provider's config, if its matcher lets the event through."""
+        (entry,) = self.entries(provider, trigger, scope, config)
+        if entry["matcher"] and isinstance(payload, dict):
+            tool = payload.get("tool_name") or payload.get("toolName") or payload.get("tool")
+            if not re.search(entry["matcher"], tool):
+                return Reply(provider, subprocess.CompletedProcess([], 0, b"", b""))
+        return self.execute(entry.get("bash") or entry["command"], provider, payload, **options)
+
+    def shell(self, provider, command, **options):
+        """Tell the provider's hooks that the agent wants to run a command."""
+        return self.fire(
+            provider, shell_call(provider, command, options.get("cwd") or self.project), **options
+        )
+
+
+class Reply:
+    """A command's result, read by the rules in the providers' measured tables."""
+
+    def __init__(self, provider, done):
+        self.provider, self.status = provider, done.returncode
+        self.stdout, self.stderr = done.stdout.decode(), done.stderr.decode()
+        self.json = json.loads(self.stdout) if self.stdout.startswith("{") else {}
+        self.specific = self.json.get("hookSpecificOutput", {})
+
+    @property
+    def reason(self):
+        """Why a tool call is blocked, as the model hears it. Empty if it goes ahead."""
+        assert self.status in (0, 2), self.stderr
+        if self.provider == "cursor":
+            return self.json["user_message"] if self.json.get("permission") == "deny" else ""
+        if self.provider == "copilot":
+            return self.json["permissionDecisionReason"] if self.status else ""
+        return self.stderr.strip() if self.status else ""
+
+    @property
+    def passes(self):
+        """No objection, and no approval either."""
+        return self.status == 0 and self.stdout.strip() in ("", "{}" * (self.provider == "cursor"))
+
+
+def payload(provider, name, project):
+    """A recorded or documented payload, moved to a project."""
+    text = (REPO / "tests/payloads" / provider / f"{name}.json").read_text()
+    return json.loads(text.replace("/home/user/project", json.dumps(str(project))[1:-1]))
+
+
+SHELL_CALLS = {
+    "bob": "PreToolUse-execute_command",
+    "devin": "PreToolUse-exec",
+    "xbot": "PreToolUse",
+    "claude": "PreToolUse-Bash",
+    "codex": "PreToolUse-Bash",
+    "gemini": "BeforeTool-run_shell_command",
+    "copilot": "preToolUse-bash",
+    "qwen": "PreToolUse-run_shell_command",
+    "cursor": "preToolUse-Shell",
+}
+
+
+def shell_call(provider, command, project):
+    call = payload(provider, SHELL_CALLS[provider], project)
+    call["toolArgs" if provider == "copilot" else "tool_input"]["command"] = command
+    return call
