@@ -21,6 +21,10 @@ class Command(NamedTuple):
     fed: list[str]
 
 
+# These stand in the list where a subshell starts and ends.
+ENTER, LEAVE = Command([], []), Command([], [])
+
+
 def commands(line: str) -> list[Command]:
     """Every simple command in order, those inside `$(...)` and backticks too."""
     parser = _Parser(line)
@@ -64,7 +68,7 @@ class _Parser:
                 break
             else:
                 depth += {"(": 1, ")": -1}.get(operator, 0)
-                self.found.append(command)
+                self.found += [command, *{"(": [ENTER], ")": [LEAVE]}.get(operator, [])]
                 redirection = ""
                 command = self._after_pipe(command) if operator in ("|", "|&") else Command([], [])
                 if operator == "\n":
@@ -112,7 +116,9 @@ class _Parser:
         pair = self.text[self.at : self.at + 2]
         if pair == "$(" or pair[:1] == "`":
             self.at += 2 if pair == "$(" else 1
+            self.found.append(ENTER)
             self.script(")" if pair == "$(" else "`")
+            self.found.append(LEAVE)
             return "$?"  # its output is unknown
         if pair[:1] == "\\":
             self.at += 2

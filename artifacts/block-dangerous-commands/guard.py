@@ -12,7 +12,7 @@ import re
 import sys
 from fnmatch import fnmatchcase
 
-from commandline import as_script, commands
+from commandline import ENTER, LEAVE, as_script, commands
 
 SHELLS = {"sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "su"}
 KEYWORDS = {"!", "{", "if", "then", "elif", "else", "while", "until", "do"}
@@ -42,8 +42,15 @@ class Shell:
 
     def danger(self, script: str) -> str:
         """What is dangerous in a script, or nothing."""
-        found = (self._check(command.words, command.fed) for command in commands(script))
-        return next(filter(None, found), "")
+        outer: list[dict[str, str]] = []
+        for command in commands(script):
+            if command is ENTER:
+                outer.append(dict(self.variables))
+            elif command is LEAVE and outer:
+                self.variables = outer.pop()
+            elif found := self._check(command.words, command.fed):
+                return found
+        return ""
 
     def _check(self, words: list[str], fed: list[str]) -> str:
         words = self._unwrapped([self._expand(word) for word in words], fed)
@@ -82,6 +89,8 @@ class Shell:
                     words = words[2 if words[0] in WRAPPERS[wrapper].split() else 1 :]
                 words = words[1:] if wrapper == "timeout" else words
                 words = [*words, *" ".join(fed).split()] if wrapper == "xargs" else words
+            elif name == "function":
+                words = words[1:]
             elif name not in KEYWORDS and name != "export":
                 return [name, *words]
         return []

@@ -78,11 +78,13 @@ def with_helpers(scripts: list[Path], limits: tuple[Path, ...]) -> dict[Path, by
         is_inside = any(path.resolve().is_relative_to(limit.resolve()) for limit in limits)
         if path not in files and path.is_file() and (is_inside or path in scripts):
             files[path] = read_bytes(path) or b""
-            pending += _needed_by(path, files[path], [script.parent for script in scripts])
+            pending += _needed_by(
+                path, files[path], [script.parent for script in scripts], limits[0]
+            )
     return files
 
 
-def _needed_by(path: Path, data: bytes, roots: list[Path]) -> Iterator[Path]:
+def _needed_by(path: Path, data: bytes, roots: list[Path], top: Path) -> Iterator[Path]:
     if path.suffix not in _SCRIPT_ENDINGS and not data.startswith(b"#!"):
         return
     # A file or a folder beside the script that it names in quotes or in a path.
@@ -102,9 +104,7 @@ def _needed_by(path: Path, data: bytes, roots: list[Path]) -> Iterator[Path]:
         ):
             yield sibling
     for use in uses(str(path), data, tuple(map(str, [*roots, *folders]))):
-        for found in [Path(c) for c in use.candidates if c.startswith("/") and os.path.isfile(c)][
-            :1
-        ]:
+        for found in [top / name for name in use.candidates if (top / name).is_file()][:1]:
             yield found
             if found.suffix == ".py" and found.parent != path.parent:
                 yield found.with_name("__init__.py")

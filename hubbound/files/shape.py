@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
@@ -43,7 +43,7 @@ def _plain(model: Any, data: object) -> Any:
     """A model without its annotations, and of a union the branch that `data` means."""
     if get_origin(model) is Annotated:
         return _plain(get_args(model)[0], data)
-    if get_origin(model) is UnionType or NoneType in get_args(model):
+    if get_origin(model) in (Union, UnionType):
         branches = [_plain(branch, data) for branch in get_args(model) if branch is not NoneType]
         lists = [b for b in branches if (get_origin(b) is list) == isinstance(data, list)]
         return (lists or branches)[0]

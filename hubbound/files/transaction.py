@@ -71,7 +71,6 @@ class _Transaction:
     def __init__(self) -> None:
         self.current = Path()
         self._made: list[Path] = []
-        self._ready: set[Path] = set()
         self._temporaries: set[str] = set()
         self._taken: list[tuple[Step, os.stat_result | None]] = []
 
@@ -79,9 +78,12 @@ class _Transaction:
         prepared = []
         for step in batch:
             before = _status(step.path) if step.old is not None else None
-            prepared.append((step, before, self._prepare(step, before)))
+            try:
+                prepared.append((step, before, self._prepare(step, before)))
+            except NotADirectoryError:  # an earlier step may yet remove the file in the way
+                prepared.append((step, before, ""))
         for step, before, temporary in prepared:
-            self._commit(step, temporary)
+            self._commit(step, temporary or self._prepare(step, before))
             self._taken.append((step, before))
 
     def undo(self) -> bool:
@@ -109,21 +111,15 @@ class _Transaction:
 
     def _prepare(self, step: Step, before: os.stat_result | None, restore: bool = False) -> str:
         self.current = step.path
-        if (
-            step.shared
-            and before
-            and not (before.st_mode & 0o222 and os.access(step.path, os.W_OK))
-        ):
+        if step.shared and before and not restore and _is_read_only(step.path, before):
             raise PermissionError(0, "it is read-only")
         if step.new is None:
             return ""
         folder = step.path.parent
-        if folder not in self._ready:
-            for missing in missing_folders(folder):
-                with suppress(FileExistsError):
-                    os.mkdir(missing)
-                    self._made.append(missing)
-            self._ready.add(folder)
+        for missing in missing_folders(folder):
+            with suppress(FileExistsError):
+                os.mkdir(missing)
+                self._made.append(missing)
         temporary = f"{folder}/.{os.getpid()}-{next(_serial)}{TEMPORARY_SUFFIX}"
         model = before if before and (step.shared or restore) else None
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
@@ -145,7 +141,11 @@ class _Transaction:
         if step.shared and read_bytes(step.path, limit=1 << 40) != step.old:
             raise ChangedMeanwhile(step.path)
         if temporary:
-            os.replace(temporary, step.path)
+            try:
+                os.replace(temporary, step.path)
+            except IsADirectoryError:  # earlier steps may have emptied it
+                remove_empty([step.path, *step.path.rglob("*")])
+                os.replace(temporary, step.path)
             self._temporaries.discard(temporary)
         else:
             with suppress(FileNotFoundError):
@@ -158,6 +158,11 @@ def _status(path: Path) -> os.stat_result | None:
     except FileNotFoundError:
         return None
     return found if stat.S_ISREG(found.st_mode) else None
+
+
+def _is_read_only(path: Path, status: os.stat_result) -> bool:
+    """A rename would succeed anyway, and root may write anything: respect the user's intent."""
+    return not (status.st_mode & 0o222 and os.access(path, os.W_OK))
 
 
 def _imitate(descriptor: int, original: Path, model: os.stat_result) -> None:

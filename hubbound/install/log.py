@@ -43,32 +43,23 @@ def read_entries(state: Path) -> list[LogEntry]:
 
 def follow_entries(state: Path) -> Iterator[list[LogEntry]]:
     """What is there, then for ever each batch of new entries, across rotations."""
-    file: BinaryIO | None = None
+    files: dict[int, BinaryIO] = {}  # by inode, which is not reused while the file is open
     rest = b""
-    with suppress(OSError):
-        rest = (state / PREVIOUS).read_bytes()
     try:
         while True:
-            with suppress(OSError):
-                file = file or open(state / CURRENT, "rb")  # noqa: SIM115
-            is_rotated = file is not None and not _is_same(file, state / CURRENT)
-            whole, _, rest = (rest + (file.read() if file else b"")).rpartition(b"\n")
+            for name in (PREVIOUS, CURRENT):
+                with suppress(OSError):
+                    file = (state / name).open("rb")
+                    if files.setdefault(os.fstat(file.fileno()).st_ino, file) is not file:
+                        file.close()
+            whole, _, rest = b"".join([rest, *(f.read() for f in files.values())]).rpartition(b"\n")
+            for inode in list(files)[:-2]:
+                files.pop(inode).close()
             yield _decode(whole)
-            if file and is_rotated:
-                file.close()
-                file = None
-            else:
-                time.sleep(0.2)
+            time.sleep(0.2)
     finally:
-        if file:
-            file.close()
-
-
-def _is_same(file: BinaryIO, path: Path) -> bool:
-    try:
-        return os.path.samestat(os.fstat(file.fileno()), path.stat())
-    except OSError:
-        return False
+        for each in files.values():
+            each.close()
 
 
 def _decode(data: bytes) -> list[LogEntry]:

@@ -1,5 +1,6 @@
 """The registries that this user knows, each behind its signers and the cache."""
 
+import os
 import re
 from functools import cached_property
 from pathlib import Path
@@ -78,12 +79,14 @@ class Directory:
         return next((known for known in self.all if known.name == name), None)
 
     def at(self, location: str, name: str = "") -> Known:
-        """The registry at a location. Only a configured one gets its token and its signers."""
-        found = [known for known in self.all if known.location == without_credentials(location)]
+        """The registry at a location. Only a configured one gets its token."""
+        found = [known for known in self.all if _identity(known.location) == _identity(location)]
         found.sort(key=lambda known: known.name != name)
-        if found and location == found[0].location:
+        if found and location == without_credentials(location):
             return found[0]
-        return Known(self.machine, "", location, found[0].signers if found else [])
+        # Nor can a receipt shed the signers by naming another location.
+        strict = found[0] if found else self.named(name)
+        return Known(self.machine, "", location, strict.signers if strict else [])
 
     def choose(self, given: str, may_create: bool = False) -> Known:
         """The registry that the user means by a name or a location."""
@@ -105,6 +108,12 @@ def absolute(location: str, base: Path, machine: Machine) -> str:
     if not is_path(location):
         return location.rstrip("/")
     return str(machine.path(location if location.startswith("~") else base / location))
+
+
+def _identity(location: str) -> str:
+    """The same for every way of writing one location."""
+    bare = without_credentials(location).removeprefix("git+").removeprefix("file://").rstrip("/")
+    return os.path.realpath(bare) if bare.startswith("/") else bare
 
 
 def _kind(location: str) -> str:

@@ -96,7 +96,8 @@ def remove_registry(machine: Machine, name: str) -> None:
             len(after),
         )
         gap = after.rfind("\n", 0, gap) + 1
-        return after[:gap] + "".join(kept) + after[gap:]
+        text = after[:gap] + "".join(kept) + after[gap:]
+        return text if before.endswith("\n\n") else re.sub(r"\n\n\Z", "\n", text)
 
     _edit(machine, remove)
 

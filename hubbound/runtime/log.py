@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 CURRENT, PREVIOUS = "log.jsonl", "log.1.jsonl"
 MAX_BYTES = 1024 * 1024
-_MASK = "[input]"
+_MASK = "[***]"
 
 
 def append(state: str, store: str, event: Json, answers: list[Answer]) -> None:
@@ -53,14 +53,14 @@ def _entry(store: str, event: Json, answer: Answer) -> Json:
         "notes": answer.notes,
     }
     if answer.error:
-        output = _without_input(answer.error_output, event)[-500:]
+        output = _without_input(answer.error_output, event)
         entry["error"] = f"{answer.error}: {output}" if output else answer.error
         entry["notes"] = [*answer.notes, "blocked"] if answer.decision else answer.notes
     return entry
 
 
 def _without_input(text: str, event: Json) -> str:
-    """A failing hook often echoes what it was given: mask whole values, lines and odd words."""
+    """A failing hook often echoes what it was given: mask its lines, phrases and odd words."""
     if not text:
         return text
     import re
@@ -72,13 +72,18 @@ def _without_input(text: str, event: Json) -> str:
     for line in sorted((line for line in lines if 3 <= len(line) <= len(text)), key=len)[::-1]:
         text = text.replace(line, _MASK)
     given = "\n".join(values)
-
-    def mask(match: re.Match[str]) -> str:
-        word = match[0]
-        is_plain = word.isalpha() and word.islower() and len(word) < 10
-        return _MASK if not is_plain and word in given else word
-
-    return re.sub(r"[\w+/@.~-]{4,}", mask, text)
+    # Words stand at the odd places, with what separates them in between.
+    pieces = re.split(r"([\w+/@.~-]+)", text)
+    masked = list(pieces)
+    for index in range(1, len(pieces), 2):
+        word = pieces[index]
+        is_plain = len(word) < 4 or (word.isalpha() and word.islower() and len(word) < 10)
+        pairs = [
+            "".join(pieces[at : at + 3]) for at in (index - 2, index) if 0 < at < len(pieces) - 2
+        ]
+        if word in lines or (word in given and (not is_plain or any(p in given for p in pairs))):
+            masked[index] = _MASK
+    return "".join(masked)
 
 
 def _strings(value: object) -> list[str]:

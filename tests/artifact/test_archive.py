@@ -41,7 +41,11 @@ def test_the_same_content_packs_to_the_same_bytes_in_every_release(world):
     archive = world.project / "out/guard-1.0.0.zip"
     assert zipfile.ZipFile(archive).namelist() == ["hubbound.json", "hook.sh", "lib.sh"]
     # Receipts and registries hold this digest, so the archive's format must not drift.
-    assert hashlib.sha256(archive.read_bytes()).hexdigest() == first["digest"] == "DIGEST"
+    assert (
+        hashlib.sha256(archive.read_bytes()).hexdigest()
+        == first["digest"]
+        == "34bf3f0caff26eeab58fa13667104286cbbb651f5592c609e48666a9e73e4aaa"
+    )
 
 
 def test_a_zipped_folder_installs_like_the_packed_one(world):

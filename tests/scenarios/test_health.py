@@ -122,7 +122,7 @@ def test_the_log_is_private_filtered_and_free_of_input(world):
     log = world.state / "log.jsonl"
     assert log.stat().st_mode & 0o777 == 0o600
     assert not any(word in log.read_text() for word in ("Hunter22", "forbidden", "login"))
-    assert "exited with status 1: cannot parse: [input]" in world.run("log", "--answer", "error")
+    assert "exited with status 1: cannot parse: [***]" in world.run("log", "--answer", "error")
 
     def shown(*filters):
         return [

@@ -1,0 +1,1 @@
+"""Tools for working on HubBound. None of this is shipped."""

@@ -1,0 +1,49 @@
+"""The schemas and the docs say what the code does."""
+
+import json
+import re
+import tomllib
+
+import jsonschema
+import pytest
+
+from hubbound.artifact.manifest import TRIGGERS
+from scripts.generate import generated
+from tests.world import RECORDER, REPO, shell_call
+
+
+def validate(value, name):
+    jsonschema.validate(value, json.loads((REPO / f"schemas/{name}.schema.json").read_text()))
+
+
+def test_generated_files_are_current():
+    stale = [path.name for path, text in generated().items() if path.read_text() != text]
+    assert not stale, "run `make generate`"
+
+
+def test_what_is_shipped_and_written_fits_the_schemas(world):
+    for path in REPO.glob("adapters/*.toml"):
+        validate(tomllib.loads(path.read_text()), "adapter")
+    for folder in REPO.glob("artifacts/*"):
+        validate(json.loads((folder / "hubbound.json").read_text()), "manifest")
+        validate(tomllib.loads((folder / "cases.toml").read_text()), "cases")
+    world.install(world.artifact("recorder", RECORDER, triggers=TRIGGERS), "xbot")
+    validate(
+        json.loads((world.store / "hooks/recorder/hubbound-receipt.json").read_text()), "receipt"
+    )
+    for trigger in TRIGGERS:
+        world.fire("xbot", shell_call("xbot", "ls", world.project), trigger)
+        (event,) = world.recorded()
+        validate(event, "event")
+    validate({"decision": "ask", "reason": "?"}, "reply")
+    with pytest.raises(jsonschema.ValidationError):
+        validate({"decision": "deny"}, "reply")
+
+
+def test_the_docs_link_only_to_what_exists_and_name_every_command(world):
+    for page in [REPO / "README.md", *REPO.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    manual = (REPO / "docs/commands.md").read_text()
+    for command in re.findall(r"(?m)^  ([a-z]+)  ", world.run("--help")):
+        assert f"`{command}" in manual
