@@ -1,0 +1,1 @@
+"""`make bench`: HubBound's costs as ratios, beside two other tools."""

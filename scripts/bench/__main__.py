@@ -1,0 +1,180 @@
+"""Print the tables of docs/performance.md. Name sections to run only those."""
+
+import json
+import os
+import socket
+import sys
+import tempfile
+from pathlib import Path
+
+from scripts.bench.measure import medians
+from scripts.bench.work import QUICK, Bench, write_call
+
+KB, MB = 1024, 1024 * 1024
+SLOW = "#!/bin/sh\nsleep 0.1\n"
+READING = "#!/bin/sh\nexec cat >/dev/null\n"
+
+
+def row(*cells: str | float) -> None:
+    """One line of a Markdown table."""
+    texts = [
+        cell if isinstance(cell, str) else f"{cell:.{2 if cell < 5 else 1}f}" for cell in cells
+    ]
+    print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def head(*cells: str) -> None:
+    """The top of a table."""
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def events(bench: Bench) -> None:
+    """The dispatcher's cost."""
+    others = [bench.artifact(tools=["write"]) for _ in range(99)]
+    jobs = {
+        "floor": bench.job("sh", "-c", "python3 -I -S -c pass"),
+        "one": bench.event([bench.artifact()]),
+        "ten": bench.event([bench.artifact() for _ in range(10)]),
+        "hundred": bench.event([bench.artifact(), *others]),
+        "wrapped": bench.event_behind_wrapper(),
+        "small": bench.event([bench.artifact(READING)], write_call(KB)),
+        "large": bench.event([bench.artifact(READING)], write_call(MB)),
+        "apm one": bench.bare_hooks(QUICK, 1),
+        "apm ten": bench.bare_hooks(QUICK, 10),
+    }
+    ms = medians(jobs, 200)
+    slower = {
+        "floor": jobs["floor"],
+        "one": bench.agentseam_event(),
+        "ten": bench.agentseam_event(count=10),
+        "small": bench.agentseam_event(write_call(KB)),
+        "large": bench.agentseam_event(write_call(MB)),
+    }
+    seam = medians(slower, 15)
+    slow = medians(
+        {
+            "ours": bench.event([bench.artifact(SLOW) for _ in range(10)]),
+            "serial": bench.bare_hooks(SLOW, 10),
+        },
+        7,
+    )
+    floor = f"`sh -c 'python3 -I -S -c pass'` ({ms['floor']:.1f} ms)"
+    head("Event", "Against", "HubBound", "Budget", "apm", "agentseam")
+    for key, work, budget in (("one", "One `sh` hook", "1.6"), ("ten", "Ten `sh` hooks", "2.3")):
+        row(
+            work,
+            floor if key == "one" else "the same",
+            ms[key] / ms["floor"],
+            budget,
+            ms[f"apm {key}"] / ms["floor"],
+            seam[key] / seam["floor"],
+        )
+    row(
+        "One hook, `python3` behind a 95 ms wrapper",
+        "the same",
+        ms["wrapped"] / ms["floor"],
+        "",
+        "",
+        "",
+    )
+    row(
+        "100 artifacts installed, one matching",
+        "one installed",
+        ms["hundred"] / ms["one"],
+        "1.15",
+        "",
+        "",
+    )
+    row("Ten hooks of 100 ms", "one after another", slow["ours"] / slow["serial"], "0.2", "", "")
+    large = f"{ms['large'] / ms['small']:.2f}, {jobs['large'].megabytes():.0f} MB"
+    row("A 1 MB event", "a 1 KB event", large, "1.8, 30 MB", "", seam["large"] / seam["small"])
+
+
+def installs(bench: Bench) -> None:
+    """The command's cost."""
+    artifacts = [bench.artifact() for _ in range(1000)]
+    jobs = {
+        "floor": bench.python("hubbound"),
+        "one": bench.install(artifacts[:1]),
+        "hundred": bench.install(artifacts[:100]),
+        "agentseam": bench.agentseam_install(many=False),
+        "apm": bench.apm_install(1),
+    }
+    ms = medians(jobs, 15)
+    thousand = bench.install(artifacts)
+    more = medians(
+        {
+            "hundred": jobs["hundred"],
+            "thousand": thousand,
+            "agentseam": bench.agentseam_install(many=True),
+        },
+        5,
+    )
+    apm = medians({"hundred": bench.apm_install(100)}, 1, warm_up=False)["hundred"]
+    floor = ms["floor"]
+    head("Install", "Against", "HubBound", "Budget", "apm", "agentseam")
+    row(
+        "One artifact, nine providers",
+        f"`python -c pass` ({floor:.1f} ms)",
+        ms["one"] / floor,
+        "11",
+        ms["apm"] / floor,
+        ms["agentseam"] / floor,
+    )
+    row(
+        "100 artifacts",
+        "the same",
+        ms["hundred"] / floor,
+        "28",
+        apm / floor,
+        more["agentseam"] / floor,
+    )
+    row(
+        "1,000 artifacts",
+        "100",
+        f"{more['thousand'] / more['hundred']:.1f}, {thousand.megabytes():.0f} MB",
+        "10, 150 MB",
+        "",
+        "",
+    )
+
+
+def growth(bench: Bench) -> None:
+    """Time and memory at a size and at ten times that size."""
+
+    def config(size: int) -> dict[str, str]:
+        rules = [f"Bash(tool-{number} --flag:*)" for number in range(size // 36)]
+        return {".claude/settings.json": json.dumps({"permissions": {"allow": rules}}, indent=2)}
+
+    def files(count: int) -> dict[str, str]:
+        return {f"data/{number}.txt": "some text\n" * 1000 for number in range(count)}
+
+    kinds = {
+        "Install into a config of 1 MB": lambda n: bench.install(
+            [bench.artifact()], config(n * MB)
+        ),
+        "Install 500 files, 5 MB": lambda n: bench.install([bench.artifact(extra=files(n * 500))]),
+        "An event of 5 MB": lambda n: bench.event(
+            [bench.artifact(READING)], write_call(n * 5 * MB)
+        ),
+        "Hook output of 100 KB": lambda n: bench.event(
+            [bench.artifact(f"#!/bin/sh\nyes | head -c {n}00000\n")]
+        ),
+    }
+    head("Work", "At that size", "At ten times the size")
+    for name, make in kinds.items():
+        jobs = {"small": make(1), "large": make(10)}
+        ms = medians(jobs, 3)
+        row(name, *(f"{ms[key]:.0f} ms, {job.megabytes():.0f} MB" for key, job in jobs.items()))
+
+
+if __name__ == "__main__":
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:  # the other tools get no network
+        unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
+        os.execvp("unshare", [*unshare, sys.executable, "-m", "scripts.bench", *sys.argv[1:]])
+    for section in (events, installs, growth):
+        if section.__name__ in (sys.argv[1:] or [section.__name__]):
+            with tempfile.TemporaryDirectory(prefix="hubbound-bench-") as scratch:
+                section(Bench(Path(scratch)))

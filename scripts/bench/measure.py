@@ -1,0 +1,52 @@
+"""Time commands in interleaved rounds, and measure their memory."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SYSTEM_PYTHON = "/usr/bin/python3"
+# A child starts with its parent's peak, so a small parent must do the measuring.
+_PEAK = """\
+import posix, sys
+_, _, usage = posix.wait4(posix.posix_spawnp(sys.argv[1], sys.argv[1:], posix.environ), 0)
+print("\\n", usage.ru_maxrss)
+"""
+
+
+@dataclass
+class Job:
+    """A command to time. `reset` runs before each run, off the clock."""
+
+    argv: list[str]
+    cwd: Path
+    env: dict[str, str]
+    stdin: bytes = b""
+    reset: Callable[[], object] = field(default=lambda: None)
+
+    def run(self, prefix: tuple[str, ...] = ()) -> tuple[float, bytes]:
+        """Seconds, and standard output. Any failure ends the benchmark."""
+        self.reset()
+        started = time.perf_counter()
+        done = subprocess.run(
+            [*prefix, *self.argv], cwd=self.cwd, env=self.env, input=self.stdin, capture_output=True
+        )
+        seconds = time.perf_counter() - started
+        if done.returncode or b"hubbound: " in done.stderr:
+            raise SystemExit(f"{self.argv[:3]} failed:\n{(done.stdout + done.stderr).decode()}")
+        return seconds, done.stdout
+
+    def megabytes(self) -> float:
+        """The peak resident memory of the largest process."""
+        return int(self.run((SYSTEM_PYTHON, "-I", "-S", "-c", _PEAK))[1].split()[-1]) / 1024
+
+
+def medians(jobs: Mapping[str, Job], rounds: int, warm_up: bool = True) -> dict[str, float]:
+    """Each job's median milliseconds. Every round runs them all, so noise hits them alike."""
+    times: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(rounds + warm_up):
+        for name, job in jobs.items():
+            times[name].append(job.run()[0] * 1000)
+    return {name: statistics.median(values[warm_up:]) for name, values in times.items()}

@@ -1,0 +1,163 @@
+"""The work that is measured, for HubBound and for the other tools."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from scripts.bench.measure import SYSTEM_PYTHON, Job
+
+TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hubbound-dev"
+HUBBOUND = str(TOOLS / "hubbound/bin/hubbound")
+QUICK = "#!/bin/sh\nexit 0\n"
+_AGENTSEAM_MANY = """\
+import contextlib
+from agentseam import adapters, install
+for number in range(100):
+    for agent in adapters.ADAPTERS:
+        with contextlib.suppress(ValueError, KeyError):  # as its `all` skips an agent without the event
+            install.install(agent, ["pre_tool"], f"python3 h{number}.py", ".", owner=f"h{number}")
+"""
+_AGENTSEAM_BUNDLE = """\
+import re
+from agentseam.bundler import bundle
+handler = "def handle(event):\\n    return None\\n"
+print(re.sub(r"(?ms)^# >>> agentseam handler >>>.*?^# <<< agentseam handler <<<", handler, bundle("claude_code")))
+"""
+
+
+def payload(tool: str, **arguments: str) -> bytes:
+    """A call as Claude Code sends it."""
+    call = {"session_id": "s", "cwd": "/", "hook_event_name": "PreToolUse", "tool_name": tool}
+    return json.dumps({**call, "tool_input": arguments}).encode()
+
+
+def write_call(size: int) -> bytes:
+    """A write of source code of about this many bytes."""
+    line = '    print("the quick brown fox", jumps)  # over the dog\n'
+    return payload("Write", file_path="a.py", content=line * (size // (len(line) + 3)))
+
+
+SHELL_CALL = payload("Bash", command="git status")
+
+
+class Bench:
+    """Makes jobs, each in a scratch home and git project of its own."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self._count = root, 0
+
+    def folder(self) -> Path:
+        """A new, empty folder."""
+        self._count += 1
+        folder = self.root / str(self._count)
+        folder.mkdir()
+        return folder
+
+    def job(
+        self,
+        *argv: str | Path,
+        stdin: bytes = b"",
+        files: dict[str, str] | None = None,
+        fresh: bool = False,
+    ) -> Job:
+        """A command. With `fresh`, every run starts from the same project and home."""
+        folder = self.folder()
+        project = folder / "project"
+        env = {"HOME": str(folder / "home"), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        env |= {"CLAUDE_PROJECT_DIR": str(project), "APM_E2E_TESTS": "1"}
+
+        def reset() -> None:
+            shutil.rmtree(folder)
+            (folder / "home").mkdir(parents=True)
+            Job(["git", "init", "--template=", str(project)], folder, env).run()
+            _write(project, files or {})
+
+        reset()
+        job = Job(list(map(str, argv)), project, env, stdin)
+        job.reset = reset if fresh else job.reset
+        return job
+
+    def artifact(
+        self, script: str = QUICK, tools: Sequence[str] = (), extra: dict[str, str] | None = None
+    ) -> Path:
+        """An artifact with one sh hook."""
+        folder, files = self.folder(), {"hook.sh": script, **(extra or {})}
+        hook = {
+            "trigger": "pre_action",
+            "hook_category": "command",
+            "entrypoint": "hook.sh",
+            "tools": tools,
+        }
+        manifest = {
+            "name": f"hook{folder.name}",
+            "version": "1.0.0",
+            "content": hook,
+            "files": list(files),
+        }
+        _write(folder, {**files, "hubbound.json": json.dumps(manifest)})
+        return folder
+
+    def install(self, artifacts: Sequence[Path], files: dict[str, str] | None = None) -> Job:
+        """Installing into all nine providers."""
+        return self.job(HUBBOUND, "install", *artifacts, "--provider=all", files=files, fresh=True)
+
+    def event(self, artifacts: Sequence[Path], stdin: bytes = SHELL_CALL) -> Job:
+        """One event through the string in Claude's config, with logging on."""
+        install = self.install(artifacts)
+        install.run()
+        config = json.loads((install.cwd / ".claude/settings.json").read_text())
+        command = config["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        return Job(["sh", "-c", command], install.cwd, install.env, stdin)
+
+    def event_behind_wrapper(self) -> Job:
+        """The same, where `python3` is a wrapper that takes 95 ms."""
+        job, shims = self.event([self.artifact()]), self.folder()
+        _write(shims, {"python3": f'#!/bin/sh\nsleep 0.095\nexec {SYSTEM_PYTHON} "$@"\n'})
+        job.env["PATH"] = f"{shims}:{job.env['PATH']}"
+        return job
+
+    def bare_hooks(self, script: str, count: int) -> Job:
+        """Hooks started one after another by the agent itself, which is all that apm sets up."""
+        command = "; ".join(["./hook.sh"] * count)
+        return self.job("sh", "-c", command, stdin=SHELL_CALL, files={"hook.sh": script})
+
+    def python(self, tool: str) -> Job:
+        """The floor for a tool: its own Python, doing nothing."""
+        return self.job(TOOLS / tool / "bin/python", "-c", "pass")
+
+    def apm_install(self, count: int) -> Job:
+        """apm into the four of our providers that it was measured with."""
+        packages = [self.folder() for _ in range(count)]
+        handler = {"type": "command", "command": "${PLUGIN_ROOT}/hook.sh"}
+        hooks = json.dumps({"hooks": {"PreToolUse": [{"hooks": [handler]}]}})
+        for package in packages:
+            about = f"name: hook{package.name}\nversion: 1.0.0\ndescription: A hook\n"
+            _write(package, {"apm.yml": about, ".apm/hooks/hooks.json": hooks, "hook.sh": QUICK})
+        targets = "claude,codex,gemini,copilot"
+        return self.job(TOOLS / "apm/bin/apm", "install", *packages, "-t", targets, fresh=True)
+
+    def agentseam_install(self, many: bool) -> Job:
+        """agentseam into all its agents. Its command takes one hook, so 100 use its API."""
+        folder = TOOLS / "agentseam/bin"
+        if many:
+            return self.job(folder / "python", "-c", _AGENTSEAM_MANY, fresh=True)
+        arguments = ("install", "all", "python3 handler.py", "--events", "pre_tool", "--repo", ".")
+        return self.job(folder / "agentseam", *arguments, fresh=True)
+
+    def agentseam_event(self, stdin: bytes = SHELL_CALL, count: int = 1) -> Job:
+        """Its bundled runtime with a handler that does nothing. It runs no sh hooks."""
+        source = self.job(TOOLS / "agentseam/bin/python", "-c", _AGENTSEAM_BUNDLE).run()[1].decode()
+        command = "; ".join(["python3 handler.py < call.json"] * count)
+        return self.job(
+            "sh", "-c", command, files={"handler.py": source, "call.json": stdin.decode()}
+        )
+
+
+def _write(folder: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        path.chmod(0o755 if text.startswith("#!") else 0o644)
