@@ -1,6 +1,5 @@
 """The one error type, and the problems that it can list."""
 
-import difflib
 from collections.abc import Iterable, Sequence
 
 import msgspec
@@ -32,6 +31,8 @@ class HubBoundError(Exception):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """Advice for an unknown word: the nearest known one, or else all of them."""
+    import difflib
+
     choices = list(known)
     close = difflib.get_close_matches(word, choices, n=1)
     if close:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -26,7 +27,7 @@ class Listener:
         return None
 
 
-class Machine(msgspec.Struct, frozen=True):
+class Machine(msgspec.Struct, frozen=True, dict=True):
     """Everything that a command reads from its surroundings."""
 
     home: Path
@@ -87,10 +88,16 @@ class Machine(msgspec.Struct, frozen=True):
 
     def show(self, path: Path) -> str:
         """A path as short as it can be for the user."""
-        for base, prefix in ((self.project, ""), (self.home, "~/")):
-            if base and path.is_relative_to(base):
-                return prefix + str(path.relative_to(base))
-        return str(path)
+        text = str(path)
+        for base, short in self._abbreviations:
+            if f"{text}/".startswith(f"{base}/"):
+                return (short + text[len(base) + 1 :]) or "."
+        return text
+
+    @cached_property
+    def _abbreviations(self) -> list[tuple[str, str]]:
+        project = self.project
+        return [*([(str(project), "")] if project else []), (str(self.home), "~/")]
 
 
 def require_posix() -> None:

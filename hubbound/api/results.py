@@ -2,7 +2,7 @@
 
 import msgspec
 
-from hubbound.install.drift import Drift, diff_of
+from hubbound.install.drift import Drift
 from hubbound.install.plan import Plan
 from hubbound.provider.adapter import Scope
 from hubbound.provider.site import Finding
@@ -62,8 +62,14 @@ def outcome_of(plan: Plan, dry_run: bool, notes: list[str], ok: bool = True) -> 
         changed=ok and bool(plan.steps),
         notes=list(dict.fromkeys(told)),
         kept=[store.machine.show(store.path / path) for part in plan.parts for path in part.kept],
-        diff=diff_of(plan) if dry_run else "",
+        diff=_diff(plan) if dry_run else "",
     )
+
+
+def _diff(plan: Plan) -> str:
+    from hubbound.install.diff import diff_of
+
+    return diff_of(plan)
 
 
 def sentence(finding: Finding) -> str:

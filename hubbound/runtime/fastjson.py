@@ -8,6 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -23,12 +24,17 @@ class _Options:
     parse_constant = staticmethod(_refuse)
 
 
+def scanner() -> Callable[[str, int], tuple[Any, int]]:
+    """A function that parses the value at a position and says where it ends."""
+    import _json
+
+    return _json.make_scanner(_Options)  # type: ignore[arg-type]
+
+
 def loads(text: str) -> Any:
     """Parse one JSON value. Raises ValueError."""
     try:
-        import _json
-
-        value, end = _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
+        value, end = scanner()(text, 0)
         if not text[end:].strip(" \t\r\n"):
             return value
     except Exception:

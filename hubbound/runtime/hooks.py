@@ -15,6 +15,8 @@ from .system import SHELLS, language
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .event import Json
+    from .large import Sources
+    from .spawn import Pieces
 
 DEFAULT_TIMEOUT = 10
 # Linux refuses to start a program when one "NAME=value" is longer.
@@ -24,13 +26,13 @@ _MAX_VARIABLE = 128 * 1024 - 1
 class Call:
     """One event, ready to be handed to hooks."""
 
-    def __init__(self, event: Json, raw: bytes, table: Json, state: str) -> None:
+    def __init__(self, event: Json, sources: Sources, table: Json, state: str) -> None:
         self.event = event
-        self.raw = raw
+        self.sources = sources
         self.table = table
         self.state = state
         self.env, self.unset = _environment(event)
-        self._stdin: list[bytes] = []
+        self._stdin: Pieces = []
 
     def run(self, hooks: list[Json]) -> list[Answer]:
         """Run those of `hooks` that match, side by side. Answers keep the hooks' order."""
@@ -45,20 +47,20 @@ class Call:
         run_all([job for _, job in jobs if isinstance(job, Process)])
         return [job if isinstance(job, Answer) else _answer(hook, job) for hook, job in jobs]
 
-    def _inputs(self, hook: Json) -> list[list[bytes]]:
+    def _inputs(self, hook: Json) -> list[Pieces]:
         if hook.get("protocol") == "claude":
             from . import claude
 
             return [
-                [dumps(payload).encode(), b"\n"]
+                _encode(payload, self.sources)
                 for payload in claude.payloads(self.event, self.table)
                 if claude.matcher_accepts(hook.get("matcher", ""), payload)
             ]
         if not self._stdin:
-            self._stdin = _encode(self.event, self.raw)
+            self._stdin = _encode(self.event, self.sources)
         return [self._stdin]
 
-    def _prepare(self, hook: Json, stdin: list[bytes]) -> Process | Answer:
+    def _prepare(self, hook: Json, stdin: Pieces) -> Process | Answer:
         path = f"{hook['folder']}/{hook['entrypoint']}"
         if self.unset and hook.get("on_error") == "block" and language(first_line(path)) in SHELLS:
             return failed(hook, f"cannot be given {self.unset[0]}: no variable can hold the value")
@@ -91,12 +93,12 @@ def _answer(hook: Json, process: Process) -> Answer:
     return read_answer(hook, process, lambda stdout: claude.read_reply(stdout, hook["trigger"]))
 
 
-def _encode(event: Json, raw: bytes) -> list[bytes]:
-    """The event as one line of JSON, reusing the payload's bytes: it may be megabytes long."""
-    if not raw.isascii() or b"\n" in raw or b"\r" in raw:
-        return [dumps(event).encode(), b"\n"]
-    head = dumps({key: value for key, value in event.items() if key != "native"}).encode()
-    return [head[:-1], b', "native": ', raw, b"}\n"]
+def _encode(event: Json, sources: Sources) -> Pieces:
+    if not sources:
+        return [dumps(event).encode() + b"\n"]
+    from . import large
+
+    return [*large.encode(event, sources), b"\n"]
 
 
 def _environment(event: Json) -> tuple[dict[bytes, bytes], list[str]]:

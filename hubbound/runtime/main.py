@@ -17,9 +17,11 @@ from .system import absolute, exists, getenv, parent, project_root, read_file, w
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .event import Json
+    from .large import Sources
     from .replies import Reply
 
 MAX_EVENT = 64 * 1024 * 1024
+LARGE_EVENT = 64 * 1024
 # `hubbound doctor` sends this key to learn what would run. It is not a variable, because a
 # project's settings can set variables, and that would switch off the user's hooks.
 PROBE = "hubbound_probe"
@@ -65,7 +67,7 @@ class Dispatcher:
         if self.trigger not in self.table["events"]:
             return 0, "", ""
         try:
-            raw, native = _read_payload()
+            native, sources = _read_payload()
             if PROBE in native:
                 names = [hook["name"] for hook in hooks]
                 return 0, fastjson.dumps({"store": self.real_store, "hooks": names}), ""
@@ -74,7 +76,7 @@ class Dispatcher:
                     return 0, sign["reply"], ""
             event = self._event(native)
             hooks = [] if self._is_echo(event) else hooks
-            answers = self._run(hooks, Call(event, raw, self.table, self.state))
+            answers = self._run(hooks, Call(event, sources, self.table, self.state))
         except (ValueError, MemoryError, RecursionError) as error:
             event = {"provider": self.provider, "trigger": self.trigger}
             problem = f"got an event that cannot be read ({error or 'out of memory'})"
@@ -176,20 +178,26 @@ class Dispatcher:
         return merged
 
 
-def _read_payload() -> tuple[bytes, Json]:
+def _read_payload() -> tuple[Json, Sources]:
     posix.set_blocking(0, True)
-    chunks, size = [], 0
-    while chunk := posix.read(0, 1024 * 1024):
-        size += len(chunk)
-        if size > MAX_EVENT:
-            raise ValueError("it is larger than 64 MB")
-        chunks.append(chunk)
-    raw = b"".join(chunks).lstrip(b"\xef\xbb\xbf").strip()
-    del chunks
-    native = fastjson.loads(raw.decode("utf-8", "replace"))
+    with open(0, "rb", closefd=False) as stdin:
+        raw = stdin.read(MAX_EVENT + 1)
+    if len(raw) > MAX_EVENT:
+        raise ValueError("it is larger than 64 MB")
+    native = None
+    sources: Sources = {}
+    if len(raw) > LARGE_EVENT:
+        from . import large
+
+        try:
+            native, sources = large.parse(raw)
+        except Exception:  # only a short cut: the usual way decides what is readable
+            pass
+    if native is None:
+        native = fastjson.loads(raw.decode("utf-8", "replace").lstrip("\ufeff"))
     if not isinstance(native, dict):
         raise ValueError("it is not a JSON object")
-    return raw, native
+    return native, sources
 
 
 def _in_native_names(merged: Answer, event: Json, table: Json) -> Answer:

@@ -9,6 +9,10 @@ from time import monotonic
 
 from .system import interpreter
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Pieces = list[bytes | memoryview]
+
 MAX_OUTPUT = 1024 * 1024
 # Three pipes each must fit in the 256 descriptors that macOS allows a process.
 MAX_AT_ONCE = 64
@@ -19,7 +23,7 @@ _RESTORED_SIGNALS = (_signal.SIGPIPE, _signal.SIGXFSZ)
 class Process:
     """One program to run and, afterwards, what came of it."""
 
-    def __init__(self, path: str, env: dict[bytes, bytes], stdin: list[bytes], timeout: float):
+    def __init__(self, path: str, env: dict[bytes, bytes], stdin: Pieces, timeout: float):
         self.path = path
         self.env = env
         self.unsent = [memoryview(part) for part in stdin]

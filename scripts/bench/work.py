@@ -30,7 +30,7 @@ print(re.sub(r"(?ms)^# >>> agentseam handler >>>.*?^# <<< agentseam handler <<<"
 def payload(tool: str, **arguments: str) -> bytes:
     """A call as Claude Code sends it."""
     call = {"session_id": "s", "cwd": "/", "hook_event_name": "PreToolUse", "tool_name": tool}
-    return json.dumps({**call, "tool_input": arguments}).encode()
+    return json.dumps({**call, "tool_input": arguments}).encode() + b"\n"
 
 
 def write_call(size: int) -> bytes:

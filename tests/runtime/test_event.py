@@ -204,3 +204,27 @@ def test_cursors_payload_as_a_here_document(world, shell):
     assert world.execute(command, "cursor", b"", shell=shell).stdout.strip() == "{}"
     assert [event["native"] for event in world.recorded()] == [call]
     assert not (world.project / "pwned").exists()
+
+
+@pytest.mark.parametrize(
+    "style", [{}, {"separators": (",", ":")}, {"indent": 1}, {"ensure_ascii": False}]
+)
+def test_a_large_event_is_the_same_however_it_is_spelt(world, style):
+    content = 'é "quoted" \\ \n' * 20_000
+    call = payload("copilot", "preToolUse-create", world.project)
+    call["toolArgs"] |= {"file_text": content, "empty": {}, "deep": {"list": [content, 1.5, None]}}
+    event = seen(world, "copilot", json.dumps(call, **style).encode() + b"\n")
+    assert event["native"] == call
+    assert event["tool_input"] == {
+        **call["toolArgs"],
+        "content": content,
+        "file_path": call["toolArgs"]["path"],
+    }
+
+
+@pytest.mark.parametrize("ending", ["", "} x", ",}", ',"a"}', ",1:2}", ' "a":1}'])
+def test_a_large_event_that_is_broken_is_not_passed_on(world, ending):
+    broken = json.dumps({"tool_name": "exec", "pad": "x" * 100_000})[:-1] + ending
+    assert (
+        "cannot be read" in world.fire("devin", broken.encode()).stderr and world.recorded() == []
+    )
