@@ -54,8 +54,9 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
         )
 
     @classmethod
-    def scratch(cls, home: Path, cwd: Path) -> Self:
+    def scratch(cls, home: str | Path, cwd: str | Path) -> Self:
         """A machine inside `home`, with none of the variables that point an agent elsewhere."""
+        home, cwd = Path(home).absolute(), Path(cwd).absolute()
         kept = {name: os.environ[name] for name in ("PATH", "LANG", "TMPDIR") if name in os.environ}
         return cls(
             home=home,

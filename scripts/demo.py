@@ -14,18 +14,21 @@ GUARD = "block-dangerous-commands"
 AGENTS = {
     "bob": (
         ".bob/settings.json",
-        '{\n\t"hooks": {\n\t\t"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]\n\t}\n}',
+        '{\n\t"hooks": {\n\t\t"Stop": [{"hooks": [{"type": '
+        '"command", "command": "say done"}]}]\n\t}\n}',
         "PreToolUse-execute_command",
     ),
     "devin": (
         ".devin/hooks.v1.json",
-        '{"PreToolUse": [{"matcher": "edit", "hooks": [{"type": "command", "command": "lint"}]}]}\n',
+        '{"PreToolUse": [{"matcher": "edit", "hooks": '
+        '[{"type": "command", "command": "lint"}]}]}\n',
         "PreToolUse-exec",
     ),
     "xbot": (
         ".xbot/hooks.json",
         '{\r\n    "enable_command_hooks": true,\r\n    "hooks": {\r\n        "AgentError": [\r\n'
-        '            {"hooks": [{"type": "command", "command": "notify"}]}\r\n        ]\r\n    }\r\n}\r\n',
+        '            {"hooks": [{"type": "command", "command": "notify"}]}\r\n'
+        "        ]\r\n    }\r\n}\r\n",
         "PreToolUse",
     ),
 }

@@ -15,7 +15,7 @@ import time
 
 MAX_TEXT = 2000
 MAX_LOG = 50 * 1024 * 1024
-_NAME = r"(?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|credential)[\w-]{0,30}"
+_NAME = r"(?:token|secret|pass(?:w(?:or)?d|phrase|(?==))|(?:api|access)[_-]?key|credential)[\w-]*"
 _VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s&"']+)"""
 # The first group of each stays, and the rest is masked.
 SECRETS = (

@@ -28,8 +28,10 @@ WRAPPERS = {
     "time": "-f -o",
     "doas": "-u -C",
     "exec": "-a",
+    "flock": "-w -E",
     **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate"), ""),
 }
+RUNNERS = {"uv", "poetry", "pipenv", "pdm", "bundle", "npm", "pnpm", "yarn"}
 GIT_OPTIONS_WITH_VALUE = {"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"}
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 
@@ -55,25 +57,35 @@ class Shell:
     def _check(self, words: list[str], fed: list[str]) -> str:
         words = self._unwrapped([self._expand(word) for word in words], fed)
         program, arguments = os.path.basename(words[0]) if words else "", words[1:]
-        if program == "cd":
-            targets = [word for word in arguments if not word.startswith("-")]
-            self.variables["PWD"] = self._path(targets[0] if targets else self.variables["HOME"])
+        if program in ("cd", "pushd", "popd"):
+            self._change_folder(["-"] if program == "popd" else arguments)
         if program in ("eval", "watch"):
             return self.danger(as_script(" ".join(arguments)))
         if program in SHELLS:
-            inner = Shell(self.variables["PWD"], self.variables)
-            flags = [re.fullmatch(r"-[a-z]*c[a-z]*|--command", word) for word in arguments]
-            scripts = arguments[flags.index(next(filter(None, flags))) + 1 :] if any(flags) else fed
-            return next(filter(None, (inner.danger(as_script(text)) for text in scripts)), "")
+            return self._elsewhere(shell_scripts(program, arguments) or fed)
         if program == "git":
-            return git_danger(arguments)
+            return git_danger(arguments) or self._elsewhere(run_by_git(arguments))
         if program == "rm" and has_option(arguments, "rR", "--recursive"):
             return self._deletion([word for word in arguments if not word.startswith("-")])
-        if program == "find" and re.fullmatch(
-            r"\S+( -(depth|mindepth \d+|type f))* -(delete|exec rm .*)", " ".join(arguments)
-        ):
+        return self._find_danger(arguments) if program == "find" else ""
+
+    def _elsewhere(self, scripts: list[str]) -> str:
+        """What is dangerous in scripts that another shell runs."""
+        shell = Shell(self.variables["PWD"], self.variables)
+        return next(filter(None, (shell.danger(as_script(script)) for script in scripts)), "")
+
+    def _find_danger(self, arguments: list[str]) -> str:
+        unfiltered = r"\S+( -(depth|mindepth \d+|type f))* -(delete|exec rm .*)"
+        if re.fullmatch(unfiltered, " ".join(arguments)):
             return self._deletion(arguments[:1])
-        return ""
+        starts = [at + 1 for at, word in enumerate(arguments) if word in ("-exec", "-execdir")]
+        return self._check(arguments[starts[0] :], []) if starts else ""
+
+    def _change_folder(self, arguments: list[str]) -> None:
+        targets = [word for word in arguments if word == "-" or not word.startswith("-")]
+        target = targets[0] if targets else self.variables["HOME"]
+        target = self.variables.get("OLDPWD", "unknown") if target == "-" else target
+        self.variables.update(OLDPWD=self.variables["PWD"], PWD=self._path(target))
 
     def _unwrapped(self, words: list[str], fed: list[str]) -> list[str]:
         """The command that is left when assignments, keywords and wrappers are taken off."""
@@ -82,12 +94,14 @@ class Shell:
             assignment, wrapper = ASSIGNMENT.fullmatch(name), os.path.basename(name)
             if assignment:
                 self.variables[assignment[1]] = self._expand(assignment[2])
-            elif wrapper in WRAPPERS:
+            elif wrapper in RUNNERS and words[:1] in (["run"], ["exec"]):
+                words = ["command", *words[1:]]
+            elif wrapper in WRAPPERS and [wrapper, *words[:1]] != ["command", "-v"]:
                 while words and words[0].startswith("-"):
                     if wrapper == "env" and words[0] == "-S":
                         return ["eval", *words[1:]]
                     words = words[2 if words[0] in WRAPPERS[wrapper].split() else 1 :]
-                words = words[1:] if wrapper == "timeout" else words
+                words = words[1:] if wrapper in ("timeout", "flock") else words
                 words = [*words, *" ".join(fed).split()] if wrapper == "xargs" else words
             elif name == "function":
                 words = words[1:]
@@ -112,6 +126,25 @@ class Shell:
             if path == "/" or fnmatchcase(above, path):
                 return f"a recursive delete of {'the root' if path == '/' else 'the home'} folder"
         return ""
+
+
+def shell_scripts(shell: str, arguments: list[str]) -> list[str]:
+    """What a shell is told to run with -c."""
+    for at, word in enumerate(arguments):
+        if re.fullmatch(r"-[a-z]*c[a-z]*|--command", word):
+            return arguments[at + 1 :]
+        if shell != "su" and word[:1] not in "-+" and not (at and arguments[at - 1].endswith("o")):
+            break  # a script's name: the rest is the script's own
+    return []
+
+
+def run_by_git(arguments: list[str]) -> list[str]:
+    """The commands given to `submodule foreach` and `rebase --exec`."""
+    if "submodule" in arguments and "foreach" in arguments:
+        rest = arguments[arguments.index("foreach") + 1 :]
+        return [" ".join(word for word in rest if word not in ("--recursive", "--quiet"))]
+    pairs = zip(arguments, arguments[1:]) if "rebase" in arguments else zip((), ())
+    return [command for option, command in pairs if option in ("-x", "--exec")]
 
 
 def git_danger(arguments: list[str]) -> str:

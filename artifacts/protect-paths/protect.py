@@ -20,11 +20,13 @@ SECRET = re.compile(
     re.IGNORECASE,
 )
 HOOK_CONFIG = re.compile(
-    r"/(\.hubbound(/.*)?|\.git/(hooks(/.*)?|config)|\.github/(hooks(/.*)?|copilot/settings[^/]*)"
+    r"/((\.|\.local/(share|state)/|Application Support/)hubbound(/.*)?|\.config/devin/config\.json"
+    r"|\.git/(hooks(/.*)?|config)|\.github/(hooks(/.*)?|copilot/settings[^/]*)"
     r"|\.(bob|devin|xbot|claude|codex|gemini|qwen|cursor|copilot)"
     r"(/(settings/|hooks/)?(settings|hooks|config|hubbound)[^/]*\.(json|toml))?)$",
     re.IGNORECASE,
 )
+SWITCHES_OFF = re.compile(r"(?m)(^|[;&|(]|-m)\s*(\S*/)?hubbound\s+(disable|uninstall)\b")
 CHANGERS = {"rm", "mv", "cp", "tee", "sed", "truncate", "chmod", "ln", "install", "dd"}
 LOOKERS = {"echo", "printf", "ls", "test", "[", "stat"}
 
@@ -72,6 +74,8 @@ def main() -> int:
     else:
         paths = [(path, kind == "write") for path in event["paths"]]
     reasons = [objection(path, project, writes, kind != "shell") for path, writes in paths]
+    if kind == "shell" and SWITCHES_OFF.search(event["tool_input"]["command"]):
+        reasons.append("this would switch hooks off")
     if kind == "write" and not paths:
         reasons.append("this write names no file that can be checked")
     for reason in filter(None, reasons):

@@ -13,7 +13,7 @@ from hubbound.artifact.reading import read_manifest
 from hubbound.authoring.cases import CASES_FILE, Case, read_cases, trigger_of
 from hubbound.authoring.importing import Importer, Left
 from hubbound.authoring.scaffold import Language, scaffold
-from hubbound.authoring.trial import Result, Trial
+from hubbound.authoring.trial import NO_HOOK, Result, Trial
 from hubbound.errors import HubBoundError, suggest
 from hubbound.files.text import read_bytes
 from hubbound.files.transaction import Step, apply
@@ -151,6 +151,8 @@ def run_cases(
         trial = Trial(store, manifest)
         results = [trial.run(each, adapter) for each in cases for adapter in chosen]
     warnings += dict.fromkeys(f"{r.case}: {text}" for r in results for text in r.warnings)
+    if all(r.result == "skipped" or r.detail.endswith(NO_HOOK) for r in results):
+        warnings.append("no case started any hook")
     is_ok = all(result.result != "failed" for result in results)
     return Tested(manifest.name, manifest.version, is_ok, results, warnings)
 
@@ -185,10 +187,9 @@ def _artifact_under_test(source: str, machine: Machine) -> tuple[Artifact, bytes
     """A folder comes before an installed artifact, which is tested as it is on disk."""
     folder = machine.path(source)
     for state in [] if folder.is_dir() else map(State, Store.every(machine)):
-        if receipt := state.receipts.get(source):
-            files = {path: state.data(f"hooks/{source}/{path}") or b"" for path in receipt.files}
-            manifest = Manifest(receipt.name, receipt.version, receipt.content, list(files))
-            return Artifact(manifest, files), files.get(CASES_FILE)
+        if source in state.receipts:
+            artifact = state.artifact(source)
+            return artifact, artifact.files.get(CASES_FILE)
     found = Sources(machine, None).fetch(source)
     question, details = (
         "Run its code? It runs with your rights.",

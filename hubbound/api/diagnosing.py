@@ -8,7 +8,7 @@ from hubbound.install.log import LogEntry, follow_entries, read_entries
 from hubbound.install.store import Store
 from hubbound.machine import Machine
 from hubbound.provider.adapter import SCOPES, Scope
-from hubbound.provider.catalog import load_adapters
+from hubbound.provider.catalog import choose, load_adapters
 
 
 def doctor(*, scope: Scope | None = None, machine: Machine | None = None) -> Report:
@@ -35,6 +35,7 @@ def log(
     `since` is in seconds since 1970. `here` leaves out other projects' stores.
     """
     machine = machine or Machine.current()
+    provider = choose(load_adapters(machine), provider)[0].name if provider else ""
     stores = {os.path.realpath(store.path) for store in Store.every(machine)} if here else None
     filters: list[Callable[[LogEntry], bool]] = [
         lambda entry: hook in ("", entry.hook),

@@ -9,6 +9,7 @@ from hubbound.api.uninstalling import not_installed
 from hubbound.artifact.manifest import TRIGGERS, Hook, Manifest
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
+from hubbound.install.receipt import artifact_of
 from hubbound.install.state import State
 from hubbound.install.store import Store
 from hubbound.install.switches import disabled_in, set_enabled
@@ -100,13 +101,11 @@ def show(
     try:
         found = Sources(machine, None).fetch(str(source), registry)
     except HubBoundError:
-        receipts = (State(store).receipts.get(str(source)) for store in Store.every(machine))
-        receipt = None if registry else next(filter(None, receipts), None)
+        holders = [s for s in map(State, Store.every(machine)) if str(source) in s.receipts]
+        receipt = holders[0].receipts[str(source)] if holders and not registry else None
         if receipt is None or receipt.source.registry:
             raise
-        manifest = Manifest(
-            receipt.name, receipt.version, receipt.content, list(receipt.files), receipt.description
-        )
+        manifest = artifact_of(receipt, {}).manifest
         shown = Shown(manifest, receipt.digest, receipt.source, receipt.signer, receipt.files, [])
     else:
         files = {path: sha256(data) for path, data in found.artifact.files.items()}

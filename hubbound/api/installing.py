@@ -6,6 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hubbound.api.results import ArtifactOutcome, Outcome, outcome_of, sentence
+from hubbound.artifact.interpreters import missing_interpreter
+from hubbound.artifact.manifest import Hook
 from hubbound.errors import HubBoundError
 from hubbound.install.apply import change, nothing_changed
 from hubbound.install.plan import Goal, Plan
@@ -17,6 +19,7 @@ from hubbound.install.switches import disabled_in
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Scope
 from hubbound.provider.catalog import choose, is_in_use, load_adapters
+from hubbound.provider.site import Finding
 from hubbound.provider.status import Status, status_of, why_skipped
 from hubbound.registry.origin import Fetched
 from hubbound.registry.sources import Sources
@@ -97,6 +100,8 @@ class Installer:
             self._ok = not strict or all(status.status == "installed" for status in every)
             if not self._receipts or not self._ok:
                 return False
+            if not force:
+                self._refuse_another_signer(plan.state)
             self._refuse_overwriting(plan, force)
             if plan.configs.woken and not (yes or dry_run):
                 confirm_waking(self.store.machine, plan.configs.woken)
@@ -115,7 +120,8 @@ class Installer:
             if holders := [p for p in self._asked(name, state) if self._takes(p, item)]:
                 self._receipts[name] = receipt_for(item, holders)
                 wanted[name] = Installed(self._receipts[name], item.artifact.files)
-        return Goal(wanted, list(self._receipts), force, refresh=True)
+        providers = {provider for name in self.found for provider in self._asked(name, state)}
+        return Goal(wanted, list(self._receipts), force, refresh=True, providers=providers)
 
     def _asked(self, name: str, state: State) -> list[str]:
         old = state.receipts.get(name)
@@ -128,12 +134,32 @@ class Installer:
         return not adapter or not all(why_skipped(adapter, self.store.scope, h) for h in hooks)
 
     def _statuses_of(self, name: str, plan: Plan) -> list[Status]:
-        return [
-            status_of(self.adapters[provider], self.store.scope, hook, plan.configs.findings)
-            for provider in self._asked(name, plan.state)
-            if provider in self.adapters
-            for hook in self.found[name].artifact.manifest.hooks
-        ]
+        item, statuses = self.found[name], []
+        flaws = {
+            hook.entrypoint: _flaws(item, hook, self.store.machine)
+            for hook in item.artifact.manifest.hooks
+        }
+        for provider in filter(self.adapters.__contains__, self._asked(name, plan.state)):
+            for hook in item.artifact.manifest.hooks:
+                found = [
+                    *plan.configs.findings,
+                    *(Finding(provider, "fault", *f) for f in flaws[hook.entrypoint]),
+                ]
+                statuses.append(status_of(self.adapters[provider], self.store.scope, hook, found))
+        return statuses
+
+    def _refuse_another_signer(self, state: State) -> None:
+        """A teammate who named no signers still has the receipt's to go by."""
+        for name, item in self.found.items():
+            old = state.receipts.get(name)
+            is_new = old and old.signer and old.signer not in item.signers and not item.is_vouched
+            if old and is_new and item.origin.kind == "registry":
+                raise HubBoundError(
+                    f"{name} {item.artifact.manifest.version} is not signed "
+                    f"by {old.signer}, who signed {old.version}.",
+                    "if that is expected, name the new key with "
+                    "`registry add --signer`, or add --force.",
+                )
 
     def _refuse_overwriting(self, plan: Plan, force: bool) -> None:
         for name in self._receipts.keys() & plan.state.damaged.keys():
@@ -169,12 +195,24 @@ class Installer:
             raise HubBoundError("declined. Nothing was changed.", "read the code with --dry-run.")
 
     def _notes(self, plan: Plan) -> list[str]:
-        notes = [f"{name}: {text}" for name, item in self.found.items() for text in item.warnings]
+        notes = [
+            f"{name}: {text}"
+            for name, item in self.found.items()
+            for text in [
+                *item.warnings,
+                *(p for p in item.artifact.warnings if p.key.endswith(("when", "tools"))),
+            ]
+        ]
         notes += [f"this wakes the dormant hook `{command}`" for command in plan.configs.woken]
         notes += [
             f"{name} is disabled for you: run `hubbound enable {name}`"
             for name in sorted(disabled_in(self.store) & self._receipts.keys())
         ]
+        if self.store.project not in (None, self.store.machine.cwd.resolve()):
+            notes.append(f"the project root is {self.store.project}")
+            notes += [
+                site.file.note.rstrip(".") for site, _ in plan.configs.registered if site.file.note
+            ]
         files = [f"hooks/{name}/{path}" for name, r in self._receipts.items() for path in r.files]
         return notes + [sentence(finding) for finding in sharing_findings(plan, files)]
 
@@ -198,6 +236,14 @@ def confirm_waking(machine: Machine, commands: list[str]) -> None:
     if not machine.listener.confirm("Enable them?", details):
         hint = "remove them, or add --yes to let them run."
         raise HubBoundError(f"{lead}: {'; '.join(commands)}.", hint)
+
+
+def _flaws(item: Fetched, hook: Hook, machine: Machine) -> list[tuple[str, str]]:
+    """Why a hook would fail in any provider, each with its fix."""
+    flaws = [(text, "add it to files") for text in item.lacking]
+    if program := missing_interpreter(item.artifact.files[hook.entrypoint], machine):
+        flaws.append((f"it needs {program}, which is not on PATH", "install it"))
+    return flaws
 
 
 def _changes(old: Receipt, new: Receipt) -> list[str]:

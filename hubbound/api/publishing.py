@@ -98,13 +98,15 @@ def publish(
     checked, artifact, archive = _check(path, machine)
     known = Directory(machine).choose(registry, may_create=True)
     signatures = [signing.sign(archive, machine.path(sign))] if sign else []
-    signer = signing.signer_of(archive, signatures, []) if signatures else ""
-    warnings = list(checked.warnings)
-    if known.signers and not signing.signer_of(archive, signatures, known.signers):
-        message = "it is not signed by one of this registry's signers, so it will not install"
-        warnings.append(Problem(known.label, "", message, "publish again with --sign KEY.", False))
+    signer = "".join(signing.signers_of(archive, signatures, []) if signatures else [])
     edit = add_release(artifact.manifest, checked.digest, signatures)
     changed = known.backend.change(checked.name, edit, archive)
+    warnings = list(checked.warnings)
+    index = known.backend.index(checked.name) if known.signers else None
+    release = index.release(checked.version) if index else None
+    if release and not signing.signers_of(archive, release.signatures, known.signers):
+        message = "it is not signed by one of this registry's signers, so it will not install"
+        warnings.append(Problem(known.label, "", message, "publish again with --sign KEY.", False))
     return msgspec.structs.replace(
         checked, registry=known.label, signer=signer, changed=changed, warnings=warnings
     )
@@ -217,6 +219,8 @@ def add_registry(
         )
     keys = [key for file in signers for key in signing.read_public_keys(machine.path(file))]
     known = Known(machine, name, absolute(location, machine.cwd, machine), keys)
+    if known.kind == "folder" and not Path(known.location).is_dir():
+        machine.listener.notify(f"{known.location} does not exist yet: publishing creates it")
     settings.add_registry(machine, name, settings.Entry(known.location, keys))
     return next(info for info in list_registries(machine=machine) if info.name == name)
 

@@ -34,6 +34,8 @@ class Outcome(msgspec.Struct, frozen=True):
     changed: bool
     artifacts: list[ArtifactOutcome] = []
     notes: list[str] = []
+    #: What could not be done, though the rest was.
+    errors: list[str] = []
     #: The user's own files, left in the store.
     kept: list[str] = []
     drift: list[Drift] = []

@@ -33,7 +33,8 @@ def sync(
     """
     machine = machine or Machine.current()
     store, adapters = Store.of(machine, scope), load_adapters(machine)
-    sources, notes = Sources(machine, store.project), []
+    sources = Sources(machine, store.project)
+    fixes: dict[str, str] = {}
 
     def goal(state: State) -> Goal:
         wanted = state.installed()
@@ -47,7 +48,8 @@ def sync(
                         item.receipt, original_files(sources, item.receipt, paths)
                     )
             except HubBoundError as error:
-                notes.append(f"{name} cannot be restored: {error.message} {error.hint}")
+                fix = f"it cannot be restored: {error.message} Next: {error.hint}"
+                fixes.update({machine.show(store.path / path): fix for path in lost})
         return Goal(wanted, list(wanted), force and not check)
 
     def approve(plan: Plan) -> bool:
@@ -57,7 +59,7 @@ def sync(
 
     plan = change(store, adapters, goal, approve)
     found = drift_of(plan)
-    notes += [sentence(finding) for finding in plan.configs.findings if finding.level != "note"]
+    notes = [sentence(finding) for finding in plan.configs.findings if finding.level != "note"]
     outcome = outcome_of(plan, dry_run, notes)
     if check:
         return Outcome(scope, ok=not found, dry_run=False, changed=False, drift=found)
@@ -65,4 +67,6 @@ def sync(
         machine.show(store.path / p) for part in plan.parts for p in [*part.missing, *part.edited]
     }
     left = [drift for drift in found if drift.kind == "damaged" or drift.path in stuck]
-    return replace(outcome, ok=not left, drift=left, repaired=[d for d in found if d not in left])
+    repaired = [drift for drift in found if drift not in left]
+    left = [replace(drift, fix=fixes.get(drift.path, drift.fix)) for drift in left]
+    return replace(outcome, ok=not left, drift=left, repaired=repaired)

@@ -14,6 +14,7 @@ from hubbound.install.switches import set_enabled
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, load_adapters
+from hubbound.runtime.routes import RECEIPT
 
 
 def uninstall(
@@ -39,7 +40,7 @@ def uninstall(
     def goal(state: State) -> Goal:
         wanted, gone = state.installed(), []
         outcomes.clear()
-        for name in _names(state, given, everything):
+        for name in _names(state, given, everything, force):
             receipt = wanted[name].receipt if name in wanted else None
             staying = (
                 [p for p in receipt.providers if p not in leaving] if receipt and leaving else []
@@ -59,7 +60,12 @@ def uninstall(
             outcomes.append(
                 ArtifactOutcome(name, receipt.version if receipt else "", path, staying)
             )
-        return Goal(wanted, gone, force)
+        receipts = [state.receipts.get(name) for name in gone]
+        is_known = not everything and all(receipts)
+        held = (
+            {p for receipt in receipts if receipt for p in receipt.providers} if is_known else None
+        )
+        return Goal(wanted, gone, force, providers=leaving or held)
 
     plan = change(store, adapters, goal, lambda _: not dry_run)
     held = {
@@ -72,14 +78,21 @@ def uninstall(
         f"{p} is not known to this HubBound, so its registrations stay"
         for p in sorted(held - adapters.keys())
     ]
+    for other in Store.every(machine):
+        notes += [
+            f"{outcome.name} is also installed in {other.scope} scope"
+            for outcome in outcomes
+            if other.scope != scope and (other.path / "hooks" / outcome.name / RECEIPT).exists()
+        ]
     for outcome in outcomes:
         if not outcome.providers and not dry_run:
             set_enabled(store, outcome.name, True)
     return replace(outcome_of(plan, dry_run, notes), artifacts=outcomes)
 
 
-def _names(state: State, given: list[str], everything: bool) -> list[str]:
-    known = sorted({*state.receipts, *state.damaged, *state.journal.files})
+def _names(state: State, given: list[str], everything: bool, force: bool) -> list[str]:
+    kept_earlier = state.names_in("hooks") if force else []
+    known = sorted({*state.receipts, *state.damaged, *state.journal.files, *kept_earlier})
     if everything:
         return known
     # A crash at the very end of an uninstall leaves only folders, which a rerun removes.

@@ -74,48 +74,56 @@ def upgrade(
     # Everything is fetched before anything is changed.
     work = [(state, *_fetch_newer(state, given)) for state in states]
     outcomes = []
-    for state, found, failures in work:
+    for state, found, told in work:
+        outcome = Outcome(state.store.scope, True, dry_run, False)
         if found:
             installer = Installer(state.store, adapters, found, [])
             outcome = installer.run(state, dry_run=dry_run, strict=False, force=force, yes=yes)
-        else:
-            outcome = Outcome(state.store.scope, True, dry_run, False)
-        if found or failures:
-            notes = [*outcome.notes, *failures]
-            outcomes.append(msgspec.structs.replace(outcome, ok=not failures, notes=notes))
+        stuck = [
+            f"{a.name} {a.version} is skipped by all its providers"
+            for a in outcome.artifacts
+            if not a.path
+        ]
+        errors, notes = [*told.errors, *stuck], [*outcome.notes, *told.notes]
+        if found or errors or notes:
+            outcomes.append(
+                msgspec.structs.replace(outcome, ok=not errors, notes=notes, errors=errors)
+            )
     return outcomes
 
 
-def _fetch_newer(state: State, names: list[str]) -> tuple[dict[str, Fetched], list[str]]:
+class _Told(msgspec.Struct):
+    notes: list[str] = []
+    errors: list[str] = []
+
+
+def _fetch_newer(state: State, names: list[str]) -> tuple[dict[str, Fetched], _Told]:
     """Upgrading everything passes over a source that is gone; upgrading it by name does not."""
     sources = Sources(state.store.machine, state.store.project)
-    found, failures = {}, []
-    for name, receipt in state.receipts.items():
+    found, told = {}, _Told()
+    for name in [name for name in state.receipts if name in names or not names]:
         try:
-            if (not names or name in names) and (newer := _newer(sources, receipt)):
-                found[name] = newer
+            newer, remark = _newer(sources, state.receipts[name])
         except HubBoundError as error:
             if names:
                 raise
-            failures.append(f"{name} was not upgraded: {error.message} {error.hint}")
-    return found, failures
+            told.errors.append(f"{name} was not upgraded: {error.message} Next: {error.hint}")
+            continue
+        if newer:
+            found[name] = msgspec.structs.replace(newer, constraint=state.receipts[name].constraint)
+        elif remark:
+            told.notes.append(f"{name}: {remark}, and there is nothing newer")
+    return found, told
 
 
-def _newer(sources: Sources, receipt: Receipt) -> Fetched | None:
-    constraint = receipt.constraint
-    if receipt.source.kind == "registry":
-        wanted = _versions(sources, receipt)[0]
-        if wanted == receipt.version:
-            return None
-        constraint = f"=={wanted}"
-    found = sources.again(
-        receipt.name, receipt.source, constraint if receipt.source.kind == "registry" else ""
-    )
-    return (
-        msgspec.structs.replace(found, constraint=receipt.constraint)
-        if _is_upgrade(found, receipt)
-        else None
-    )
+def _newer(sources: Sources, receipt: Receipt) -> tuple[Fetched | None, str]:
+    if receipt.source.kind != "registry":
+        found = sources.again(receipt.name, receipt.source, "")
+        return found if _is_upgrade(found, receipt) else None, ""
+    wanted, _, remark = _versions(sources, receipt)
+    if wanted == receipt.version:
+        return None, remark
+    return sources.again(receipt.name, receipt.source, f"=={wanted}"), ""
 
 
 def _is_upgrade(found: Fetched, receipt: Receipt) -> bool:

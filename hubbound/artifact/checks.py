@@ -68,6 +68,14 @@ def _hook_problems(
             yield "tools", f"{trigger} has no tool, so this is ignored", "remove it.", False
     if isinstance(hook.get("when"), dict) and not any(hook["when"].values()):
         yield "when", "it has no glob", "add one under command or paths, or remove it.", True
+    when, tools = hook.get("when"), hook.get("tools")
+    if isinstance(when, dict) and isinstance(tools, list) and tools and any(when.values()):
+        can_match = (when.get("command") and "shell" in tools) or (
+            when.get("paths") and tools != ["shell"]
+        )
+        if not can_match:
+            fix = "command is matched for shell calls, and paths for the other tools."
+            yield "when", f"it can never match the tools {', '.join(map(str, tools))}", fix, False
     if hook.get("background") is True and (hook.get("needs") or hook.get("on_error") == "block"):
         fix = 'remove background, or remove needs and "on_error": "block".'
         yield "background", "a background hook's answer is ignored", fix, True

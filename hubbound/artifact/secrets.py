@@ -25,7 +25,10 @@ _KINDS = {
     "a token": rb"(?i:token|secret|password|api_?key|access_key)[\"']?\s{0,3}[=:]\s{0,3}[\"']?"
     rb"(?=[A-Za-z/+]{0,200}[0-9])(?=[0-9/+]{0,200}[A-Za-z])[A-Za-z0-9/+]{24,}",
 }
-_ENV_FILE = re.compile(r"(?:^|/)\.env(?:\.(?!example$|sample$|template$)[^/]*)?$", re.IGNORECASE)
+_ENV_FILE = re.compile(
+    r"(?<!example)(?<!sample)\.env$|(?:^|/)\.env\.(?!example$|sample$|template$)[^/]*$",
+    re.IGNORECASE,
+)
 
 
 def secret_problems(artifact: Artifact) -> Iterator[Problem]:

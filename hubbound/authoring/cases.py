@@ -38,6 +38,7 @@ class Case(Model, frozen=True):
     input: Annotated[dict[str, Any], Meta(description="More tool input, in neutral names.")] = {}
     prompt: str = "hello"
     output: Annotated[str, Meta(description="The tool's output, or its error.")] = "done"
+    source: Annotated[str, Meta(description="By default startup, or auto for compaction.")] = ""
     stop_hook_active: bool = False
     files: Annotated[dict[str, str], Meta(description="Made in the project first.")] = {}
     git: Annotated[bool, Meta(description="Make the project a git repository on main.")] = False
@@ -110,7 +111,7 @@ def tool_call(
 
 def other_fields(case: Case, trigger: str) -> dict[str, Any]:
     """The neutral fields of a case's event, apart from a tool call."""
-    source = "startup" if trigger == "session_start" else "auto"
+    source = case.source or ("startup" if trigger == "session_start" else "auto")
     known = {
         "prompt": case.prompt,
         "tool_output": case.output,

@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 
 from hubbound.artifact.model import is_program
-from hubbound.authoring.mapping import Untranslatable, caveats_of, neutral_hook
-from hubbound.authoring.scripts import Reference, references, with_helpers
+from hubbound.authoring.mapping import Untranslatable, caveats_of, left_behind, neutral_hook
+from hubbound.authoring.scripts import Reference, references, shippable, with_helpers
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import parse_toml, read_bytes
@@ -90,7 +90,9 @@ class Importer:
     def files(self, draft: Draft) -> dict[str, bytes]:
         """A draft's manifest, scripts and helpers. Adds to its caveats what the scripts show."""
         scripts = [script.path for _, _, found in draft.hooks for script in found]
-        collected = with_helpers(scripts, (self.root, self.path.parent))
+        # A plugin may reach any of its files through CLAUDE_PLUGIN_ROOT.
+        scripts += shippable(self.root) if self.is_plugin else ()
+        collected = with_helpers(scripts, self.root, self.machine.home)
         top = (
             self.root
             if self.is_plugin
@@ -115,9 +117,10 @@ class Importer:
                     **hook,
                 }
             )
-        draft.caveats = list(
-            dict.fromkeys([*draft.caveats, *caveats_of(files, self.adapter, self.claude)])
-        )
+        scripts_only = {name: data for name, data in files.items() if not name.endswith(".md")}
+        caveats = [*draft.caveats, *caveats_of(scripts_only, self.adapter, self.claude)]
+        caveats += [] if self.is_plugin else left_behind(files, self._document().get(("env",)))
+        draft.caveats = list(dict.fromkeys(caveats))
         plugin = self._plugin()
         version = plugin.get("version", "")
         manifest = {

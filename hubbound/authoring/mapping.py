@@ -134,8 +134,6 @@ def caveats_of(files: Mapping[str, bytes], adapter: Adapter, claude: Adapter) ->
     """What an imported artifact's scripts rely on that will not be there."""
     text = b"\n".join(files.values()).decode(errors="replace")
     yield from (caveat for word, caveat in _ONLY_IN_CLAUDE.items() if word in text)
-    if re.search(r"PROJECT_DIR\W{0,4}/?\.\w+/hooks", text):
-        yield "it names files in the project's own hooks folder, which were not copied"
     if adapter is not claude:
         own = [
             name
@@ -144,3 +142,20 @@ def caveats_of(files: Mapping[str, bytes], adapter: Adapter, claude: Adapter) ->
         ]
         names = f"; it tests for {', '.join(own)}" if own else ""
         yield f"it was written for {adapter.title}, and now gets Claude's tool names{names}"
+
+
+def left_behind(files: Mapping[str, bytes], env: object) -> Iterator[str]:
+    """What a script loses by leaving its project. `env` is that key of the config."""
+    text = b"\n".join(files.values()).decode(errors="replace")
+    if re.search(r"PROJECT_DIR\W{0,4}/?\.\w+/hooks", text):
+        yield "it names files in the project's own hooks folder, so it needs them there"
+    climbs = (
+        r"\.parent\.parent|\.parents\[|dirname\([\w.]*dirname|\.\./\.\.|/\.\.[\"')]|[\"']\.\.[\"']"
+    )
+    if re.search(r"__file__|__dirname|import\.meta|\$\{?0|BASH_SOURCE", text) and re.search(
+        climbs, text
+    ):
+        yield "it looks above its own folder, which moves: have it use CLAUDE_PROJECT_DIR instead"
+    for name in env if isinstance(env, dict) else ():
+        if name in text:
+            yield f"it reads {name} from the config's env, which other agents do not set"

@@ -19,6 +19,8 @@ def scaffold(name: str, trigger: str, language: Language) -> dict[str, bytes]:
     """A guard, a stop check, a context hook or an observer, whichever suits the trigger."""
     if trigger not in TRIGGERS:
         raise HubBoundError(f"there is no trigger called {trigger}.", suggest(trigger, TRIGGERS))
+    if language not in _SCRIPTS:
+        raise HubBoundError(f"there is no template for {language}.", suggest(language, _SCRIPTS))
     subject, script = _GUARDED.get(trigger, ""), _SCRIPTS[language]
     others = {"session_start": "context", **dict.fromkeys(STOP_TRIGGERS, "stop")}
     kind = "guard" if subject else others.get(trigger, "observer")

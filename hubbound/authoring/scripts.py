@@ -4,12 +4,14 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from hubbound.artifact.folder import too_large
 from hubbound.artifact.helpers import uses
-from hubbound.artifact.manifest import MANIFEST_NAMES
-from hubbound.files.paths import why_unsafe
+from hubbound.artifact.model import MAX_FILES
+from hubbound.files.paths import LITTER, walk, why_unsafe
 from hubbound.files.text import read_bytes
 
 _WORD = re.compile(
@@ -24,6 +26,10 @@ _RUNNER = (
 )
 _SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".cjs", ".mjs", ".ts", ".rb", ".pl", ".ps1")
 _TOOL_FOLDERS = {"node_modules", ".venv", "venv", "vendor"}
+_NOT_SHIPPED = re.compile(
+    r"settings(?:\.local)?\.json|hooks\.json|hubbound\.(?:json|toml)|README.*|\.env.*|\.git.*"
+    r"|.*\.(?:log|jsonl)|logs?"
+)
 
 
 class Reference(NamedTuple):
@@ -69,42 +75,52 @@ def _path_in(word: str, root: Path, home: Path) -> Path | None:
     return Path(os.path.normpath(root / text.replace("\1", str(home)).replace("\2", str(root))))
 
 
-def with_helpers(scripts: list[Path], limits: tuple[Path, ...]) -> dict[Path, bytes]:
-    """Scripts, with what they load or name beside them, as far as that lies inside `limits`."""
+def with_helpers(scripts: list[Path], root: Path, home: Path) -> dict[Path, bytes]:
+    """Scripts, with what they load or name beside them, as far as that is inside `root` or home."""
     files: dict[Path, bytes] = {}
-    pending = list(scripts)
+    pending, limits = list(scripts), (root.resolve(), home.resolve())
     while pending:
         path = pending.pop()
-        is_inside = any(path.resolve().is_relative_to(limit.resolve()) for limit in limits)
+        is_inside = any(map(path.resolve().is_relative_to, limits))
         if path not in files and path.is_file() and (is_inside or path in scripts):
             files[path] = read_bytes(path) or b""
-            pending += _needed_by(
-                path, files[path], [script.parent for script in scripts], limits[0]
-            )
+            if len(files) > MAX_FILES:
+                raise too_large(str(scripts[0]))
+            pending += _needed_by(path, files[path], [script.parent for script in scripts], root)
     return files
+
+
+def shippable(folder: Path) -> Iterator[Path]:
+    """The files under a folder, but for tests, logs, secrets and the agent's own configs."""
+    skipped = (*LITTER, ".git", ".venv", "venv", "test", "tests", "__tests__")
+    for name, entry in walk(folder, skip=skipped):
+        if entry.is_file() and not why_unsafe(name) and not _NOT_SHIPPED.fullmatch(entry.name):
+            yield folder / name
 
 
 def _needed_by(path: Path, data: bytes, roots: list[Path], top: Path) -> Iterator[Path]:
     if path.suffix not in _SCRIPT_ENDINGS and not data.startswith(b"#!"):
         return
-    # A file or a folder beside the script that it names in quotes or in a path.
-    names = set(re.findall(r"""["'/]([\w][\w.-]*)(?=["'/\s])""", data.decode(errors="replace")))
+    # A file, a folder or a glob beside the script, named in quotes or in a path.
+    names = set(
+        re.findall(r"""["'/]((?:\*\.|\w)[\w.*-]*)(?=["'/\s;)])""", data.decode(errors="replace"))
+    )
+    globs = [name for name in names if "*" in name]
     named = [
         sibling
         for sibling in path.parent.iterdir()
-        if sibling.name in names
-        and not why_unsafe(sibling.name)
-        and sibling.name not in {*_TOOL_FOLDERS, *MANIFEST_NAMES}
+        if sibling.name in names or any(fnmatchcase(sibling.name, glob) for glob in globs)
+        if not why_unsafe(sibling.name) and sibling.name not in _TOOL_FOLDERS
+        if not _NOT_SHIPPED.fullmatch(sibling.name)
     ]
     folders = [sibling for sibling in named if sibling.is_dir()]
-    is_project_top = (path.parent / ".git").exists()
-    for sibling in [] if is_project_top else named:
-        if not re.fullmatch(
-            r"settings.*\.json|hooks\.json|README.*|.*\.(?:log|jsonl)", sibling.name
-        ):
-            yield sibling
+    # What lies beside a script in the project root or in the agent's folder is not its own.
+    if path.parent != top:
+        yield from named
+        for folder in [] if path.parent.name.startswith(".") else folders:
+            yield from shippable(folder)
     for use in uses(str(path), data, tuple(map(str, [*roots, *folders]))):
         for found in [top / name for name in use.candidates if (top / name).is_file()][:1]:
-            yield found
+            yield Path(os.path.normpath(found))
             if found.suffix == ".py" and found.parent != path.parent:
                 yield found.with_name("__init__.py")

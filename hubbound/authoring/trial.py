@@ -25,6 +25,7 @@ from hubbound.runtime.log import CURRENT
 from hubbound.runtime.main import PROBE
 
 SLOW_MS = 1000
+NO_HOOK = "no hook matched"
 _BACKGROUND_WAIT = 2
 
 
@@ -67,12 +68,15 @@ class Trial:
                 return Result(case.name, adapter.name, "skipped", detail=f"no {kind} tool")
         self._prepare(case)
         payload = native_payload(adapter, event.name, fields, self.project)
-        verdict, ms = self._fire(adapter, trigger, payload, fields.get("tool_name", ""), case)
+        verdict, ms, stderr = self._fire(
+            adapter, trigger, payload, fields.get("tool_name", ""), case
+        )
         entries = self._entries(trigger)
-        result, detail = _judge(case, event, verdict, entries)
+        result, detail = _judge(case, event, verdict, entries, stderr)
         if result != "failed" and (missing := self._not_left(case)):
             result, detail = "failed", missing
         answer, text = _summary(verdict)
+        detail = detail or ("" if entries else NO_HOOK)
         return Result(case.name, adapter.name, result, answer, text, detail, ms, _warnings(entries))
 
     def _prepare(self, case: Case) -> None:
@@ -88,11 +92,11 @@ class Trial:
 
     def _fire(
         self, adapter: Adapter, trigger: str, payload: Json, tool: str, case: Case
-    ) -> tuple[Verdict, float]:
+    ) -> tuple[Verdict, float, str]:
         site = self.store.site(adapter)
         handler = dict(our_handlers(site, open_config(site.path, self.machine))).get(trigger)
         if handler is None or not re.search(handler.group.get("matcher", ""), tool):
-            return Verdict(), 0
+            return Verdict(), 0, ""
         command = handler.value[adapter.config.command_key]
         patience = max(hook.timeout for hook in self.manifest.hooks) + 30
         if not self._is_warm:  # the first start compiles the dispatcher
@@ -101,7 +105,7 @@ class Trial:
         done = fire(site, command, payload, case.env, patience)
         ms = round((time.monotonic() - started) * 1000, 1)
         stdout, stderr = (text.decode(errors="replace") for text in (done.stdout, done.stderr))
-        return verdict_of(adapter, trigger, done.returncode, stdout, stderr), ms
+        return verdict_of(adapter, trigger, done.returncode, stdout, stderr), ms, stderr
 
     def _entries(self, trigger: str) -> list[LogEntry]:
         waits = any(hook.background and hook.trigger == trigger for hook in self.manifest.hooks)
@@ -133,10 +137,13 @@ def _summary(verdict: Verdict) -> tuple[str, str]:
 
 
 def _judge(
-    case: Case, event: Event, verdict: Verdict, entries: list[LogEntry]
+    case: Case, event: Event, verdict: Verdict, entries: list[LogEntry], stderr: str
 ) -> tuple[Literal["passed", "failed", "limited"], str]:
     """The log says what the hooks answered, and the verdict what the provider made of it."""
     errors = "; ".join(f"the hook {entry.error}" for entry in entries if entry.error)
+    if errors and stderr.strip():  # unlike the log, this has none of the input masked
+        lines = stderr.strip().removeprefix("hubbound: ").splitlines()
+        errors = " | ".join([lines[0], *(line.strip() for line in lines[1:][-3:])])
     said = {entry.answer for entry in entries if "background" not in entry.notes} - {"pass"}
     heard = {
         verdict.decision,
@@ -166,7 +173,7 @@ def _judge(
         return "limited", event.silent or f"{event.name} cannot act on {case.expect}"
     if case.expect == "ask" and "ask" in said and not heard:
         return "passed", ""  # on a permission request, silence leaves the question to the user
-    got = ", ".join(sorted(said | heard)) or ("pass" if entries else "pass: no hook matched")
+    got = ", ".join(sorted(said | heard)) or ("pass" if entries else f"pass: {NO_HOOK}")
     return "failed", f"expected {case.expect}, got {got}"
 
 

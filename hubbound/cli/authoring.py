@@ -79,7 +79,7 @@ def _grid(tested: api.Tested) -> None:
     )
     remarks: dict[str, dict[str, None]] = {}
     for r in tested.results:
-        if r.detail:
+        if r.detail and r.result != "passed":
             subject = f"{r.case}: " if r.result == "failed" else ""
             remarks.setdefault(f"{r.result}: {subject}{r.detail}", {})[r.provider] = None
     for remark, names in sorted(remarks.items()):
@@ -89,7 +89,13 @@ def _grid(tested: api.Tested) -> None:
 
 def _one_event(tested: api.Tested) -> None:
     table(
-        [r.provider, r.result, r.answer, f"{r.ms:.0f} ms" * bool(r.answer), r.detail or r.text]
+        [
+            r.provider,
+            r.answer,
+            f"{r.ms:.0f} ms" * bool(r.ms),
+            "" if r.result == "passed" else r.result,
+            r.detail or r.text,
+        ]
         for r in tested.results
     )
     _totals(tested)

@@ -158,15 +158,15 @@ def print_statuses(statuses: Iterable["Status"]) -> None:
 
 def _installed(outcome: api.Outcome) -> None:
     for item in outcome.artifacts:
-        was = (
-            f" (was {item.previous_version})"
-            if item.previous_version not in ("", item.version)
-            else ""
-        )
-        say(
-            f"{item.name} {item.version}{was} "
-            + (f"→ {item.path}" if item.path else "is not installed")
-        )
+        old = item.previous_version
+        if item.path:
+            was = f" (was {old})" if old not in ("", item.version) else ""
+            say(f"{item.name} {item.version}{was} → {item.path}")
+        else:
+            say(
+                f"{item.name} {item.version} was not installed"
+                + f"; {old} stays as it is" * bool(old)
+            )
         print_statuses(item.statuses)
         for change in item.changes:
             say(f"  warning: {change}", "yellow")
@@ -175,9 +175,11 @@ def _installed(outcome: api.Outcome) -> None:
 
 def _footer(outcome: api.Outcome) -> None:
     for path in outcome.kept:
-        say(f"kept {path}: HubBound did not write it as it is")
+        say(f"kept {path}: you edited or added it (--force removes it)")
     for note in outcome.notes:
         say(f"note: {note}")
+    for error in outcome.errors:
+        say(f"error: {error}", "red", error=True)
     diff(outcome.diff)
     if outcome.dry_run:
         say("dry run: nothing was changed")

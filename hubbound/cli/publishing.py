@@ -63,9 +63,8 @@ def yank(name: str, version: str, **flags: Any) -> int:
     """Hide a version from resolution. Exact pins keep working."""
 
     def render(done: api.Yanked) -> None:
-        say(
-            f"{done.name} {done.version} {'yanked' if done.yanked else 'restored'} in {done.registry}"
-        )
+        verb = "yanked" if done.yanked else "restored"
+        say(f"{done.name} {done.version} {verb} in {done.registry}")
 
     return report(api.yank(name, version, **flags, machine=machine()), render)
 

@@ -84,8 +84,10 @@ def _problem(data: object, model: Any, error: Exception, file: str, key: str) ->
 
 
 def _description(model: Any) -> str:
-    found = [part.description for part in get_args(model) if isinstance(part, msgspec.Meta)]
-    return next((text for text in reversed(found) if text), "")
+    """The innermost description, which is the one about the value's form."""
+    parts = get_args(model)
+    found = [p.description if isinstance(p, msgspec.Meta) else _description(p) for p in parts]
+    return next((text for text in found if text), "")
 
 
 def _join(key: str, name: str) -> str:

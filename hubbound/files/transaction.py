@@ -1,5 +1,6 @@
 """Replace many files, each in one step and in a given order, or leave them all as they were."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterable, Sequence
@@ -14,6 +15,10 @@ from hubbound.files.paths import TEMPORARY_SUFFIX, missing_folders
 from hubbound.files.text import read_bytes
 
 _serial = count()
+_REMEDIES: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "free some space"),
+    **dict.fromkeys((errno.ENOTDIR, errno.EISDIR), "move what is in its way"),
+}
 
 
 class Step(msgspec.Struct, frozen=True):
@@ -50,7 +55,8 @@ def apply(batches: Iterable[Sequence[Step]]) -> None:
         outcome = "Not every step could be undone." if stuck else "Nothing was changed."
         raise HubBoundError(
             f"cannot write {transaction.current}: {error.strerror}. {outcome}",
-            "free some space or fix the permissions, then run the same command again.",
+            f"{_REMEDIES.get(error.errno, 'fix its permissions')}, "
+            f"then run the same command again.",
         ) from error
 
 

@@ -7,9 +7,10 @@ from typing import Literal
 
 import msgspec
 
+from hubbound.artifact.interpreters import missing_interpreter
 from hubbound.errors import HubBoundError
-from hubbound.health.interpreters import missing_interpreter, slow_wrapper
 from hubbound.health.probe import is_trusted, probe
+from hubbound.health.wrapper import slow_wrapper
 from hubbound.install.apply import change
 from hubbound.install.contents import keeps_older_runtime
 from hubbound.install.drift import drift_of
@@ -179,6 +180,13 @@ def _overall(machine: Machine, hooks: list[Fired]) -> _Found:
     scopes: dict[str, list[Scope]] = {}
     for hook in hooks:
         scopes.setdefault(hook.name, []).append(hook.scope)
+        if not hook.enabled:
+            yield (
+                "warning",
+                "",
+                f"{hook.name} is disabled for you",
+                f"run `hubbound enable {hook.name}`",
+            )
     for name, holders in scopes.items():
         if len(holders) > 1:
             message = f"{name} is in {' and '.join(holders)} scope, so it can run twice"

@@ -1,6 +1,7 @@
 """Work out every provider's config for a set of routes."""
 
-from collections.abc import Collection, Iterator, Mapping
+import os
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -16,7 +17,7 @@ from hubbound.install.notes import Notes
 from hubbound.install.routes import Route
 from hubbound.install.state import State
 from hubbound.provider.adapter import Adapter
-from hubbound.provider.config import Editor
+from hubbound.provider.config import Editor, Mark
 from hubbound.provider.findings import findings, quirk_of
 from hubbound.provider.registration import Registration, wanted_registrations
 from hubbound.provider.site import Finding, Site, our_handlers
@@ -41,12 +42,10 @@ class Configs(msgspec.Struct):
 
 
 def plan_configs(
-    state: State,
-    adapters: Mapping[str, Adapter],
-    routes: Mapping[str, Route],
-    involved: Collection[str],
+    state: State, adapters: Mapping[str, Adapter], routes: Mapping[str, Route]
 ) -> Configs:
-    """Edit each config in memory. One of a provider that is not `involved` is only glanced at."""
+    """Edit the configs of some providers in memory. The notes about any others stay."""
+    involved = {provider for receipt in state.receipts.values() for provider in receipt.providers}
     planner = _Planner(state)
     for adapter in adapters.values():
         if state.store.scope in adapter.scopes:
@@ -92,6 +91,7 @@ class _Planner:
         # By real path: two configs may be links to one file.
         self._before: dict[Path, bytes | None] = {}
         self._after: dict[Path, bytes | None] = {}
+        self._reals: dict[str, str] = {}
         #: Every config that an adapter names.
         self.paths: list[Path] = []
 
@@ -102,7 +102,9 @@ class _Planner:
         data, quirk = self._after[real], quirk_of(site.adapter)
         before = Document(decode(data or b"", site.name), site.name)
         marks = self.state.notes.configs.get(key)
-        editor = Editor(site, before, data is not None, marks or [])
+        editor = Editor(
+            site, before, data is not None, [*self._marks_via_links(real), *(marks or [])]
+        )
         editor.register(wanted, quirk.commands_elsewhere(site), guess=marks is None)
         self._after[real] = None if editor.text is None else encode(editor.text)
         result = self.result
@@ -118,6 +120,16 @@ class _Planner:
             if marks is not None or editor.marks or not our_handlers(site, before):
                 result.notes.configs[key] = list(editor.marks.values())
 
+    def _marks_via_links(self, real: Path) -> Iterator[Mark]:
+        """Where two configs are one file, whichever provider leaves last must restore it."""
+        for (_, key), marks in [
+            *self.state.notes.configs.items(),
+            *self.result.notes.configs.items(),
+        ]:
+            if key not in self._reals:
+                self._reals[key] = os.path.realpath(self.store.path_of(key))
+            yield from marks if self._reals[key] == str(real) else ()
+
     def finish(self, adapters: Mapping[str, Adapter]) -> Configs:
         result, old = self.result, self.state.notes
         result.steps = [
@@ -125,17 +137,22 @@ class _Planner:
             for path, data in self._before.items()
             if data != self._after[path]
         ]
-        unknown = {key: marks for key, marks in old.configs.items() if key[0] not in adapters}
-        result.notes.configs |= unknown
+        others = {key: marks for key, marks in old.configs.items() if key[0] not in adapters}
+        result.notes.configs |= others
         in_use = [site.path for site, _ in result.registered]
-        in_use += [self.store.path_of(key) for _, key in unknown]
+        in_use += [self.store.path_of(key) for _, key in others]
+        in_use += [
+            Path(os.path.realpath(path))
+            for path in in_use
+            if path.is_symlink() and not self.store.project
+        ]
         made = old.folders | self._made_for_sibling()
         for path in in_use:
             made |= set(map(self.store.key_of, missing_folders(path.parent)))
         needed = {self.store.key_of(folder) for path in in_use for folder in path.parents}
         result.notes.folders = made & needed
         # A note can name only a folder above a config: it may come from anyone.
-        above = {folder for path in self.paths for folder in path.parents}
+        above = {folder for path in [*self.paths, *self._before] for folder in path.parents}
         above -= {self.store.path_of("."), *self.store.path_of(".").parents}
         result.spare_folders = [f for f in above if self.store.key_of(f) in made - needed]
         return result

@@ -1,9 +1,12 @@
 """A plan as the ways in which the disk has drifted from the receipts."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import msgspec
 
+from hubbound.artifact.archive import write_archive
+from hubbound.files.text import sha256
 from hubbound.files.transaction import Step
 from hubbound.install import notes
 from hubbound.install.plan import Plan
@@ -40,13 +43,34 @@ def drift_of(plan: Plan) -> list[Drift]:
         found += [
             Drift(show(store.path / path), "altered", "was altered", fix) for path in part.edited
         ]
+    for name in _unlike_their_digest(plan):
+        fix = f"restore it from git, or install {name} again"
+        detail = "its receipt was edited: it no longer describes the artifact with that digest"
+        found.append(Drift(show(store.path / "hooks" / name), "damaged", detail, fix))
+    registered = [site for site, _ in plan.configs.registered]
     for site in plan.configs.changed:
-        detail = f"a registration for {site.adapter.name} is missing, altered or left over"
-        found.append(Drift(site.name, "registration", detail, sync))
+        detail, fix = f"a registration for {site.adapter.name} is missing or altered", sync
+        if site not in registered:
+            detail = f"a registration for {site.adapter.name} has no installed artifact behind it"
+            fix = f"restore {show(store.path)} if it was deleted, or else {sync} to remove that"
+        found.append(Drift(site.name, "registration", detail, fix))
     for step in plan.net_steps:
         if not step.shared and step.path.name != notes.FILE:
             found.append(_file_drift(show(step.path), step, sync))
     return found
+
+
+def _unlike_their_digest(plan: Plan) -> Iterator[str]:
+    """Artifacts whose files all fit their receipt, though together they are something else."""
+    for name, changes in plan.artifacts.items():
+        receipt = plan.state.receipts.get(name)
+        is_whole = receipt and not (changes.missing or changes.edited or changes.writes)
+        if (
+            receipt
+            and is_whole
+            and sha256(write_archive(plan.state.artifact(name))) != receipt.digest
+        ):
+            yield name
 
 
 def _file_drift(path: str, step: Step, fix: str) -> Drift:

@@ -36,6 +36,8 @@ class Goal(msgspec.Struct, frozen=True):
     force: bool = False
     #: Replace an older runtime even if it is whole.
     refresh: bool = False
+    #: The providers whose configs the command is about, if not all. Others' are left as they are.
+    providers: Collection[str] | None = None
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -73,11 +75,13 @@ def make_plan(state: State, adapters: Mapping[str, Adapter], goal: Goal) -> Plan
     store = state.store
     support.refuse_newer(state.data(support.RECORD), store.machine.show(store.path))
     routes = _routes(state, goal)
-    involved = {provider for receipt in state.receipts.values() for provider in receipt.providers}
-    configs = plan_configs(state, adapters, routes, involved)
+    stays = bool(routes) or bool(state.damaged.keys() - {*goal.touched})
+    focus = goal.providers if stays and not state.was_interrupted else None
+    configs = plan_configs(
+        state, {n: a for n, a in adapters.items() if focus is None or n in focus}, routes
+    )
     names = sorted({*goal.touched, *state.journal.files} - (state.damaged.keys() - {*goal.touched}))
     artifacts = {n: artifact_changes(state, n, goal.wanted.get(n), goal.force) for n in names}
-    stays = bool(routes) or bool(state.damaged.keys() - {*goal.touched})
     shared = support_changes(state, stays, goal.refresh, goal.force)
     parts = [shared, *artifacts.values()]
     around = _folders_around_store(state)

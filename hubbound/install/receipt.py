@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import msgspec
 
 from hubbound.artifact.checks import path_problem
-from hubbound.artifact.manifest import Hook, Name, Sha256, Version
-from hubbound.artifact.model import is_program
+from hubbound.artifact.manifest import Hook, Manifest, Name, Sha256, Version
+from hubbound.artifact.model import Artifact, is_program
 from hubbound.files.paths import collisions
 from hubbound.files.text import conflict_line, sha256
 from hubbound.registry.origin import Fetched, Origin
@@ -55,6 +55,14 @@ def encode_receipt(receipt: Receipt) -> bytes:
     return msgspec.json.format(msgspec.json.encode(receipt), indent=2) + b"\n"
 
 
+class Misplaced(ValueError):
+    """A receipt in the folder of another name."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"it is for {name}")
+        self.name = name
+
+
 _DECODER = msgspec.json.Decoder(Receipt)
 
 
@@ -69,7 +77,7 @@ def decode_receipt(data: bytes, name: str) -> Receipt:
             "a newer HubBound wrote it" if "$.format" in str(error) else error
         ) from None
     if receipt.name != name:
-        raise ValueError(f"it is for {receipt.name}")
+        raise Misplaced(receipt.name)
     for path in receipt.files:
         if why := path_problem(path):
             raise ValueError(f"{path} {why}")
@@ -79,3 +87,12 @@ def decode_receipt(data: bytes, name: str) -> Receipt:
         if hook.entrypoint not in receipt.files:
             raise ValueError(f"its entrypoint {hook.entrypoint} is not among its files")
     return receipt
+
+
+def artifact_of(receipt: Receipt, files: dict[str, bytes]) -> Artifact:
+    """An installed artifact, put together again from its receipt and its files."""
+    content = receipt.content if len(receipt.content) > 1 else receipt.content[0]
+    manifest = Manifest(
+        receipt.name, receipt.version, content, list(receipt.files), receipt.description
+    )
+    return Artifact(manifest, files)

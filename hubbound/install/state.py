@@ -10,11 +10,11 @@ import msgspec
 
 from hubbound.artifact.checks import path_problem
 from hubbound.artifact.manifest import NAME_PATTERN, Name
-from hubbound.artifact.model import MAX_BYTES
+from hubbound.artifact.model import MAX_BYTES, Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes, sha256
 from hubbound.install import notes, routes, support
-from hubbound.install.receipt import Receipt, decode_receipt
+from hubbound.install.receipt import Misplaced, Receipt, artifact_of, decode_receipt
 from hubbound.install.store import PENDING, Store
 from hubbound.runtime.routes import RECEIPT
 
@@ -61,6 +61,9 @@ class State:
             try:
                 if receipt := self._receipt("hooks", name):
                     self.receipts[name] = receipt
+            except Misplaced as error:
+                if not self.is_folder(f"hooks/{error.name}"):  # otherwise the user's own copy
+                    self.damaged[name] = str(error)
             except (ValueError, HubBoundError) as error:
                 self.damaged[name] = str(error).rstrip(".")
         self.record = support.decode_record(self.data(support.RECORD))
@@ -118,6 +121,12 @@ class State:
         files = {path: self.data(f"{PENDING}/hooks/{name}/{path}") or b"" for path in paths}
         is_whole = all(sha256(files[path]) == digest for path, digest in paths.items())
         return Installed(receipt, files) if receipt and is_whole else None
+
+    def artifact(self, name: str) -> Artifact:
+        """An installed artifact as it is on disk."""
+        receipt = self.receipts[name]
+        files = {path: self.data(f"hooks/{name}/{path}") or b"" for path in receipt.files}
+        return artifact_of(receipt, files)
 
     def old_routes(self) -> dict[str, routes.Route]:
         """The routes as last written."""

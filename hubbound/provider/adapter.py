@@ -90,6 +90,8 @@ class Config(Model, frozen=True):
     only_group_keys: list[str] = []
     only_handler_keys: list[str] = []
     only_types: list[str] = []
+    only_lists: Annotated[bool, Meta(description="Each event must be a list of objects.")] = False
+    only_full_groups: Annotated[bool, Meta(description="No group may be empty.")] = False
     handler_off_key: Annotated[str, Meta(description="Switches a handler off when true.")] = ""
     reload: Annotated[str, Meta(description="What the user does after a change.")] = ""
 

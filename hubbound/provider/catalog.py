@@ -24,6 +24,7 @@ def load_adapters(machine: Machine) -> dict[str, Adapter]:
 
 def choose(adapters: dict[str, Adapter], names: Iterable[str]) -> list[Adapter]:
     """The adapters with these names. `all` means every one."""
+    names = [names] if isinstance(names, str) else names
     wanted = [part.strip().lower() for name in names for part in name.split(",")]
     for name in wanted:
         if name != "all" and name not in adapters:

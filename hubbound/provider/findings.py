@@ -34,11 +34,10 @@ def findings(site: Site, before: Document, after: Document, nested: bool) -> Ite
         yield Finding(adapter.name, "fault", message, "install from there, or in user scope")
     yield from _off_switches(site, after)
     for trigger, handler in ours:
-        if handler.value.get(adapter.config.handler_off_key) is True:
-            message = f'its entry in {site.name} has "{adapter.config.handler_off_key}": true'
-            yield Finding(
-                adapter.name, "fault", message, f"switch it on in {adapter.title}", trigger
-            )
+        # Besides an off switch, keys with which it cannot answer or seldom starts.
+        for key in filter(handler.value.get, (adapter.config.handler_off_key, "async", "if")):
+            message = f'its entry in {site.name} has "{key}" set'
+            yield Finding(adapter.name, "fault", message, "remove that key", trigger)
 
 
 def _off_switches(site: Site, after: Document) -> Iterator[Finding]:

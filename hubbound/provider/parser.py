@@ -39,6 +39,13 @@ def _oddities(site: Site, document: Document) -> Iterator[tuple[KeyPath, str]]:
     yield from _unknown(
         site.base, events if isinstance(events, dict) else {}, config.only_events, "event"
     )
+    for event, groups in events.items() if isinstance(events, dict) and config.only_lists else ():
+        if not isinstance(groups, list | None) or not all(
+            isinstance(g, dict) for g in groups or ()
+        ):
+            yield (*site.base, event), f'"{event}", which is not a list of groups'
+        elif config.only_full_groups and not all(group.get("hooks") for group in groups or ()):
+            yield (*site.base, event), f'a group without handlers under "{event}"'
     for handler in handlers(document, site.base):
         yield from _unknown(handler.group_path, handler.group, config.only_group_keys, "key")
         yield from _unknown(handler.path, handler.value, config.only_handler_keys, "key")

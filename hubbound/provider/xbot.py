@@ -125,10 +125,6 @@ def _same(one: Path, other: Path) -> bool:
 
 def _type_error(layer: Document) -> str:
     """What Go's strict decoding refuses."""
-    events = layer.get(("hooks",))
-    for event, groups in events.items() if isinstance(events, dict) else ():
-        if not isinstance(groups, list | None):
-            return f'{layer.name} has "{event}" under hooks, which is not a list'
     for handler in handlers(layer, ("hooks",)):
         if not isinstance(handler.value.get("timeout"), int | None):
             return f"{layer.name} has a timeout under {handler.event} that is not a whole number"

@@ -42,6 +42,9 @@ class FolderRegistry:
         release = edit(index)
         files = {}
         if release:
+            # The folder may be a web root, where a file of that name is someone else's.
+            if (listed := read_bytes(self.root / layout.NAMES_FILE)) is not None:
+                layout.decode_names(listed, f"{self.label}/{layout.NAMES_FILE}")
             names = {path.stem for path in (self.root / "index").glob("[!.]*.json")} | {name}
             # The index goes last: a reader never sees a release without its archive.
             if archive is not None:

@@ -27,10 +27,11 @@ class Names:
                 self.registry_of(tied) if tied and not registry else self.directory.choose(registry)
             )
             return self._release(known, self.require_index(known, name), constraint)
-        holders = self.holders(name)
-        return (
-            self._release(*holders[0], constraint) if holders else self._builtin(name, constraint)
-        )
+        if holders := self.holders(name):
+            return self._release(*holders[0], constraint)
+        if tied and not constraint and name not in builtin_names():
+            return self.sources.again(name, tied, "")
+        return self._builtin(name, constraint)
 
     def holders(self, name: str) -> list[tuple[Known, Index]]:
         """The one registry that holds a name, or none.
@@ -80,20 +81,18 @@ class Names:
         from hubbound.registry.resolver import fetch_release, require_release
 
         release = require_release(known, index, constraint)
-        artifact, signer = fetch_release(known, index.name, release)
+        artifact, signers = fetch_release(known, index.name, release)
         # A named folder is at another path on each teammate's machine.
         location = (
             "" if known.name and is_path(known.location) else self.sources.portable(known.location)
         )
         found = fetched(artifact, Origin("registry", location, known.name))
-        warnings = [
-            *found.warnings,
-            *[f"{index.name} {release.version} is yanked"] * release.yanked,
-        ]
+        warnings = [f"{release.version} is yanked"] if release.yanked else []
         return replace(
             found,
             constraint=constraint,
-            signer=signer,
+            signers=signers,
+            is_vouched=bool(known.signers),
             is_remote=known.is_remote,
             warnings=warnings,
         )

@@ -34,9 +34,18 @@ class Fetched(msgspec.Struct, frozen=True):
     digest: str
     origin: Origin
     constraint: str = ""
-    signer: str = ""
+    signers: list[str] = []
+    #: The signers are ones that the user named for this registry.
+    is_vouched: bool = False
     is_remote: bool = False
     warnings: list[str] = []
+    #: Why its hooks would fail: helpers that they load and it lacks.
+    lacking: list[str] = []
+
+    @property
+    def signer(self) -> str:
+        """The first signer's fingerprint, or nothing."""
+        return self.signers[0] if self.signers else ""
 
 
 def is_git(location: str) -> bool:

@@ -10,7 +10,7 @@ from hubbound.files.text import sha256
 from hubbound.registry.cache import Cache
 from hubbound.registry.directory import Known
 from hubbound.registry.index import Index, Release
-from hubbound.registry.signing import signer_of
+from hubbound.registry.signing import signers_of
 
 _TELL = "nothing was installed. Tell the registry's owner."
 
@@ -37,29 +37,28 @@ def require_release(known: Known, index: Index, constraint: str) -> Release:
     release = best_release(index, constraint)
     if release is None:
         there = ", ".join(r.version + " (yanked)" * r.yanked for r in index.releases[-10:])
-        message = (
-            f"no version of {index.name} in {known.label} matches {constraint or 'any version'}."
-        )
+        fault = f"matches {constraint}" if constraint else "is on offer"
+        message = f"no version of {index.name} in {known.label} {fault}."
         raise HubBoundError(message, f"it has {there or 'none'}.")
     return release
 
 
-def fetch_release(known: Known, name: str, release: Release) -> tuple[Artifact, str]:
-    """A release's artifact and signer, once its digest, signature, name and version are right."""
+def fetch_release(known: Known, name: str, release: Release) -> tuple[Artifact, list[str]]:
+    """A release's artifact and signers, once its digest, signature, name and version are right."""
     cache, subject = Cache(known.machine), f"{name} {release.version} from {known.label}"
     data = cache.archive(release.sha256) or known.backend.archive(name, release)
     if sha256(data) != release.sha256:
         raise HubBoundError(f"{subject} does not match the SHA-256 in its index.", _TELL)
-    signer = signer_of(data, release.signatures, known.signers) if release.signatures else ""
-    if known.signers and not signer:
+    signers = signers_of(data, release.signatures, known.signers) if release.signatures else []
+    if known.signers and not signers:
         fault = "has no signature by one of its signers" if release.signatures else "is not signed"
         hint = "this registry accepts only signed releases: have the author publish with --sign."
         raise HubBoundError(f"{subject} {fault}.", hint)
-    if release.signatures and not signer:
+    if release.signatures and not signers:
         raise HubBoundError(f"{subject} has a signature that is not valid.", _TELL)
     artifact = read_archive(data, subject)
     found = f"{artifact.manifest.name} {artifact.manifest.version}"
     if found != f"{name} {release.version}":
         raise HubBoundError(f"{subject} is really {found}.", _TELL)
     cache.keep_archive(data)
-    return artifact, signer
+    return artifact, signers

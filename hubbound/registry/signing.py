@@ -25,8 +25,9 @@ def sign(archive: bytes, key: Path) -> str:
     return result.stdout.decode()
 
 
-def signer_of(archive: bytes, signatures: list[str], allowed: list[str]) -> str:
-    """The fingerprint of a key that signed the archive, one of `allowed` if any are, or nothing."""
+def signers_of(archive: bytes, signatures: list[str], allowed: list[str]) -> list[str]:
+    """The fingerprints of the keys that signed the archive: only of `allowed`, if any are."""
+    found = []
     with tempfile.TemporaryDirectory(prefix="hubbound-") as scratch:
         signers, signature = Path(scratch, "signers"), Path(scratch, "signature")
         signers.write_text("".join(f"publisher {key}\n" for key in allowed))
@@ -39,8 +40,8 @@ def signer_of(archive: bytes, signatures: list[str], allowed: list[str]) -> str:
             result = programs.run(argv, stdin=archive)
             fingerprint = re.search(r"SHA256:\S+", result.stdout.decode(errors="replace"))
             if result.returncode == 0 and fingerprint:
-                return fingerprint[0]
-    return ""
+                found.append(fingerprint[0])
+    return found
 
 
 def read_public_keys(path: Path) -> list[str]:

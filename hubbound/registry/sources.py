@@ -121,7 +121,7 @@ def parse_requirement(text: str) -> tuple[str, str] | None:
 def fetched(artifact: Artifact, origin: Origin, folder: Path | None = None) -> Fetched:
     """An artifact with its digest, and warnings about helpers that it lacks."""
     lacking = [str(problem) for problem in helper_problems(artifact, folder) if problem.fatal]
-    return Fetched(artifact, sha256(write_archive(artifact)), origin, warnings=lacking)
+    return Fetched(artifact, sha256(write_archive(artifact)), origin, lacking=lacking)
 
 
 def fetch_builtin(name: str) -> Fetched | None:

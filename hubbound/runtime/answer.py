@@ -80,6 +80,12 @@ def read_neutral(stdout: str) -> Json:
         reply = parse_reply(stdout)
         if "hookSpecificOutput" in reply or "permissionDecision" in reply:
             raise ValueError('answered in Claude\'s format; set "protocol": "claude"')
+        for key in reply.keys() - _REPLY_TYPES.keys():
+            from difflib import get_close_matches
+
+            # A misspelt decision must not pass for no objection.
+            for meant in get_close_matches(key.lower(), ["decision", "updated_input"], 1, 0.8):
+                raise ValueError(f"gave an unknown key that should be {meant}")
         return reply
     if _hides_decision(stdout):
         raise ValueError("printed text before its JSON decision; send logs to stderr")

@@ -162,7 +162,9 @@ class Dispatcher:
         if merged.updated_input and len(stdout) > self.table["max_reply"] > 0:
             merged = Answer("", "block", f"The rewritten call is too large for {title}.")
             status, stdout, stderr = style(merged, self.trigger, native_event["name"])
-        errors = [f"hubbound: {answer.name} {answer.error}" for answer in answers if answer.error]
+        errors = [
+            f"hubbound: {a.name} {a.error}\n{a.error_output}".strip() for a in answers if a.error
+        ]
         return status, stdout, stderr or "\n".join(errors)
 
     def _limit_stop_blocks(self, merged: Answer, answers: list[Answer], event: Json) -> Answer:

@@ -49,7 +49,8 @@ def _from_receipts(store: str, provider: str, trigger: str) -> list[Json]:
     for name in names:
         try:
             receipt = fastjson.loads(read_file(f"{store}/hooks/{name}/{RECEIPT}").decode())
-            hooks += _select({name: receipt}, store, provider, trigger)
+            if receipt["name"] == name:
+                hooks += _select({name: receipt}, store, provider, trigger)
         except (OSError, ValueError, LookupError, TypeError):
             continue  # a damaged receipt stops only its own artifact
     return hooks

@@ -5,9 +5,10 @@ import os
 import socket
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from scripts.bench.measure import medians
+from scripts.bench.measure import Job, medians
 from scripts.bench.work import QUICK, Bench, write_call
 
 KB, MB = 1024, 1024 * 1024
@@ -151,7 +152,7 @@ def growth(bench: Bench) -> None:
     def files(count: int) -> dict[str, str]:
         return {f"data/{number}.txt": "some text\n" * 1000 for number in range(count)}
 
-    kinds = {
+    kinds: dict[str, Callable[[int], Job]] = {
         "Install into a config of 1 MB": lambda n: bench.install(
             [bench.artifact()], config(n * MB)
         ),

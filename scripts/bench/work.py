@@ -16,14 +16,15 @@ import contextlib
 from agentseam import adapters, install
 for number in range(100):
     for agent in adapters.ADAPTERS:
-        with contextlib.suppress(ValueError, KeyError):  # as its `all` skips an agent without the event
+        with contextlib.suppress(ValueError, KeyError):  # as its `all` does
             install.install(agent, ["pre_tool"], f"python3 h{number}.py", ".", owner=f"h{number}")
 """
 _AGENTSEAM_BUNDLE = """\
 import re
 from agentseam.bundler import bundle
 handler = "def handle(event):\\n    return None\\n"
-print(re.sub(r"(?ms)^# >>> agentseam handler >>>.*?^# <<< agentseam handler <<<", handler, bundle("claude_code")))
+block = r"(?ms)^# >>> agentseam handler >>>.*?^# <<< agentseam handler <<<"
+print(re.sub(block, handler, bundle("claude_code")))
 """
 
 

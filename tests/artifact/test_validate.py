@@ -151,7 +151,10 @@ def test_a_helper_that_is_not_listed_is_named(world, entrypoint, script, helper)
 
 
 def test_what_is_no_helper_is_not_named(world):
-    script = '#!/bin/sh\n# . "$HUBBOUND_HOOK_DIR/a.sh"\n. "$HOME/.profile"\n. .venv/bin/activate\nfind . -name x\n'
+    script = (
+        '#!/bin/sh\n# . "$HUBBOUND_HOOK_DIR/a.sh"\n. "$HOME/.profile"\n'
+        ". .venv/bin/activate\nfind . -name x\n"
+    )
     script += '. "$HUBBOUND_HOOK_DIR/b.sh" # hubbound: allow-missing\n'
     assert world.json("validate", world.artifact(script=script))["warnings"] == []
 

@@ -80,6 +80,13 @@ echo 'git push -f' | sh
 echo / | xargs rm -rf
 bash <<< 'git push -f'
 $'git' push $'-\x66'
+git submodule foreach --recursive git reset --hard
+git submodule foreach 'git reset --hard'
+git rebase -x "git push -f" main
+find . -name .git -execdir git reset --hard \;
+uv run git push -f
+flock /tmp/lock git push -f
+cd /; cd tmp; cd -; rm -rf *
 function f { git push -f; }; f
 """.strip().splitlines()
 DANGEROUS += [
@@ -108,6 +115,10 @@ rm -f /
 rm -rf *
 rm -rf $(mktemp -d) $UNKNOWN
 (cd / && ls); rm -rf *
+cd build && cd - && rm -rf *
+pushd / && popd && rm -rf *
+command -v git push -f
+bash script.sh -c "git push -f"
 find / -name '*.pyc' -print
 ls # git push -f
 echo 'unbalanced
@@ -148,6 +159,7 @@ def test_protect_paths_sees_through_links_and_knows_every_config(world):
         'AWS_SECRET_ACCESS_KEY="hunter2 x" deploy',
         "git clone https://me:hunter2@example.com/x",
         "curl -u me:hunter2 x?api_key=hunter2&a=1",
+        "PGPASS=hunter2 psql",
         "mysql -u root -phunter2",
         "echo ghp_hunter2hunter2hunter2",
     ],

@@ -77,3 +77,24 @@ def test_a_moved_folder_is_honoured_and_found_again_without_its_variable(
     assert world.shell(provider, "forbidden", config=moved / file).reason
     world.run("uninstall", "guard", "--scope", "user")
     assert world.snapshot() == before
+
+
+def test_the_registered_commands_keep_their_form(world):
+    """A change would void Codex's approvals, and the old form would have to stay ours."""
+    world.install(world.artifact(), "claude", "codex")
+    world.install(world.artifact(), "bob", scope="user")
+    direct = """sh -c '[ ! -f "$0" ] || . "$0"' """
+    assert (
+        world.command("claude")
+        == direct + '"${CLAUDE_PROJECT_DIR}/.hubbound/run" claude pre_action'
+    )
+    assert (
+        world.command("bob", scope="user")
+        == direct + '"${HOME}/.local/share/hubbound/run" bob pre_action'
+    )
+    assert world.command("codex") == (
+        """sh -c 'cd -P -- "$0" || exit 0; d=$PWD f=; while :; do [ ! -f "$d/$1" ] || """
+        """{ [ -n "$f" ] && [ ! -e "$d/.git" ]; } || f=$d/$1; [ ! -e "$d/.git" ] && """
+        """d=${d%/*} && [ -O "$d" ] || break; done; [ -z "$f" ] || exec sh "$f" "$2" "$3"' """
+        '"." .hubbound/run codex pre_action'
+    )

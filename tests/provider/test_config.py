@@ -30,7 +30,8 @@ AS_SAVED = {
     "hooks empty": b'{\n  "hooks": {\n  }\n}\n',
     "hooks null": b'{"hooks": null, "enable_command_hooks": false}',
     "event empty": b'{"hooks": {"PreToolUse": [], "preToolUse": null, "BeforeTool": [ ]}}',
-    "odd neighbours": b'{"hooks": {"enabled": true, "Other": {"a": 1}, "Stop": []}, "a": 1, "a": 2}',
+    "odd neighbours": b'{"hooks": {"enabled": true, "Other": {"a": '
+    b'1}, "Stop": []}, "a": 1, "a": 2}',
     "everything": b'\xef\xbb\xbf{\r\n\t// mine\r\n    "n": 12345678901234567890, /* \xe9 */\r\n'
     b'\t"s": "\\u00e9\\/",  \r\n\t"list": [1,2 , 3],\r\n}',
 }
@@ -191,6 +192,8 @@ def test_a_broken_config_of_another_provider_is_not_in_the_way(world):
         ("claude", "{\n// mine\n}", "line 2, has a comment"),
         ("xbot", "{\n\n/* mine */}", "line 3, has a comment"),
         ("xbot", '{"hooks": {"Other": {}}}', "not a list"),
+        ("xbot", '{"hooks": {"AgentStop": ["./notify"]}}', "not a list of groups"),
+        ("bob", '{"hooks": {"Stop": [{"hooks": []}]}}', "a group without handlers"),
         ("gemini", '{"a": 1,}', "a trailing comma"),
         ("codex", '{"version": 1}', 'the unknown key "version"'),
         (
@@ -258,3 +261,26 @@ def test_a_link_and_the_mode_and_owner_of_its_target_stay(world):
 def test_a_read_only_config_stops_the_install(world):
     world.write(world.config("xbot"), "{}", mode=0o444)
     assert "read-only" in world.fails("install", world.artifact(), "-p", "all")
+
+
+@pytest.mark.parametrize("first", ["gemini", "qwen"])
+def test_two_configs_that_are_one_file_come_back_byte_for_byte(world, first):
+    shared = world.write(world.config("gemini"), '{\n  "a": 1\n}\n')
+    world.config("qwen").parent.mkdir()
+    world.config("qwen").symlink_to(shared)
+    before = world.snapshot()
+    world.install(world.artifact(triggers=("pre_action", "session_start")), "gemini", "qwen")
+    world.run("uninstall", "guard", "-p", first)
+    world.run("uninstall", "guard")
+    assert world.snapshot() == before
+
+
+def test_a_command_leaves_other_providers_configs_as_the_user_has_them(world):
+    world.install(world.artifact(), "xbot")
+    mine = world.config("xbot").read_text().replace("true", "false")
+    world.config("xbot").write_text(mine)
+    world.install(world.artifact("other"), "bob")
+    world.run("uninstall", "other")
+    assert world.config("xbot").read_text() == mine
+    world.run("uninstall", "guard")
+    assert not world.entries("xbot") and not world.config("bob").parent.exists()

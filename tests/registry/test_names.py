@@ -58,7 +58,10 @@ def test_show_says_what_an_artifact_would_do_and_installs_nothing(world):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_registry_add_and_remove_keep_the_comments(world, newline):
-    text = '# mine\nformat = 1\n\n[registries.old]  \nlocation = "/old"  # here\n\n# about the next\n[registries.next]\nlocation = "/next"\n'
+    text = (
+        '# mine\nformat = 1\n\n[registries.old]  \nlocation = "/old"  # here\n\n'
+        '# about the next\n[registries.next]\nlocation = "/next"\n'
+    )
     settings = world.write(world.home / ".config/hubbound/config.toml", text.replace("\n", newline))
     original = settings.read_bytes()
     world.run("registry", "add", "new", "https://example.com/hooks/")

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from tests.registry.servers import static_server
-from tests.registry.test_kinds import release
+from tests.registry.test_kinds import new_key, release
 
 TOKEN = {"HUBBOUND_TOKEN_MY_TEAM": "s3cr3t-t0ken"}
 
@@ -151,3 +151,20 @@ def test_on_a_terminal_a_remote_install_shows_what_will_run_and_asks(world, serv
         and b"guard-1.0.0.zip" in shown
     )
     assert process.returncode == status and world.store.exists() == (answer == "y")
+
+
+def test_a_teammate_without_signers_still_keeps_to_the_receipts_signer(world, served):
+    world.run(
+        "publish", release(world, "1.1.0"), "-r", served.folder, "--sign", new_key(world, "key")
+    )
+    world.install("guard", "bob")
+    world.run("registry", "remove", "my-team")
+    world.run("publish", release(world, "1.2.0"), "-r", served.folder)
+    assert "who signed 1.1.0" in world.fails("upgrade")
+    assert "the signer changes" in world.run("upgrade", "--force")
+
+
+def test_publishing_does_not_overwrite_a_strangers_file(world):
+    theirs = world.write(world.root / "site/names.json", '["mine"]')
+    assert "names.json" in world.fails("publish", release(world, "1.0.0"), "-r", theirs.parent)
+    assert theirs.read_text() == '["mine"]'

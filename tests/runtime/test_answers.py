@@ -60,6 +60,7 @@ def test_block_and_pass(obedient, provider):
         ("yes", "printed more than 1 MB"),
         ("echo '{\"decision\": '", "broken JSON"),
         (say({"decision": "deny"}), "unknown decision"),
+        (say({"descision": "block"}), "should be decision"),
         (say({"context": 3}), "wrong type"),
         (say({"hookSpecificOutput": {}}), "Claude's format"),
         ("echo checking; " + say({"decision": "block"}), "text before its JSON"),
@@ -244,7 +245,10 @@ def test_a_stop_hook_that_crashes_lets_the_agent_stop(world):
 
 def test_twelve_hooks_on_one_xbot_event_run_side_by_side(world):
     # Each waits for all the others, so one after another they would time out.
-    script = '#!/bin/sh\ntouch "$HOME/at/$$"\nuntil [ "$(ls "$HOME/at" | wc -l)" -ge 12 ]; do sleep 0.05; done\n'
+    script = (
+        '#!/bin/sh\ntouch "$HOME/at/$$"\n'
+        'until [ "$(ls "$HOME/at" | wc -l)" -ge 12 ]; do sleep 0.05; done\n'
+    )
     (world.home / "at").mkdir()
     world.run(
         "install",

@@ -19,7 +19,10 @@ WRITES = {
     "qwen": "PreToolUse-write_file",
     "cursor": "preToolUse-Write",
 }
-PATCH = "*** Begin Patch\n*** Add File: a.txt\n+one\n*** Update File: src/../b.txt\n*** Move to: c.txt\n@@\n-old\n+two\n*** Delete File: /etc/d\n*** End Patch\n"
+PATCH = (
+    "*** Begin Patch\n*** Add File: a.txt\n+one\n*** Update File: src/../b.txt\n"
+    "*** Move to: c.txt\n@@\n-old\n+two\n*** Delete File: /etc/d\n*** End Patch\n"
+)
 
 
 @pytest.fixture(scope="module")

@@ -78,7 +78,7 @@ def test_flags_try_one_event_and_warn_of_a_silent_or_slow_block(world):
         "codex",
     )
     assert (
-        re.search(r"codex +passed +block", output)
+        re.search(r"codex +block", output)
         and "without giving a reason" in output
         and "slow" in output
     )
@@ -127,3 +127,15 @@ def test_help_completion_and_no_color(world):
         return os.read(ours, 65536)
 
     assert b"\x1b[" in on_a_terminal() and b"\x1b[" not in on_a_terminal(NO_COLOR="1")
+
+
+def test_it_says_when_no_hook_started_and_shows_errors_unmasked(world):
+    folder = world.artifact(
+        script='#!/bin/sh\necho "bad: $HUBBOUND_COMMAND" >&2; exit 1\n', tools=["shell"]
+    )
+    output = world.run("test", folder, "--path", "a.txt", "-p", "bob")
+    assert "no hook matched" in output and "no case started any hook" in output
+    assert "bad: my input" in world.run(
+        "test", folder, "--command", "my input", "-p", "bob", status=1
+    )
+    assert "shell, read" in world.fails("test", folder, "--tool", "bash")

@@ -23,8 +23,14 @@ KILLED, FAILED, UNHURT = 9, 1, 3
 
 def version(world, number):
     """No file of one version works with a file of the other."""
-    script = f'#!/bin/sh\nset -e\n. "$HUBBOUND_HOOK_DIR/lib.sh"\n. "$HUBBOUND_HOOK_DIR/v{number}/x.sh"\ncheck{number}\n'
-    library = f"check{number}() {{ case $HUBBOUND_COMMAND in forbidden) echo refused >&2; exit 2;; esac; }}\n"
+    script = (
+        f'#!/bin/sh\nset -e\n. "$HUBBOUND_HOOK_DIR/lib.sh"\n'
+        f'. "$HUBBOUND_HOOK_DIR/v{number}/x.sh"\ncheck{number}\n'
+    )
+    library = (
+        f"check{number}() {{ case $HUBBOUND_COMMAND in forbidden) "
+        f"echo refused >&2; exit 2;; esac; }}\n"
+    )
     files = {"lib.sh": library, f"v{number}/x.sh": ":\n"}
     return world.artifact(
         script=script, files=files, version=f"{number}.0.0", on_error="block", timeout=100 * number
@@ -69,7 +75,7 @@ def hurt(command, position, harm):
 
     def watch(event, arguments):
         is_write = event == "open" and (
-            isinstance(arguments[0], int) and "w" in arguments[1] or arguments[2] & os.O_CREAT
+            (isinstance(arguments[0], int) and "w" in arguments[1]) or arguments[2] & os.O_CREAT
         )
         if is_write or event in OPERATIONS:
             seen.append(event)
@@ -137,7 +143,7 @@ def test_a_full_disk_at_any_step_is_a_clear_error_and_all_is_as_before(tmp_path,
     def no_space():
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    world, machine, original, command = prepared(tmp_path, scenario)
+    world, machine, _, command = prepared(tmp_path, scenario)
     before = world.snapshot()
     for position, status in each_position(tmp_path, world, command, no_space):
         if status == FAILED:
@@ -159,7 +165,10 @@ def test_another_command_after_a_cut_off_upgrade_finishes_it(tmp_path):
 @pytest.mark.system
 @pytest.mark.parametrize("kilobytes", [8, 60, 100])
 def test_a_disk_that_is_really_full(world, kilobytes):
-    script = 'mount -t tmpfs -o size=$1k none "$PWD" && cd "$PWD" && mkdir .bob && echo {} > .bob/settings.json'
+    script = (
+        'mount -t tmpfs -o size=$1k none "$PWD" && cd "$PWD" '
+        "&& mkdir .bob && echo {} > .bob/settings.json"
+    )
     script += (
         ' && ! "$0" install git-context -p all && find . -type f -exec cat {} + && find . | wc -l'
     )

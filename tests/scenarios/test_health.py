@@ -45,6 +45,9 @@ FAULTS = {
         world.config("xbot").read_text().replace("true", "false")
     ),
     "slots": crowd_xbot,
+    '"async" set': lambda world: world.config("claude").write_text(
+        world.config("claude").read_text().replace('"type"', '"async": true, "type"')
+    ),
 }
 
 
@@ -113,7 +116,10 @@ def test_doctor_does_not_run_a_launcher_that_a_clone_altered(world, path):
 
 
 def test_the_log_is_private_filtered_and_free_of_input(world):
-    leaky = '#!/bin/sh\necho "cannot parse: $HUBBOUND_COMMAND, near ${HUBBOUND_COMMAND##* }" >&2; cat >&2; exit 1\n'
+    leaky = (
+        '#!/bin/sh\necho "cannot parse: $HUBBOUND_COMMAND, near '
+        '${HUBBOUND_COMMAND##* }" >&2; cat >&2; exit 1\n'
+    )
     world.run(
         "install", world.artifact(), world.artifact("leaky", leaky), "-p", "bob", "-p", "devin"
     )

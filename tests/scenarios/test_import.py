@@ -14,7 +14,7 @@ from rules import is_protected
 event = json.load(sys.stdin)
 assert event["hook_event_name"] == "PreToolUse" and os.path.isdir(os.environ["CLAUDE_PROJECT_DIR"])
 if event["tool_name"] in ("Write", "Edit") and is_protected(event["tool_input"]["file_path"]):
-    verdict = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "protected"}
+    verdict = {"permissionDecision": "deny", "permissionDecisionReason": "protected"}
     print(json.dumps({"hookSpecificOutput": verdict}))
 """
 RULES = """\
@@ -73,6 +73,8 @@ def test_a_plugin_becomes_one_artifact_and_the_rest_is_reported(world):
         '. "${CLAUDE_PLUGIN_ROOT}/lib/common.sh"\nrefuse "$1" # transcript_path\n',
     )
     world.write("plugin/lib/common.sh", 'refuse() { echo "no $1" >&2; exit 2; }\n')
+    world.write("plugin/data/words", "")
+    world.write("plugin/tests/x.py", "")
     check = {
         "command": "${CLAUDE_PLUGIN_ROOT}/bin/check.sh",
         "args": ["a b"],
@@ -97,6 +99,7 @@ def test_a_plugin_becomes_one_artifact_and_the_rest_is_reported(world):
     ]
     assert "transcript" in imported["artifacts"][0]["caveats"][0]
     manifest = manifest_of(world, "my-plugin")
+    assert "data/words" in manifest["files"] and "tests/x.py" not in manifest["files"]
     assert manifest["version"] == "2.1.0" and manifest["content"][1]["background"] is True
     world.install("my-plugin", "bob")
     assert (
@@ -169,3 +172,15 @@ def test_public_configs_import_or_say_why_not(world, sample):
     assert result.get("artifacts") or result.get("skipped") or "no hooks" in result["error"]
     for artifact in result.get("artifacts", []):
         world.run("validate", artifact["path"])
+
+
+def test_folders_and_globs_come_along_and_what_cannot_is_reported(world):
+    script = 'DIR=$(dirname "$0")\ncat "$DIR"/rules.d/* "$DIR"/*.txt "$DIR/../../list" "$BLOCKED"\n'
+    for name, text in {"a.sh": script, "rules.d/one": "", "two.txt": "", "other.sh": ""}.items():
+        world.write(f".claude/hooks/{name}", text)
+    source = settings(world, PreToolUse=[("Bash", {"command": "sh .claude/hooks/a.sh"})])
+    source.write_text(source.read_text().replace("{", '{"env": {"BLOCKED": "s3cr3t"},', 1))
+    (artifact,) = world.json("import", source)["artifacts"]
+    assert artifact["files"] == ["hubbound.json", "a.sh", "rules.d/one", "two.txt", "imported-1.sh"]
+    above, variable = artifact["caveats"]
+    assert "above its own folder" in above and "BLOCKED" in variable and "s3cr3t" not in variable

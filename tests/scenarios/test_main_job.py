@@ -173,7 +173,10 @@ def test_mistakes_get_a_cause_and_a_next_step(world):
 
 
 def test_native_windows_is_refused(world):
-    code = "import sys; from hubbound import cli; import hubbound.cli.root; sys.platform = 'win32'; cli.main()"
+    code = (
+        "import sys; from hubbound import cli; import "
+        "hubbound.cli.root; sys.platform = 'win32'; cli.main()"
+    )
     done = subprocess.run(
         [sys.executable, "-c", code, "list"], env=world.env, capture_output=True, text=True
     )
@@ -234,3 +237,23 @@ def test_installed_outside_the_checkout_it_does_all_this(tmp_path, source):
     )
     (tmp_path / "venv").rename(tmp_path / "gone")
     assert "force push" in world.shell("bob", "git push -f").reason
+
+
+def test_a_hook_that_could_not_run_is_not_reported_as_installed(world):
+    status = world.install(world.artifact(script="#!/usr/bin/env absent-lang\n"), "bob")["bob"]
+    assert status["status"] == "limited" and "absent-lang" in status["reason"]
+    assert "lib.sh" in world.install(world.artifact(files={}), "bob")["bob"]["reason"]
+    assert "never match" in world.run(
+        "install", world.artifact(tools=["shell"], when={"paths": "*"})
+    )
+    assert "1.0.0 stays as it is" in world.run("install", world.artifact(triggers=("pre_acton",)))
+    assert "skipped by all" in world.run("upgrade", status=1)
+
+
+def test_an_install_from_a_subfolder_says_where_it_went(world):
+    world.git("init")
+    output = world.run(
+        "install", world.artifact(), "-p", "claude", cwd=world.write("a/b", "").parent
+    )
+    assert f"the project root is {world.project}" in output and "only when it starts in" in output
+    assert list(world.install("guard", "bob")) == ["bob", "claude"], "its receipt knows the source"

@@ -1,4 +1,4 @@
-"""The user's files stay theirs, and nothing that arrives by git pull can reach outside the store."""
+"""The user's files stay theirs, and nothing that arrives by git pull reaches outside the store."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hubbound import api
+from hubbound.files.text import sha256
 from tests.world import GUARD, LIBRARY, PROVIDERS, World
 
 
@@ -236,3 +237,21 @@ def edit(world, provider, command, indent):
         else:
             groups.append({"hooks": [{"type": "command", "command": command}]})
     world.write(config, json.dumps(document, indent=indent))
+
+
+def test_a_copy_of_an_artifacts_folder_is_the_users(world):
+    world.install(world.artifact(), "bob")
+    shutil.copytree(world.store / "hooks/guard", world.store / "hooks/guard.bak")
+    world.run("uninstall", "--all")
+    assert receipt_of(world, "guard.bak").exists()
+    world.run("uninstall", "--all", "--force")
+    assert not list(world.project.iterdir())
+
+
+def test_a_receipt_that_was_edited_to_fit_other_code_is_drift(world):
+    world.install(world.artifact(), "bob")
+    (world.store / "hooks/guard/lib.sh").write_bytes(b"")
+    tamper(
+        world, files={**json.loads(receipt_of(world).read_text())["files"], "lib.sh": sha256(b"")}
+    )
+    assert "digest" in world.run("sync", "--check", status=1)

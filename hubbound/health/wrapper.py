@@ -1,4 +1,4 @@
-"""Are the programs that hooks need there, and quick?"""
+"""Is `python3` a version manager's slow wrapper?"""
 
 import shutil
 import time
@@ -6,18 +6,8 @@ import time
 from hubbound.errors import HubBoundError
 from hubbound.files import programs
 from hubbound.machine import Machine
-from hubbound.runtime.system import interpreter, language
 
 _SLOW_SECONDS = 0.04
-
-
-def missing_interpreter(script: bytes, machine: Machine) -> str:
-    """The program that a script's `#!` line needs and this machine lacks, or nothing."""
-    line, path = script[:512].partition(b"\n")[0], machine.env.get("PATH", "")
-    needed = interpreter(line)[:1]
-    if needed and needed[0].endswith("/env"):
-        needed.append(language(line))
-    return next((program for program in needed if not shutil.which(program, path=path)), "")
 
 
 def slow_wrapper(machine: Machine) -> tuple[str, int] | None:
