@@ -62,7 +62,8 @@ def _fill(document: Document, container: Span, label: str, value: object) -> Doc
 def remove(document: Document, path: KeyPath) -> Document:
     """Remove a member or an item, with its comma. Comments inside it stay."""
     span = _require(document, path)
-    siblings = document.children(_require(document, path[:-1]))
+    container = _require(document, path[:-1])
+    siblings = document.children(container)
     position = siblings.index(span)
     edits = []
     comma = _comma_after(document, span)
@@ -75,22 +76,23 @@ def remove(document: Document, path: KeyPath) -> Document:
         gap = _newline(document) + _indent_at(document, span.start)
         kept = gap.join(comments) + ("" if _is_line_end(document, end) else gap)
         return _splice(document, *edits, (span.start, span.end, kept))
-    start = _start_with_space(document, span, ends_line=_is_line_end(document, end))
+    gap_start = siblings[position - 1].end if position else container.value_start + 1
+    start = _start_with_space(document, span, gap_start, ends_line=_is_line_end(document, end))
     if start == span.start and comma == span.end and position + 1 < len(siblings):
         edits.append((end, end + len(_blanks_at(document.text, end)), ""))
     return _splice(document, *edits, (start, span.end, ""))
 
 
-def _start_with_space(document: Document, span: Span, ends_line: bool) -> int:
+def _start_with_space(document: Document, span: Span, gap_start: int, ends_line: bool) -> int:
     text, start = document.text, span.start
     while text[start - 1] in " \t":
         start -= 1
     if text[start - 1] != "\n":
         return start
     start = _line_break_before(text, start)
-    previous = slice(text.rfind("\n", 0, start) + 1, start)
     # Joining the lines would put whatever follows the entry inside a // comment.
-    in_comment = "//" in text[previous] and text[previous] != document.bare[previous]
+    last = "".join(document.comments(gap_start, start)[-1:])
+    in_comment = last.startswith("//") and text.endswith(last, 0, start)
     return span.start if in_comment and not ends_line else start
 
 
