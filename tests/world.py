@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[1]
@@ -307,3 +308,10 @@ def shell_call(provider, command, project):
     call = payload(provider, SHELL_CALLS[provider], project)
     call["toolArgs" if provider == "copilot" else "tool_input"]["command"] = command
     return call
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()

@@ -21,19 +21,14 @@ if TYPE_CHECKING:
         show,
     )
     from hubbound.api.installing import install
-    from hubbound.api.publishing import (
-        Checked,
+    from hubbound.api.publishing import Checked, Yanked, pack, publish, validate, yank
+    from hubbound.api.registries import (
         Match,
         RegistryInfo,
-        Yanked,
         add_registry,
         list_registries,
-        pack,
-        publish,
         remove_registry,
         search,
-        validate,
-        yank,
     )
     from hubbound.api.results import ArtifactOutcome, Outcome
     from hubbound.api.syncing import sync
@@ -101,6 +96,7 @@ _MODULES = (
     "diagnosing",
     "upgrading",
     "publishing",
+    "registries",
     "authoring",
 )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from hubbound.api.installing import Installer
+from hubbound.api.installer import Installer
 from hubbound.artifact.manifest import TRIGGERS, Manifest
 from hubbound.artifact.model import Artifact, build, is_program
 from hubbound.artifact.reading import read_manifest

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hubbound.api.installing import confirm_waking
+from hubbound.api.installer import confirm_waking
 from hubbound.api.results import Outcome, outcome_of, sentence
 from hubbound.errors import HubBoundError
 from hubbound.install.apply import change

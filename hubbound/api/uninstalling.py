@@ -96,7 +96,8 @@ def _names(state: State, given: list[str], everything: bool, force: bool) -> lis
     if everything:
         return known
     # A crash at the very end of an uninstall leaves only folders, which a rerun removes.
-    is_remnant = not known and state.is_folder("") and set(state.listing("")) <= {"pending"}
+    is_empty = state.is_folder("") and not state.listing("")
+    is_remnant = is_empty or (state.was_interrupted and not state.journal.files)
     for name in given:
         if name not in known and not is_remnant:
             raise not_installed(name, [state.store], known)

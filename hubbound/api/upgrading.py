@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from hubbound.api.installing import Installer
+from hubbound.api.installer import Installer
 from hubbound.api.results import Outcome
 from hubbound.api.uninstalling import not_installed
 from hubbound.artifact.manifest import version_key

@@ -68,6 +68,7 @@ class ScopeFile(Model, frozen=True):
     required: Annotated[dict[str, bool | int], Meta(description="Keys needed at the root.")] = {}
     owned: Annotated[bool, Meta(description="The whole file is HubBound's.")] = False
     rejects: Annotated[list[Liberty], Meta(description="What makes the agent drop the file.")] = []
+    doubts: Annotated[list[Liberty], Meta(description="What it is not known to accept.")] = []
     trust: Annotated[str, Meta(description="A trust step that HubBound cannot confirm.")] = ""
     note: str = ""
 

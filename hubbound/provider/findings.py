@@ -7,7 +7,7 @@ from hubbound.files.jsontext import Document
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
 from hubbound.provider.codex import Codex
-from hubbound.provider.parser import rejection
+from hubbound.provider.parser import doubt, rejection
 from hubbound.provider.quirk import Quirk
 from hubbound.provider.site import Finding, Site, open_config, our_handlers
 from hubbound.provider.xbot import Xbot
@@ -29,6 +29,11 @@ def findings(site: Site, before: Document, after: Document, nested: bool) -> Ite
     if cause := rejection(site, after):
         message = f"{adapter.title} rejects the whole file: {cause}"
         yield Finding(adapter.name, "fault", message, "remove that")
+    elif cause := doubt(site, after):
+        message = f"{cause}, which {adapter.title} is not known to accept"
+        yield Finding(
+            adapter.name, "note", message, "remove it, or see that `hubbound log` shows hooks"
+        )
     if nested and site.file.git_top_only:
         message = f"{adapter.title} reads {site.file.file} only at the top of the repository"
         yield Finding(adapter.name, "fault", message, "install from there, or in user scope")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hubbound.files.jsontext import Document, KeyPath
+from hubbound.provider.adapter import Liberty
 from hubbound.provider.site import Site, handlers
 
 _LIBERTIES = {"comments": "a comment", "trailing_commas": "a trailing comma", "bom": "a BOM"}
@@ -10,11 +11,10 @@ _LIBERTIES = {"comments": "a comment", "trailing_commas": "a trailing comma", "b
 
 def rejection(site: Site, document: Document) -> str:
     """The file, line and cause of the first thing that the agent refuses, or nothing."""
-    for liberty in site.file.rejects:
-        if liberty == "link" and site.path.resolve() != site.path:
-            return f"{document.name} is reached through a link"
-        if line := document.liberties.get(liberty):
-            return f"{document.name}, line {line}, has {_LIBERTIES[liberty]}"
+    if "link" in site.file.rejects and site.path.resolve() != site.path:
+        return f"{document.name} is reached through a link"
+    if cause := _liberty(document, site.file.rejects):
+        return cause
     for path, cause in _oddities(site, document):
         span = document.root
         for key in path:  # not find(): a repeated key off our path is not ours to refuse
@@ -24,6 +24,18 @@ def rejection(site: Site, document: Document) -> str:
                 else None
             )
         return f"{document.name}, line {document.line(span) if span else 1}, has {cause}"
+    return ""
+
+
+def doubt(site: Site, document: Document) -> str:
+    """The file, line and cause of something that the agent is not known to accept, or nothing."""
+    return _liberty(document, site.file.doubts)
+
+
+def _liberty(document: Document, liberties: list[Liberty]) -> str:
+    for liberty in liberties:
+        if line := document.liberties.get(liberty):
+            return f"{document.name}, line {line}, has {_LIBERTIES[liberty]}"
     return ""
 
 

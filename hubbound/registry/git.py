@@ -44,7 +44,7 @@ def parse_git(text: str, machine: Machine) -> GitPlace:
             raise HubBoundError(f"a git URL has no option {min(unknown)}.", "write URL#REF:FOLDER.")
         ref = options.get("ref", "")
         subfolder = options.get("path") or options.get("subdirectory", "")
-    pinned = re.fullmatch(r"(\w+://[^/]*/[^@]*|.*\.git)@([^@]+)", url)
+    pinned = re.fullmatch(r"(\w+://[^/]*/[^@]*|.*\.git|[./][^@]*(?=@[^/]+$))@([^@]+)", url)
     if pinned and not ref:
         url, ref = pinned.groups()
     if not re.match(r"\w+://|[\w.-]+@[\w.-]+:|-", url):

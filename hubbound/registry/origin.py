@@ -50,12 +50,20 @@ class Fetched(msgspec.Struct, frozen=True):
 
 def is_git(location: str) -> bool:
     """Whether a location names a git repository."""
-    address = location.partition("#")[0]
-    starts = address.startswith(("git+", "git://", "ssh://"))
-    if address.startswith("file://"):
-        folder = address.removeprefix("file://")
-        starts = any(os.path.exists(f"{folder}/{sign}") for sign in (".git", "HEAD"))
-    return starts or bool(re.search(r"^[\w.-]+@[\w.-]+:|\.git/?(?:@[^@]*)?$", address))
+    address, _, fragment = location.partition("#")
+    if address.startswith(("git+", "git://", "ssh://")):
+        return True
+    if re.search(r"^[\w.-]+@[\w.-]+:|\.git/?(?:@[^@]*)?$", address):
+        return True
+    if address.startswith(("http://", "https://")):
+        is_forge = re.fullmatch(
+            r"https://(?:[^/@]*@)?(?:github|gitlab)\.com/[^/]+/[^/]+/?", address
+        )
+        return bool(is_forge or (fragment and not fragment.startswith("sha256=")))
+    # On this disk: a bare repository, or any repository that is given as a URL or with a ref.
+    folder = re.sub(r"^file://|@[^@/]*$", "", address)
+    signs = ("objects/info", ".git") if fragment or folder != address else ("objects/info",)
+    return any(os.path.exists(f"{folder}/{sign}") for sign in signs)
 
 
 def is_path(location: str) -> bool:

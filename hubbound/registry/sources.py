@@ -99,7 +99,7 @@ class Sources:
         if not bare.startswith("/"):
             return location
         path = os.path.relpath(os.path.realpath(bare), self.base) if self.base else bare
-        return f"git+{path}" if is_git(location) and not is_git(path) else path
+        return f"git+{path}" if is_git(location) and not path.endswith(".git") else path
 
     def restored(self, location: str) -> str:
         """The inverse of `portable`."""

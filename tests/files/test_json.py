@@ -104,7 +104,9 @@ def test_nesting_up_to_the_limit_and_huge_numbers_are_read():
     assert Document(f'{{"a": {"9" * 5000}, "b": 2}}', "file").get(("b",)) == 2
 
 
-@pytest.mark.parametrize("text", ['{\n"b":{ // a lone CR ends this\r} ,}', '{\n"url": "a://b" /* c */ }'])
+@pytest.mark.parametrize(
+    "text", ['{\n"b":{ // a lone CR ends this\r} ,}', '{\n"url": "a://b" /* c */ }']
+)
 def test_a_line_that_only_looks_like_it_ends_in_a_comment_is_restored(text):
     edited = jsonedit.append(Document(text, "file"), (), ENTRY, "ours")
     assert jsonedit.remove(edited, ("ours",)).text == text

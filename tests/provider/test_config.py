@@ -284,3 +284,9 @@ def test_a_command_leaves_other_providers_configs_as_the_user_has_them(world):
     assert world.config("xbot").read_text() == mine
     world.run("uninstall", "guard")
     assert not world.entries("xbot") and not world.config("bob").parent.exists()
+
+
+def test_what_an_agent_is_not_known_to_accept_gets_a_note(world):
+    world.write(world.config("bob"), "{\n// mine\n}")
+    output = world.run("install", world.artifact(), "-p", "bob", "--strict")
+    assert "line 2, has a comment, which IBM Bob is not known to accept" in output

@@ -95,3 +95,11 @@ def test_bad_registry_settings_are_refused(world):
     assert "not a version constraint" in world.fails(
         "install", "git-context>>1", "-r", "builtin", "-p", "bob"
     )
+
+
+def test_a_bare_repository_is_a_git_registry_whatever_its_name(world):
+    world.git("init", "--bare", world.root / "hooks")
+    world.run("publish", release(world, "1.0.0"), "-r", "../hooks")
+    assert "index/guard.json" in world.git("ls-tree", "-r", "HEAD", cwd=world.root / "hooks")
+    world.run("install", "guard", "-r", "../hooks", "-p", "bob")
+    assert world.json("outdated") == []

@@ -113,7 +113,7 @@ def test_the_url_of_a_zip_is_a_source_and_its_credentials_are_not_kept(world, se
     ],
 )
 def test_a_git_url_with_a_ref_and_a_subfolder_is_a_source(world, form):
-    repository = world.root / "source.git"
+    repository = world.root / "source"
     for version in ("1.0.0", "2.0.0"):
         shutil.copytree(release(world, version), repository / "hooks/guard", dirs_exist_ok=True)
         world.commit(repository)

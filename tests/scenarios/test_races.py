@@ -1,13 +1,13 @@
 import fcntl
 import json
 import os
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from hubbound import api
 from hubbound.files import lock, transaction
-from tests.scenarios.test_crashes import version
+from tests.world import eventually
 
 
 def test_sixteen_installs_at_once_all_land(world):
@@ -64,21 +64,14 @@ def test_an_agent_that_saves_during_an_install_loses_nothing(world, monkeypatch,
     assert config.read_text() == saved[-1] and os.listdir(world.project) == [".claude"]
 
 
-def test_no_event_sees_a_half_done_upgrade(world):
-    machine, done = api.Machine.scratch(world.home, world.project), threading.Event()
-    versions = [version(world, n).rename(world.root / f"v{n}") for n in (1, 2)]
-    api.install(versions[0], providers=["xbot"], machine=machine)
-
-    def upgrade():
-        while not done.wait(0.03):
-            versions.reverse()
-            api.install(versions[0], machine=machine)
-
-    upgrader = threading.Thread(target=upgrade)
-    upgrader.start()
-    try:
-        reasons = [world.shell("xbot", command).reason for command in ["ls", "forbidden"] * 30]
-    finally:
-        done.set()
-        upgrader.join()
-    assert reasons == ["", "refused"] * 30
+def test_a_hook_whose_files_are_upgraded_under_it_is_answered_by_the_new_version(world):
+    waiting = 'touch "$HOME/started"\nuntil [ -e "$HOME/go" ]; do sleep 0.02; done\n'
+    script = f'#!/bin/sh\n{waiting}. "$HUBBOUND_HOOK_DIR/old.sh"\n'
+    old = world.artifact(script=script, files={"old.sh": ""}, on_error="block", timeout=60)
+    world.install(old, "xbot")
+    with ThreadPoolExecutor() as pool:
+        event = pool.submit(world.shell, "xbot", "forbidden")
+        assert eventually((world.home / "started").exists)
+        world.install(world.artifact(version="2.0.0"))
+        (world.home / "go").touch()
+    assert event.result().reason == "that is forbidden"
