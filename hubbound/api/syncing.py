@@ -38,18 +38,11 @@ def sync(
 
     def goal(state: State) -> Goal:
         wanted = state.installed()
-        for name, item in [] if check else list(wanted.items()):
-            changes = artifact_changes(state, name, item, force=False)
-            lost = [*changes.missing, *(changes.edited if force else ())]
-            try:
-                if lost:
-                    paths = [path.removeprefix(f"hooks/{name}/") for path in lost]
-                    wanted[name] = Installed(
-                        item.receipt, original_files(sources, item.receipt, paths)
-                    )
-            except HubBoundError as error:
-                fix = f"it cannot be restored: {error.message} Next: {error.hint}"
-                fixes.update({machine.show(store.path / path): fix for path in lost})
+        if not check:
+            wanted = {
+                name: _with_lost_files(state, item, sources, force, fixes)
+                for name, item in wanted.items()
+            }
         return Goal(wanted, list(wanted), force and not check)
 
     def approve(plan: Plan) -> bool:
@@ -70,3 +63,21 @@ def sync(
     repaired = [drift for drift in found if drift not in left]
     left = [replace(drift, fix=fixes.get(drift.path, drift.fix)) for drift in left]
     return replace(outcome, ok=not left, drift=left, repaired=repaired)
+
+
+def _with_lost_files(
+    state: State, item: Installed, sources: Sources, force: bool, fixes: dict[str, str]
+) -> Installed:
+    """An artifact with the bytes that must be put back. If they cannot be had, `fixes` says why."""
+    store, name = state.store, item.receipt.name
+    changes = artifact_changes(state, name, item, force=False)
+    lost = [*changes.missing, *(changes.edited if force else ())]
+    paths = [path.removeprefix(f"hooks/{name}/") for path in lost]
+    try:
+        return (
+            Installed(item.receipt, original_files(sources, item.receipt, paths)) if lost else item
+        )
+    except HubBoundError as error:
+        fix = f"it cannot be restored: {error.message} Next: {error.hint}"
+        fixes.update({store.machine.show(store.path / path): fix for path in lost})
+        return item

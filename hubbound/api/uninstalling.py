@@ -1,6 +1,7 @@
 """Uninstall artifacts."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -35,84 +36,94 @@ def uninstall(
     store, adapters = Store.of(machine, scope), load_adapters(machine)
     leaving = {adapter.name for adapter in choose(adapters, providers)}
     given = [names] if isinstance(names, str) else list(dict.fromkeys(names))
-    outcomes: list[ArtifactOutcome] = []
+
+    def staying(state: State) -> dict[str, list[str]]:
+        return _providers_left(state, _names(state, given, everything, force), leaving, everything)
 
     def goal(state: State) -> Goal:
-        wanted, gone = state.installed(), []
-        outcomes.clear()
-        for name in _names(state, given, everything, force):
-            receipt = wanted[name].receipt if name in wanted else None
-            staying = (
-                [p for p in receipt.providers if p not in leaving] if receipt and leaving else []
-            )
-            if leaving and (receipt is None or staying == receipt.providers):
-                if everything:
-                    continue
-                holders = ", ".join(staying) or "unknown: its receipt is damaged"
-                message = f"{name} is not installed for {', '.join(sorted(leaving))}."
-                raise HubBoundError(message, f"its providers are {holders}.")
-            if receipt and staying:
-                wanted[name] = Installed(replace(receipt, providers=staying), wanted[name].files)
-            else:
-                wanted.pop(name, None)
-            gone.append(name)
-            path = machine.show(store.path / "hooks" / name)
-            outcomes.append(
-                ArtifactOutcome(name, receipt.version if receipt else "", path, staying)
-            )
-        receipts = [state.receipts.get(name) for name in gone]
-        is_known = not everything and all(receipts)
-        held = (
-            {p for receipt in receipts if receipt for p in receipt.providers} if is_known else None
+        left, wanted = staying(state), state.installed()
+        for name in left.keys() & wanted.keys():
+            item = wanted.pop(name)
+            if left[name]:
+                wanted[name] = Installed(replace(item.receipt, providers=left[name]), item.files)
+        # With no receipt to go by, any config may hold registrations.
+        is_known = not everything and left.keys() <= state.receipts.keys()
+        return Goal(
+            wanted, left, force, providers=leaving or (_holders(state, left) if is_known else None)
         )
-        return Goal(wanted, gone, force, providers=leaving or held)
 
     plan = change(store, adapters, goal, lambda _: not dry_run)
-    held = {
-        p
-        for o in outcomes
-        if (r := plan.state.receipts.get(o.name)) and not o.providers
-        for p in r.providers
-    }
-    notes = [
-        f"{p} is not known to this HubBound, so its registrations stay"
-        for p in sorted(held - adapters.keys())
+    left = staying(plan.state)
+    gone = [name for name, rest in left.items() if not rest]
+    for name in [] if dry_run else gone:
+        set_enabled(store, name, True)
+    unknown = sorted(_holders(plan.state, gone) - adapters.keys())
+    notes = [f"{name} is not known to this HubBound, so its registrations stay" for name in unknown]
+    notes += [
+        f"{name} is also installed in {other} scope"
+        for name in left
+        for other in _other_scopes(name, [store])
     ]
-    for other in Store.every(machine):
-        notes += [
-            f"{outcome.name} is also installed in {other.scope} scope"
-            for outcome in outcomes
-            if other.scope != scope and (other.path / "hooks" / outcome.name / RECEIPT).exists()
-        ]
-    for outcome in outcomes:
-        if not outcome.providers and not dry_run:
-            set_enabled(store, outcome.name, True)
-    return replace(outcome_of(plan, dry_run, notes), artifacts=outcomes)
+    artifacts = [_outcome(plan.state, name, rest) for name, rest in left.items()]
+    return replace(outcome_of(plan, dry_run, notes), artifacts=artifacts)
 
 
 def _names(state: State, given: list[str], everything: bool, force: bool) -> list[str]:
     kept_earlier = state.names_in("hooks") if force else []
     known = sorted({*state.receipts, *state.damaged, *state.journal.files, *kept_earlier})
-    if everything:
-        return known
     # A crash at the very end of an uninstall leaves only folders, which a rerun removes.
     is_empty = state.is_folder("") and not state.listing("")
     is_remnant = is_empty or (state.was_interrupted and not state.journal.files)
     for name in given:
         if name not in known and not is_remnant:
             raise not_installed(name, [state.store], known)
-    return given
+    return [name for name in known if everything or name in given]
+
+
+def _providers_left(
+    state: State, names: list[str], leaving: set[str], everything: bool
+) -> dict[str, list[str]]:
+    """For each artifact that is affected, the providers that keep it."""
+    left = {}
+    for name in names:
+        held = _holders(state, [name])
+        if not leaving or held & leaving:
+            left[name] = sorted(held - leaving) if leaving else []
+        elif not everything:
+            holders = ", ".join(sorted(held)) or "unknown: its receipt is damaged"
+            message = f"{name} is not installed for {', '.join(sorted(leaving))}."
+            raise HubBoundError(message, f"its providers are {holders}.")
+    return left
+
+
+def _holders(state: State, names: Iterable[str]) -> set[str]:
+    return {p for name in names if name in state.receipts for p in state.receipts[name].providers}
+
+
+def _outcome(state: State, name: str, providers: list[str]) -> ArtifactOutcome:
+    version = state.receipts[name].version if name in state.receipts else ""
+    path = state.store.machine.show(state.store.path / "hooks" / name)
+    return ArtifactOutcome(name, version, path, providers)
+
+
+def _other_scopes(name: str, stores: list[Store]) -> list[Scope]:
+    """The scopes besides these stores' that hold a name."""
+    try:
+        others = [other for other in Store.every(stores[0].machine) if other not in stores]
+    except HubBoundError:  # a project that is refused has no say in the user's scope
+        return []
+    return [
+        other.scope for other in others if os.path.exists(f"{other.path}/hooks/{name}/{RECEIPT}")
+    ]
 
 
 def not_installed(name: str, stores: list[Store], known: list[str]) -> HubBoundError:
     """The error for a name that none of some stores holds."""
-    scopes = [store.scope for store in stores]
-    others = [other for other in Store.every(stores[0].machine) if other.scope not in scopes]
-    holder = next((other for other in others if name in State(other).receipts), None)
+    elsewhere = _other_scopes(name, stores)
     hint = (
-        f"it is in {holder.scope} scope: add --scope {holder.scope}."
-        if holder
+        f"it is in {elsewhere[0]} scope: add --scope {elsewhere[0]}."
+        if elsewhere
         else suggest(name, known)
     )
-    where = f" in {scopes[0]} scope" if len(scopes) == 1 else ""
+    where = f" in {stores[0].scope} scope" if len(stores) == 1 else ""
     return HubBoundError(f"{name} is not installed{where}.", hint or "see `hubbound list`.")

@@ -121,18 +121,19 @@ class Importer:
         caveats = [*draft.caveats, *caveats_of(scripts_only, self.adapter, self.claude)]
         caveats += [] if self.is_plugin else left_behind(files, self._document().get(("env",)))
         draft.caveats = list(dict.fromkeys(caveats))
+        return {"hubbound.json": self._manifest(draft.name, hooks, sorted(files)), **files}
+
+    def _manifest(self, name: str, hooks: list[dict[str, Any]], files: list[str]) -> bytes:
         plugin = self._plugin()
-        version = plugin.get("version", "")
+        is_plain = re.fullmatch(r"(?:(?:0|[1-9]\d*)\.){2}(?:0|[1-9]\d*)", plugin.get("version", ""))
         manifest = {
-            "name": draft.name,
-            "version": version
-            if re.fullmatch(r"(?:(?:0|[1-9]\d*)\.?){3}", version) and version.count(".") == 2
-            else "0.1.0",
+            "name": name,
+            "version": plugin["version"] if is_plain else "0.1.0",
             "description": plugin.get("description", f"Imported from {self.adapter.title}")[:1000],
             "content": hooks,
-            "files": sorted(files),
+            "files": files,
         }
-        return {"hubbound.json": json.dumps(manifest, indent=2).encode() + b"\n", **files}
+        return json.dumps(manifest, indent=2).encode() + b"\n"
 
     def _document(self) -> Document:
         name = self.machine.show(self.path)

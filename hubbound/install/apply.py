@@ -30,7 +30,7 @@ def change(
 
     Agents do not take the lock. If one writes a config meanwhile, everything is planned again.
     """
-    with holding(store):
+    with _holding(store):
         for _ in range(ATTEMPTS):
             with nothing_changed():
                 state = State(store)
@@ -49,7 +49,7 @@ def change(
 
 
 @contextmanager
-def holding(store: Store) -> Iterator[None]:
+def _holding(store: Store) -> Iterator[None]:
     """Keep other HubBound commands out of a store. Project and local scope share one lock."""
     machine = store.machine
     folder = store.project or next(f for f in (machine.home, *machine.home.parents) if f.is_dir())
@@ -74,10 +74,8 @@ def _apply(plan: Plan) -> None:
     transaction.apply([plan.prelude[:1], plan.prelude[1:], plan.steps])
     for name in plan.artifacts:
         if plan.state.is_folder(f"hooks/{name}"):
-            _tidy(
-                store.path / "hooks" / name,
-                is_gone=not (store.path / "hooks" / name / RECEIPT).exists(),
-            )
+            folder = store.path / "hooks" / name
+            _tidy(folder, is_gone=not (folder / RECEIPT).exists())
     if plan.support.stand_in or plan.support.removals:
         if plan.state.is_folder("runtime"):
             _tidy(store.path / "runtime", is_gone=True)
@@ -117,12 +115,11 @@ def _tidy(folder: Path, is_gone: bool) -> None:
 def _remove_pending(store: Store) -> None:
     """First the files that make a stand-in count, last the journal."""
     pending = store.path / PENDING
+    if not (pending / "runtime").is_symlink():
+        with suppress(OSError):
+            (pending / "runtime/__init__.py").unlink()
     for part in ("runtime", "hooks"):
-        if not (pending / part).is_symlink():
-            if part == "runtime":
-                with suppress(OSError):
-                    (pending / "runtime/__init__.py").unlink()
-            shutil.rmtree(pending / part, ignore_errors=True)
+        shutil.rmtree(pending / part, ignore_errors=True)
     with suppress(OSError):
         (store.path / JOURNAL).unlink()
     shutil.rmtree(pending, ignore_errors=True)

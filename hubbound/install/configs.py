@@ -140,22 +140,26 @@ class _Planner:
         others = {key: marks for key, marks in old.configs.items() if key[0] not in adapters}
         result.notes.configs |= others
         in_use = [site.path for site, _ in result.registered]
-        in_use += [self.store.path_of(key) for _, key in others]
-        in_use += [
-            Path(os.path.realpath(path))
-            for path in in_use
-            if path.is_symlink() and not self.store.project
-        ]
-        made = old.folders | self._made_for_sibling()
-        for path in in_use:
-            made |= set(map(self.store.key_of, missing_folders(path.parent)))
-        needed = {self.store.key_of(folder) for path in in_use for folder in path.parents}
-        result.notes.folders = made & needed
-        # A note can name only a folder above a config: it may come from anyone.
-        above = {folder for path in [*self.paths, *self._before] for folder in path.parents}
-        above -= {self.store.path_of("."), *self.store.path_of(".").parents}
-        result.spare_folders = [f for f in above if self.store.key_of(f) in made - needed]
+        self._account_for_folders([*in_use, *(self.store.path_of(key) for _, key in others)])
         return result
+
+    def _account_for_folders(self, in_use: list[Path]) -> None:
+        """Note the folders that the configs in use need made, and give up the others."""
+        store = self.store
+        if store.project is None:
+            in_use = [*in_use, *(Path(os.path.realpath(p)) for p in in_use if p.is_symlink())]
+        made = self.state.notes.folders | self._made_for_sibling()
+        made |= {store.key_of(folder) for path in in_use for folder in missing_folders(path.parent)}
+        needed = {store.key_of(folder) for path in in_use for folder in path.parents}
+        self.result.notes.folders = made & needed
+        # A note may come from anyone, so it can name only a folder above one of the configs.
+        above = {folder for path in [*self.paths, *self._before] for folder in path.parents}
+        above -= {store.path_of("."), *store.path_of(".").parents}
+        spare = [folder for folder in above if store.key_of(folder) in made - needed]
+        inside = store.project or "/"
+        self.result.spare_folders = [
+            f for f in spare if Path(os.path.realpath(f)).is_relative_to(inside)
+        ]
 
     def _made_for_sibling(self) -> set[str]:
         """Project and local scope share folders such as .claude, and either may be last to go."""

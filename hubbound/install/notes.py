@@ -33,7 +33,7 @@ class Notes(msgspec.Struct):
                 line = msgspec.json.decode(text, type=_Line)
                 if line.folder:
                     notes.folders.add(line.folder)
-                if line.file:
+                if line.file and "\0" not in line.file:
                     marks = notes.configs.setdefault((line.provider, line.file), [])
                     marks += [line.mark] if line.mark else []
         return notes

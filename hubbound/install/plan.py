@@ -4,7 +4,7 @@ The steps are ordered so that a crash after any of them leaves every agent worki
 before the routes that start them, routes before registrations, and the reverse coming out.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -25,6 +25,9 @@ from hubbound.install.contents import (
 from hubbound.install.routes import Route
 from hubbound.install.state import JOURNAL, Installed, Journal, State
 from hubbound.provider.adapter import Adapter
+
+#: Each provider table's content, or None for one that goes.
+_Tables = dict[str, bytes | None]
 
 
 class Goal(msgspec.Struct, frozen=True):
@@ -70,56 +73,6 @@ class Plan(msgspec.Struct, frozen=True):
         return [step for step in net.values() if step.old != step.new or step.executable]
 
 
-def make_plan(state: State, adapters: Mapping[str, Adapter], goal: Goal) -> Plan:
-    """The plan that makes the disk agree with a goal."""
-    store = state.store
-    support.refuse_newer(state.data(support.RECORD), store.machine.show(store.path))
-    routes = _routes(state, goal)
-    stays = bool(routes) or bool(state.damaged.keys() - {*goal.touched})
-    focus = goal.providers if stays and not state.was_interrupted else None
-    configs = plan_configs(
-        state, {n: a for n, a in adapters.items() if focus is None or n in focus}, routes
-    )
-    names = sorted({*goal.touched, *state.journal.files} - (state.damaged.keys() - {*goal.touched}))
-    artifacts = {n: artifact_changes(state, n, goal.wanted.get(n), goal.force) for n in names}
-    shared = support_changes(state, stays, goal.refresh, goal.force)
-    parts = [shared, *artifacts.values()]
-    around = _folders_around_store(state)
-    configs.notes.folders |= set(map(store.key_of, around))
-
-    staged = _stand_ins(state, artifacts, routes)
-    writer = _Writer(state)
-    steps = [step for part in parts for step in part.stand_in]
-    steps += shared.writes
-    tables = _tables(state, adapters, routes, keep=not goal.refresh and keeps_older_runtime(state))
-    steps += [step for path, data in tables.items() if data for step in writer.to(path, data)]
-    if staged:
-        meanwhile = {**state.old_routes(), **staged}
-        steps += writer.to(derived.ROUTES, derived.encode_routes(meanwhile, staged))
-    steps += [step for part in artifacts.values() for step in part.writes]
-    is_leaving = bool(state.receipts.keys() - routes.keys())
-    fail_closed = derived.encode_fail_closed(routes, adapters, state.data(derived.FAIL_CLOSED))
-    routing = writer.to(derived.FAIL_CLOSED, fail_closed)
-    if stays or state.data(derived.ROUTES) is not None or state.receipts:
-        routing += writer.to(derived.ROUTES, derived.encode_routes(routes))
-    steps += [*configs.steps, *routing] if is_leaving else [*routing, *configs.steps]
-    steps += [step for part in artifacts.values() for step in part.removals]
-    steps += shared.removals
-    steps += [step for path, data in tables.items() if not data for step in writer.to(path, None)]
-    if not stays:
-        steps += writer.to(derived.ROUTES, None)
-
-    prelude = []
-    if steps or state.was_interrupted:
-        prelude = writer.to(JOURNAL, _journal(state, goal, names, configs.notes.folders))
-    if steps and (stays or state.data(notes.FILE) is not None):
-        prelude += writer.to(notes.FILE, state.notes.joined(configs.notes).encode())
-    if steps or not stays or state.was_interrupted:
-        steps += writer.to(notes.FILE, configs.notes.encode() if stays else None)
-    spare = [*configs.spare_folders, *([] if stays else around)]
-    return Plan(state, prelude, steps, configs, shared, artifacts, spare)
-
-
 class _Writer:
     """Steps for bookkeeping files, some of which are written more than once."""
 
@@ -135,6 +88,77 @@ class _Writer:
             steps = step_to(self.state, path, new, quiet=True)
         self._latest[path] = new
         return steps
+
+
+def make_plan(state: State, adapters: Mapping[str, Adapter], goal: Goal) -> Plan:
+    """The plan that makes the disk agree with a goal."""
+    store = state.store
+    support.refuse_newer(state.data(support.RECORD), store.machine.show(store.path))
+    routes = _routes(state, goal)
+    stays = bool(routes) or bool(state.damaged.keys() - {*goal.touched})
+    focus = goal.providers if stays and not state.was_interrupted else None
+    configs = plan_configs(
+        state, {n: a for n, a in adapters.items() if focus is None or n in focus}, routes
+    )
+    names = sorted({*goal.touched, *state.journal.files} - (state.damaged.keys() - {*goal.touched}))
+    artifacts = {n: artifact_changes(state, n, goal.wanted.get(n), goal.force) for n in names}
+    shared = support_changes(state, stays, goal.refresh, goal.force)
+    around = _folders_around_store(state)
+    configs.notes.folders |= set(map(store.key_of, around))
+    spare = [*configs.spare_folders, *([] if stays else around)]
+    plan = Plan(state, [], [], configs, shared, artifacts, spare)
+
+    tables = _tables(state, adapters, routes, keep=not goal.refresh and keeps_older_runtime(state))
+    fail_closed = derived.encode_fail_closed(routes, adapters, state.data(derived.FAIL_CLOSED))
+    writer = _Writer(state)
+    plan.steps.extend(_going_in(plan, writer, routes, tables))
+    routing = writer.to(derived.FAIL_CLOSED, fail_closed)
+    if stays or state.data(derived.ROUTES) is not None or state.receipts:
+        routing += writer.to(derived.ROUTES, derived.encode_routes(routes))
+    is_leaving = bool(state.receipts.keys() - routes.keys())
+    plan.steps.extend([*configs.steps, *routing] if is_leaving else [*routing, *configs.steps])
+    plan.steps.extend(_coming_out(plan, writer, tables, stays))
+    _keep_books(plan, writer, goal, stays)
+    return plan
+
+
+def _going_in(
+    plan: Plan, writer: _Writer, routes: Mapping[str, Route], tables: _Tables
+) -> Iterator[Step]:
+    """Whatever the new routes will need. A file in use is replaced only behind a stand-in."""
+    for part in plan.parts:
+        yield from part.stand_in
+    yield from plan.support.writes
+    for path, data in tables.items():
+        yield from writer.to(path, data) if data else ()
+    if staged := _stand_ins(plan.state, plan.artifacts, routes):
+        meanwhile = {**plan.state.old_routes(), **staged}
+        yield from writer.to(derived.ROUTES, derived.encode_routes(meanwhile, staged))
+    for part in plan.artifacts.values():
+        yield from part.writes
+
+
+def _coming_out(plan: Plan, writer: _Writer, tables: _Tables, stays: bool) -> Iterator[Step]:
+    """Whatever no route and no registration needs any more."""
+    for part in [*plan.artifacts.values(), plan.support]:
+        yield from part.removals
+    for path, data in tables.items():
+        yield from () if data else writer.to(path, None)
+    yield from () if stays else writer.to(derived.ROUTES, None)
+
+
+def _keep_books(plan: Plan, writer: _Writer, goal: Goal, stays: bool) -> None:
+    """Before the steps, note all that they may create. After them, note only what is left."""
+    state, new = plan.state, plan.configs.notes
+    is_busy = bool(plan.steps) or state.was_interrupted
+    if is_busy:
+        plan.prelude.extend(
+            writer.to(JOURNAL, _journal(state, goal, list(plan.artifacts), new.folders))
+        )
+    if plan.steps and (stays or state.data(notes.FILE) is not None):
+        plan.prelude.extend(writer.to(notes.FILE, state.notes.joined(new).encode()))
+    if is_busy or not stays:
+        plan.steps.extend(writer.to(notes.FILE, new.encode() if stays else None))
 
 
 def _routes(state: State, goal: Goal) -> dict[str, Route]:
@@ -160,9 +184,9 @@ def _stand_ins(
 
 def _tables(
     state: State, adapters: Mapping[str, Adapter], routes: Mapping[str, Route], keep: bool
-) -> dict[str, bytes | None]:
+) -> _Tables:
     """Each provider's table. With `keep`, those of an older runtime stay as it wrote them."""
-    tables: dict[str, bytes | None] = {
+    tables: _Tables = {
         f"providers/{name}": None for name in state.listing("providers") if name.endswith(".json")
     }
     for provider in sorted({provider for route in routes.values() for provider in route.providers}):

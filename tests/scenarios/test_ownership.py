@@ -255,3 +255,11 @@ def test_a_receipt_that_was_edited_to_fit_other_code_is_drift(world):
         world, files={**json.loads(receipt_of(world).read_text())["files"], "lib.sh": sha256(b"")}
     )
     assert "digest" in world.run("sync", "--check", status=1)
+
+
+def test_a_name_on_the_command_line_is_never_a_path(world):
+    victim = world.write("src/main.py", "mine")
+    (world.store / "pending").mkdir(parents=True)
+    (world.store / "hooks").mkdir()
+    world.run("uninstall", "../../src", "--force")
+    assert victim.read_text() == "mine"
