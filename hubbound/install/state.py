@@ -48,12 +48,16 @@ class Installed(msgspec.Struct, frozen=True):
 
 
 class State:
-    """Reads each file of a store once, never through a link."""
+    """Reads each file and folder of a store once, never through a link.
+
+    So what a plan was made from can still be asked for after that plan is applied.
+    """
 
     def __init__(self, store: Store) -> None:
         self.store = store
         self._files: dict[str, Actual | None] = {}
         self._folders: dict[str, bool] = {"": store.path.is_dir()}
+        self._listings: dict[str, list[str]] = {}
         self.receipts: dict[str, Receipt] = {}
         #: Why each unreadable receipt cannot be read.
         self.damaged: dict[str, str] = {}
@@ -97,7 +101,10 @@ class State:
 
     def listing(self, folder: str) -> list[str]:
         """The names in a folder of the store."""
-        return sorted(os.listdir(self.store.path / folder)) if self.is_folder(folder) else []
+        if folder not in self._listings:
+            names = os.listdir(self.store.path / folder) if self.is_folder(folder) else []
+            self._listings[folder] = sorted(names)
+        return self._listings[folder]
 
     def names_in(self, folder: str) -> list[str]:
         """The names in a folder that could be artifacts'."""
