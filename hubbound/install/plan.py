@@ -186,9 +186,12 @@ def _tables(
     state: State, adapters: Mapping[str, Adapter], routes: Mapping[str, Route], keep: bool
 ) -> _Tables:
     """Each provider's table. With `keep`, those of an older runtime stay as it wrote them."""
-    tables: _Tables = {
-        f"providers/{name}": None for name in state.listing("providers") if name.endswith(".json")
-    }
+    tables: _Tables = {}
+    for provider in (name.removesuffix(".json") for name in state.listing("providers")):
+        path = derived.table_path(provider)
+        data = state.data(path)
+        if data is not None and (provider in adapters or derived.is_table(data, provider)):
+            tables[path] = None  # any other file there is the user's
     for provider in sorted({provider for route in routes.values() for provider in route.providers}):
         path = derived.table_path(provider)
         if provider in adapters and not (keep and path in tables):

@@ -70,6 +70,11 @@ def encode_table(adapter: Adapter) -> bytes:
     return b"{\n" + b",\n".join(lines) + b"\n}\n"
 
 
+def is_table(data: bytes, provider: str) -> bool:
+    """Whether a file is the table of a provider, which may be one that only a teammate knows."""
+    return b'\n"name": "%s",\n' % provider.encode("utf-8", "replace") in data
+
+
 def encode_fail_closed(
     routes: Mapping[str, Route], adapters: Mapping[str, Adapter], old: bytes | None
 ) -> bytes | None:

@@ -263,3 +263,14 @@ def test_a_name_on_the_command_line_is_never_a_path(world):
     (world.store / "hooks").mkdir()
     world.run("uninstall", "../../src", "--force")
     assert victim.read_text() == "mine"
+
+
+@pytest.mark.parametrize("path", ["notes.json", "providers/notes.json", "runtime/notes.py"])
+def test_a_file_added_among_hubbounds_own_outlives_every_command(world, path):
+    world.install(world.artifact(), "bob")
+    mine = world.write(world.store / path, '{"name": "notes"}')
+    world.install(world.artifact(version="1.1.0"), "bob", "devin")
+    world.run("sync")
+    world.run("uninstall", "--all")
+    assert [file for file in world.store.rglob("*") if file.is_file()] == [mine]
+    assert mine.read_text() == '{"name": "notes"}'
