@@ -39,6 +39,11 @@ def sync(
     def goal(state: State) -> Goal:
         wanted = state.installed()
         if not check:
+            wanted |= {
+                name: Installed(conflict.receipt)
+                for name, conflict in state.conflicts.items()
+                if conflict.is_settled
+            }
             wanted = {
                 name: _with_lost_files(state, item, sources, force, fixes)
                 for name, item in wanted.items()
@@ -59,7 +64,12 @@ def sync(
     stuck = {
         machine.show(store.path / p) for part in plan.parts for p in [*part.missing, *part.edited]
     }
-    left = [drift for drift in found if drift.kind == "damaged" or drift.path in stuck]
+    settled = {
+        machine.show(store.path / "hooks" / name)
+        for name in plan.state.damaged.keys() & plan.artifacts.keys()
+    }
+    stuck |= {drift.path for drift in found if drift.kind == "damaged"} - settled
+    left = [drift for drift in found if drift.path in stuck]
     repaired = [drift for drift in found if drift not in left]
     left = [replace(drift, fix=fixes.get(drift.path, drift.fix)) for drift in left]
     return replace(outcome, ok=not left, drift=left, repaired=repaired)

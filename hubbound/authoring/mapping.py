@@ -18,6 +18,7 @@ _ONLY_IN_CLAUDE = {
     "CLAUDE_ENV_FILE": "it uses CLAUDE_ENV_FILE, which only Claude Code provides",
     "CLAUDE_PLUGIN_OPTION_": "it reads plugin options: set them in the agent's environment",
     "systemMessage": "its systemMessage to the user is not shown",
+    "stopReason": "its request to end the session becomes a block",
 }
 
 

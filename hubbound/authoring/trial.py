@@ -181,5 +181,10 @@ def _warnings(entries: list[LogEntry]) -> list[str]:
     warnings = [
         "the hook blocks without giving a reason" for e in entries if "no reason" in e.notes
     ]
+    warnings += [
+        "the hook's JSON has no decision, context or updated_input, so it is discarded"
+        for e in entries
+        if "nothing to act on" in e.notes
+    ]
     slow = [e for e in entries if e.ms > SLOW_MS and "background" not in e.notes]
     return warnings + [f"the hook is slow: over {SLOW_MS} ms" for _ in slow]

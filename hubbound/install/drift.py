@@ -28,6 +28,9 @@ def drift_of(plan: Plan) -> list[Drift]:
     found = []
     for name, why in state.damaged.items():
         fix = f"restore it from git, or install {name} again with --force"
+        if conflict := state.conflicts.get(name):
+            choose = "take that whole folder from one branch, then "
+            fix = sync if conflict.is_settled else choose + sync
         found.append(
             Drift(
                 show(store.path / "hooks" / name), "damaged", f"its receipt is damaged: {why}", fix

@@ -10,6 +10,7 @@ from hubbound.artifact.model import Artifact, is_program
 from hubbound.files.paths import collisions
 from hubbound.files.text import conflict_line, sha256
 from hubbound.registry.origin import Fetched, Origin
+from hubbound.runtime.routes import merge_sides
 
 
 class Receipt(msgspec.Struct, frozen=True):
@@ -87,6 +88,26 @@ def decode_receipt(data: bytes, name: str) -> Receipt:
         if hook.entrypoint not in receipt.files:
             raise ValueError(f"its entrypoint {hook.entrypoint} is not among its files")
     return receipt
+
+
+class Conflict(msgspec.Struct, frozen=True):
+    """A receipt that a merge left in conflict."""
+
+    #: Our side, for the providers of both, as the dispatcher reads it.
+    receipt: Receipt
+    #: The sides differ in nothing but providers, so that receipt is the resolution.
+    is_settled: bool
+
+
+def conflict_in(data: bytes, name: str) -> Conflict | None:
+    """What can be read from a receipt in conflict. None if it is damaged in another way."""
+    try:
+        ours, theirs = (decode_receipt(side.encode(), name) for side in merge_sides(data.decode()))
+    except ValueError:
+        return None
+    providers = sorted({*ours.providers, *theirs.providers})
+    ours, theirs = (msgspec.structs.replace(side, providers=providers) for side in (ours, theirs))
+    return Conflict(ours, ours == theirs)
 
 
 def artifact_of(receipt: Receipt, files: dict[str, bytes]) -> Artifact:

@@ -14,7 +14,14 @@ from hubbound.artifact.model import MAX_BYTES, Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes, sha256
 from hubbound.install import notes, routes, support
-from hubbound.install.receipt import Misplaced, Receipt, artifact_of, decode_receipt
+from hubbound.install.receipt import (
+    Conflict,
+    Misplaced,
+    Receipt,
+    artifact_of,
+    conflict_in,
+    decode_receipt,
+)
 from hubbound.install.store import PENDING, Store
 from hubbound.runtime.routes import RECEIPT
 
@@ -61,15 +68,10 @@ class State:
         self.receipts: dict[str, Receipt] = {}
         #: Why each unreadable receipt cannot be read.
         self.damaged: dict[str, str] = {}
+        #: Those of them that a merge left with two readable sides.
+        self.conflicts: dict[str, Conflict] = {}
         for name in self.names_in("hooks"):
-            try:
-                if receipt := self._receipt("hooks", name):
-                    self.receipts[name] = receipt
-            except Misplaced as error:
-                if not self.is_folder(f"hooks/{error.name}"):  # otherwise the user's own copy
-                    self.damaged[name] = str(error)
-            except (ValueError, HubBoundError) as error:
-                self.damaged[name] = str(error).rstrip(".")
+            self._load(name)
         self.record = support.decode_record(self.data(support.RECORD))
         self.notes = notes.Notes.decode(self.data(notes.FILE) or b"")
         self.was_interrupted = self.is_folder(PENDING)
@@ -136,8 +138,23 @@ class State:
         return artifact_of(receipt, files)
 
     def old_routes(self) -> dict[str, routes.Route]:
-        """The routes as last written."""
-        return routes.decode_routes(self.data(routes.ROUTES))
+        """The routes as last written or, after a merge, as the dispatcher now makes them out."""
+        merged = {name: routes.route_of(found.receipt) for name, found in self.conflicts.items()}
+        return merged | routes.decode_routes(self.data(routes.ROUTES))
+
+    def _load(self, name: str) -> None:
+        try:
+            if receipt := self._receipt("hooks", name):
+                self.receipts[name] = receipt
+        except Misplaced as error:
+            if not self.is_folder(f"hooks/{error.name}"):  # otherwise the user's own copy
+                self.damaged[name] = str(error)
+        except HubBoundError as error:
+            self.damaged[name] = str(error).rstrip(".")
+        except ValueError as error:
+            self.damaged[name] = str(error).rstrip(".")
+            if conflict := conflict_in(self.data(f"hooks/{name}/{RECEIPT}") or b"", name):
+                self.conflicts[name] = conflict
 
     def _receipt(self, folder: str, name: str) -> Receipt | None:
         data = self.data(f"{folder}/{name}/{RECEIPT}")

@@ -17,6 +17,8 @@ MAX_REASON = 16_000
 _BEFORE_A_CALL = ("pre_action", "permission_request")
 _AFTER_A_CALL = ("post_action", "post_action_failure")
 _REPLY_TYPES = {"decision": str, "reason": str, "context": str, "updated_input": dict}
+# How other tools spell a block. Such a reply must not pass for no objection.
+_OTHER_BLOCKS = (("block", True), ("continue", False), ("permission", "deny"), ("behavior", "deny"))
 
 
 class Answer:
@@ -80,6 +82,8 @@ def read_neutral(stdout: str) -> Json:
         reply = parse_reply(stdout)
         if "hookSpecificOutput" in reply or "permissionDecision" in reply:
             raise ValueError('answered in Claude\'s format; set "protocol": "claude"')
+        if "decision" not in reply and any(reply.get(k) == v for k, v in _OTHER_BLOCKS):
+            raise ValueError('blocked in an unknown way; print "decision": "block"')
         for key in reply.keys() - _REPLY_TYPES.keys():
             from difflib import get_close_matches
 
@@ -87,9 +91,7 @@ def read_neutral(stdout: str) -> Json:
             for meant in get_close_matches(key.lower(), ["decision", "updated_input"], 1, 0.8):
                 raise ValueError(f"gave an unknown key that should be {meant}")
         return reply
-    if _hides_decision(stdout):
-        raise ValueError("printed text before its JSON decision; send logs to stderr")
-    return {"context": stdout}
+    return {"context": plain_text(stdout)}
 
 
 def parse_reply(stdout: str) -> Json:
@@ -101,13 +103,15 @@ def parse_reply(stdout: str) -> Json:
     return reply
 
 
-def _hides_decision(text: str) -> bool:
-    if '"decision"' not in text and '"updated_input"' not in text:
-        return False
-    import re
+def plain_text(stdout: str) -> str:
+    """Output that is no JSON object. Raises ValueError if a decision is buried in it."""
+    if "{" in stdout:
+        import re
 
-    key = r'"(?:decision"\s*:\s*"|updated_input"\s*:\s*\{)'
-    return re.search(r"[{,]\s*" + key, text) is not None
+        key = r'"(decision|permissionDecision|updated_input|updatedInput)"\s*:\s*["{]'
+        if re.search(r"[{,]\s*" + key, stdout):
+            raise ValueError("printed text before its JSON decision; send logs to stderr")
+    return stdout
 
 
 def _reason_in(stdout: str, read_reply: Callable[[str], Json]) -> str:
@@ -127,6 +131,8 @@ def _from_reply(name: str, reply: Json) -> Answer:
     answer = Answer(name, reply.get("decision") or "", reply.get("reason") or "")
     answer.context = reply.get("context") or ""
     answer.updated_input = reply.get("updated_input") or None
+    if answer.summary() == "pass" and any(reply.values()):
+        answer.notes += ["discarded", "nothing to act on"]
     return answer
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .answer import parse_reply
+from .answer import parse_reply, plain_text
 from .event import STOP_TRIGGERS, first, native_input, patch_changes, tool_of
 from .system import absolute
 
@@ -115,7 +115,8 @@ def matcher_accepts(matcher: str, payload: Json) -> bool:
 def read_reply(stdout: str, trigger: str) -> Json:
     """The neutral reply for what a Claude script printed."""
     if not stdout.startswith("{"):
-        return {"context": stdout} if trigger in ("session_start", "prompt_submit") else {}
+        text = plain_text(stdout)
+        return {"context": text} if trigger in ("session_start", "prompt_submit") else {}
     reply = parse_reply(stdout)
     specific = _object(reply.get("hookSpecificOutput"))
     verdict = _object(specific.get("decision"))
@@ -132,6 +133,7 @@ def read_reply(stdout: str, trigger: str) -> Json:
         "reason": reason or first(reply, ["reason", "permissionDecisionReason", "user_message"]),
         "context": specific.get("additionalContext"),
         "updated_input": verdict.get("updatedInput") or specific.get("updatedInput"),
+        "systemMessage": reply.get("systemMessage"),  # only to be logged as discarded
     }
 
 

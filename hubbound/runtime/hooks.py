@@ -36,16 +36,35 @@ class Call:
 
     def run(self, hooks: list[Json]) -> list[Answer]:
         """Run those of `hooks` that match, side by side. Answers keep the hooks' order."""
-        jobs: list[tuple[Json, Process | Answer]] = []
+        work: list[tuple[Json, list[Process | Answer]]] = []
         for hook in hooks:
             if not wants_tool(hook, self.event, self.table):
                 continue
             if hook.get("on_error") == "block" and _lacks_arguments(self.event):
-                jobs.append((hook, failed(hook, "got a call without readable arguments")))
+                work.append((hook, [failed(hook, "got a call without readable arguments")]))
             elif meets_when(hook, self.event):
-                jobs += [(hook, self._prepare(hook, stdin)) for stdin in self._inputs(hook)]
-        run_all([job for _, job in jobs if isinstance(job, Process)])
-        return [job if isinstance(job, Answer) else _answer(hook, job) for hook, job in jobs]
+                work.append((hook, [self._prepare(hook, stdin) for stdin in self._inputs(hook)]))
+        run_all([job for _, jobs in work for job in jobs if isinstance(job, Process)])
+        return [answer for hook, jobs in work for answer in self._answers(hook, jobs)]
+
+    def _answers(self, hook: Json, jobs: list[Process | Answer]) -> list[Answer]:
+        answers = [job if isinstance(job, Answer) else _answer(hook, job) for job in jobs]
+        approvals = [answer for answer in answers if answer.decision == "approve"]
+        if approvals and not self._covers_every_file(hook, len(approvals)):
+            for answer in approvals:
+                answer.decision = ""
+                answer.notes += ["discarded", "approved only some of the files"]
+        return answers
+
+    def _covers_every_file(self, hook: Json, approvals: int) -> bool:
+        """A patch is approved as a whole, so approving one of its files must not be enough."""
+        if hook.get("protocol") == "claude":
+            from . import claude
+
+            if approvals < len(claude.payloads(self.event, self.table)):
+                return False
+        paths = self.event.get("paths", ())
+        return all(meets_when(hook, {**self.event, "paths": [path]}) for path in paths)
 
     def _inputs(self, hook: Json) -> list[Pieces]:
         if hook.get("protocol") == "claude":

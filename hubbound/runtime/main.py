@@ -79,7 +79,7 @@ class Dispatcher:
             answers = self._run(hooks, Call(event, sources, self.table, self.state))
         except (ValueError, MemoryError, RecursionError) as error:
             event = {"provider": self.provider, "trigger": self.trigger}
-            problem = f"got an event that cannot be read ({error or 'out of memory'})"
+            problem = f"got an event that cannot be read ({str(error) or 'out of memory'})"
             answers = [failed(hook, problem) for hook in hooks if not hook.get("background")]
         reply = self._word(answers, event)
         log.append(self.state, self.real_store, event, answers)

@@ -48,12 +48,28 @@ def _from_receipts(store: str, provider: str, trigger: str) -> list[Json]:
     hooks = []
     for name in names:
         try:
-            receipt = fastjson.loads(read_file(f"{store}/hooks/{name}/{RECEIPT}").decode())
+            text = read_file(f"{store}/hooks/{name}/{RECEIPT}").decode()
+            receipt, other = map(fastjson.loads, merge_sides(text))
+            receipt["providers"] += other["providers"]
             if receipt["name"] == name:
                 hooks += _select({name: receipt}, store, provider, trigger)
         except (OSError, ValueError, LookupError, TypeError):
             continue  # a damaged receipt stops only its own artifact
     return hooks
+
+
+def merge_sides(text: str) -> tuple[str, str]:
+    """A file as each branch has it, if git left a conflict in it. Otherwise twice as it is."""
+    ours, theirs, part = [], [], ">>>>>>>"
+    for line in text.split("\n"):
+        if line[:7] in ("<<<<<<<", "|||||||", "=======", ">>>>>>>"):
+            part = line[:7]
+            continue
+        if part in ("<<<<<<<", ">>>>>>>"):
+            ours.append(line)
+        if part in ("=======", ">>>>>>>"):
+            theirs.append(line)
+    return "\n".join(ours), "\n".join(theirs)
 
 
 def wants_tool(hook: Json, event: Json, table: Json) -> bool:

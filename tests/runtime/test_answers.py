@@ -62,6 +62,10 @@ def test_block_and_pass(obedient, provider):
         (say({"context": 3}), "wrong type"),
         (say({"hookSpecificOutput": {}}), "Claude's format"),
         ("echo checking; " + say({"decision": "block"}), "text before its JSON"),
+        ("echo checking; " + say({"x": {"permissionDecision": "deny"}}), "text before its JSON"),
+        (say({"block": True, "reason": "no"}), "unknown way"),
+        (say({"continue": False}), "unknown way"),
+        (say({"permission": "deny"}), "unknown way"),
     ],
 )
 def test_an_error_follows_on_error(obedient, script, cause):
@@ -75,6 +79,36 @@ def test_an_error_follows_on_error(obedient, script, cause):
 def test_unreadable_input_follows_on_error(obedient, unreadable):
     reply = obedient.fire("bob", unreadable)
     assert "cannot be read" in reply.stderr and bool(reply.reason) == (obedient.on_error == "block")
+
+
+def test_a_reply_with_nothing_to_act_on_passes_and_is_logged_as_discarded(obedient):
+    assert behave(obedient, say({"branch": "main", "block": False})).passes
+    assert "discarded" in obedient.run("log").splitlines()[-1]
+
+
+ALLOW = {"hookSpecificOutput": {"decision": {"behavior": "allow"}}}
+
+
+@pytest.mark.parametrize(
+    ("script", "hook"),
+    [
+        (f"! grep -q 'md\"' || {say(ALLOW)}", {"protocol": "claude"}),
+        (say(ALLOW), {"protocol": "claude", "matcher": "Edit"}),
+        (say({"decision": "approve"}), {"when": {"paths": ["*.md"]}}),
+    ],
+)
+def test_approving_one_file_of_a_patch_does_not_approve_the_others(world, script, hook):
+    hook = {**hook, "triggers": ("permission_request",)}
+    world.install(world.artifact("docs", f"#!/bin/sh\n{script}\n", **hook), "codex")
+
+    def reply_to(*headers):
+        patch = "\n".join(f"*** {line}" for line in ("Begin Patch", *headers, "End Patch"))
+        call = {**shell_call("codex", patch, world.project), "tool_name": "apply_patch"}
+        return world.fire("codex", call, "permission_request")
+
+    assert "allow" in reply_to("Update File: a.md", "Update File: b.md").stdout
+    assert reply_to("Update File: a.md", "Delete File: main.py").passes
+    assert "only some of the files" in world.run("log")
 
 
 def test_a_value_that_no_variable_can_hold_is_never_cut(obedient):

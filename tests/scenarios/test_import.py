@@ -147,6 +147,14 @@ def test_claudes_answers_are_translated_back(world, reply, expected):
     assert reason.endswith(expected) and bool(reason) == bool(expected)
 
 
+def test_a_claude_scripts_buried_decision_is_an_error_and_its_message_is_logged(world):
+    script = '#!/bin/sh\necho checking\necho \'{"x": {"permissionDecision": "deny"}}\'\n'
+    world.install(world.artifact("hook", script, protocol="claude", on_error="block"), "bob")
+    assert "text before its JSON" in world.shell("bob", "ls").reason
+    world.install(world.answering("hook", {"systemMessage": "careful"}, protocol="claude"), "bob")
+    assert world.shell("bob", "ls").passes and "discarded" in world.run("log")
+
+
 def test_a_claude_script_gets_claudes_payload(world):
     world.install(
         world.artifact("hook", RECORDER, protocol="claude", triggers=("post_action",)), "devin"

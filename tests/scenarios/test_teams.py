@@ -87,6 +87,46 @@ def test_two_branches_install_different_artifacts_and_sync_finishes_the_merge(wo
     assert world.snapshot() == original
 
 
+def merge_two_installs(world, theirs, ours):
+    """Each branch installs the guard again, with a version and one more provider."""
+    world.install(world.artifact(on_error="block"), "claude")
+    world.commit()
+    for checkout, (version, provider) in ((["-b", "other"], theirs), (["main"], ours)):
+        world.git("checkout", *checkout)
+        world.install(world.artifact(version=version, on_error="block"), provider)
+        world.commit()
+    world.git("merge", "other", check=False)
+    assert "hubbound-receipt.json" in world.git("diff", "--name-only", "--diff-filter=U")
+
+
+def guards(world, *providers):
+    return all(
+        world.shell(name, "forbidden").reason == "that is forbidden"
+        and world.shell(name, "ls").passes
+        for name in providers
+    )
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_two_branches_add_providers_and_sync_keeps_them_all(world, style):
+    world.git("config", "--global", "merge.conflictStyle", style)
+    merge_two_installs(world, ("1.0.0", "codex"), ("1.0.0", "gemini"))
+    assert guards(world, "claude", "codex", "gemini"), "during the conflict too"
+    assert "merge conflict" in world.run("sync", "--check", status=1)
+    world.run("sync")
+    world.run("sync", "--check")
+    assert guards(world, "claude", "codex", "gemini")
+
+
+def test_a_conflict_between_versions_is_the_users_and_sync_unregisters_nothing(world):
+    merge_two_installs(world, ("1.1.0", "codex"), ("1.2.0", "gemini"))
+    assert "from one branch" in world.run("sync", status=1)
+    assert guards(world, "claude", "codex", "gemini")
+    world.git("checkout", "--ours", ".hubbound/hooks/guard")
+    world.run("sync")
+    assert guards(world, "claude", "gemini") and not world.config("codex").exists()
+
+
 def test_a_teammates_uninstall_restores_the_original_bytes(world):
     world.write(world.config("bob"), '{"hooks": null}')
     world.install(world.artifact(), "bob", "cursor")
