@@ -148,7 +148,7 @@ class Installer:
             for name, item in self.found.items()
             for text in [
                 *item.warnings,
-                *(p for p in item.artifact.warnings if p.key.endswith(("when", "tools"))),
+                *(p for p in item.artifact.warnings if p.key.endswith("tools")),
             ]
         ]
         notes += [f"this wakes the dormant hook `{command}`" for command in plan.configs.woken]
@@ -200,6 +200,14 @@ def _changes(old: Receipt, new: Receipt) -> list[str]:
         before, after = (sorted({getattr(hook, key) for hook in r.content}) for r in (old, new))
         if before != after:
             changes.append(f"{key} changes from {', '.join(before)} to {', '.join(after)}")
+    if old.constraint and old.constraint != new.constraint:
+        changes.append(
+            f"the constraint changes from {old.constraint} to {new.constraint or 'none'}"
+        )
+    if dropped := sorted({*old.providers} - {*new.providers}):
+        changes.append(
+            f"it leaves {', '.join(dropped)}, and a later upgrade will not bring it back"
+        )
     if old.signer and old.signer != new.signer:
         changes.append(f"the signer changes from {old.signer} to {new.signer or 'nobody'}")
     if old.version == new.version and old.digest != new.digest:

@@ -7,6 +7,7 @@ from hubbound.api.installer import Installer
 from hubbound.api.results import Outcome
 from hubbound.errors import HubBoundError
 from hubbound.install.apply import nothing_changed
+from hubbound.install.receipt import Receipt
 from hubbound.install.state import State
 from hubbound.install.store import Store
 from hubbound.machine import Machine
@@ -45,6 +46,9 @@ def install(
         tied = {name: receipt.source for name, receipt in state.receipts.items()}
         given = [sources] if isinstance(sources, str | Path) else sources
         found = _distinct([reader.fetch(str(source), registry, tied) for source in given])
+        named = {adapter.name for adapter in chosen} if providers else set()
+        for name in found.keys() & state.receipts.keys():
+            found[name] = _within_constraint(found[name], state.receipts[name], named, reader)
     if not chosen and any(name not in tied for name in found):
         raise HubBoundError(
             "no agent was found on this machine or in this project.",
@@ -52,6 +56,14 @@ def install(
         )
     installer = Installer(store, adapters, found, [adapter.name for adapter in chosen])
     return installer.run(state, dry_run=dry_run, strict=strict, force=force, yes=yes)
+
+
+def _within_constraint(item: Fetched, old: Receipt, named: set[str], reader: Sources) -> Fetched:
+    """Adding a provider by the bare name must not carry the others past their constraint."""
+    is_bare_name = item.origin.kind == "registry" and not item.constraint
+    if is_bare_name and item.origin == old.source and old.constraint and named - {*old.providers}:
+        return reader.again(old.name, old.source, old.constraint)
+    return item
 
 
 def _distinct(items: list[Fetched]) -> dict[str, Fetched]:

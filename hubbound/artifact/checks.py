@@ -19,6 +19,11 @@ def path_problem(path: str) -> str:
     return "is a reserved name" if path.split("/")[0].lower() == RECEIPT else why_unsafe(path)
 
 
+def can_match(keys: list[str], tools: list[str]) -> bool:
+    """Whether a `when` with globs under some keys can match a call of one of some tool kinds."""
+    return ("command" in keys and "shell" in tools) or ("paths" in keys and tools != ["shell"])
+
+
 def file_problems(files: Mapping[str, bytes], file: str) -> Iterator[Problem]:
     """Names that cannot be installed safely everywhere."""
     for path in files:
@@ -69,13 +74,10 @@ def _hook_problems(
     if isinstance(hook.get("when"), dict) and not any(hook["when"].values()):
         yield "when", "it has no glob", "add one under command or paths, or remove it.", True
     when, tools = hook.get("when"), hook.get("tools")
-    if isinstance(when, dict) and isinstance(tools, list) and tools and any(when.values()):
-        can_match = (when.get("command") and "shell" in tools) or (
-            when.get("paths") and tools != ["shell"]
-        )
-        if not can_match:
-            fix = "command is matched for shell calls, and paths for the other tools."
-            yield "when", f"it can never match the tools {', '.join(map(str, tools))}", fix, False
+    globbed = [key for key in when if when[key]] if isinstance(when, dict) else []
+    if globbed and tools and isinstance(tools, list) and not can_match(globbed, tools):
+        fix = "command is matched for shell calls, and paths for the other tools."
+        yield "when", f"it can never match the tools {', '.join(map(str, tools))}", fix, False
     if hook.get("background") is True and (hook.get("needs") or hook.get("on_error") == "block"):
         fix = 'remove background, or remove needs and "on_error": "block".'
         yield "background", "a background hook's answer is ignored", fix, True

@@ -31,7 +31,7 @@ def read_folder(folder: Path, label: str) -> Artifact:
     manifest = manifest_in(folder)
     if manifest is None:
         raise HubBoundError(
-            f"there is no hubbound.json or hubbound.toml in {label}.",
+            f"{'this folder' if label == '.' else label} has no hubbound.json or hubbound.toml.",
             "name an artifact's folder, or make one with `hubbound init NAME`.",
         )
     file = os.path.normpath(f"{label}/{manifest.name}")

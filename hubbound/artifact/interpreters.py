@@ -1,15 +1,27 @@
 """Is the program that a script needs on this machine?"""
 
+import re
 import shutil
 
 from hubbound.machine import Machine
-from hubbound.runtime.system import interpreter, language
+from hubbound.runtime.system import SHELLS, interpreter, language
+
+# An unindented line that starts one of the artifact's own scripts, as an import writes it.
+_RUNNER = re.compile(
+    rb"^(?:exec |cd [^\n;&|]+&& *)?"
+    rb"(python[\d.]*|node|ruby|perl|deno|bun|pwsh|uvx?|npx|tsx|bash|zsh)"
+    rb" [^\n;&|]*\$\{?HUBBOUND_HOOK_DIR\b[^\n|]*$",
+    re.MULTILINE,
+)
 
 
 def missing_interpreter(script: bytes, machine: Machine) -> str:
-    """The program that a script's `#!` line needs and this machine lacks, or nothing."""
+    """The program that this machine lacks for a script's `#!` line or a wrapper's command."""
     line, path = script[:512].partition(b"\n")[0], machine.env.get("PATH", "")
     needed = interpreter(line)[:1]
     if needed and needed[0].endswith("/env"):
         needed.append(language(line))
+    if language(line) in SHELLS:
+        runners = [runner.decode() for runner in _RUNNER.findall(script[:4096])]
+        needed += [] if b"PATH=" in script or b"activate" in script else runners
     return next((program for program in needed if not shutil.which(program, path=path)), "")

@@ -1,5 +1,7 @@
 """Read a manifest's text, and bring the ways people spell its values to one form."""
 
+import itertools
+import math
 import re
 from typing import Any
 
@@ -9,6 +11,7 @@ from hubbound.files.jsontext import Document
 from hubbound.files.text import RETRY, decode_strictly, parse_toml
 
 _TRIGGERS = {trigger.replace("_", ""): trigger for trigger in TRIGGERS}
+_MAX_CHOICES = 200
 
 
 def read_manifest(data: bytes, file: str) -> dict[str, Any]:
@@ -47,6 +50,8 @@ def _hook(values: Any) -> Any:
     )
     if isinstance(hook.get("when"), dict):
         hook["when"] = _tidy(hook["when"], command=_Each(str), paths=_Each(_glob))
+        if isinstance(paths := hook["when"].get("paths"), list):
+            hook["when"]["paths"] = [glob for item in paths for glob in _without_braces(item)]
     return hook
 
 
@@ -91,7 +96,21 @@ def _path(text: str) -> str:
 
 
 def _glob(text: str) -> str:
-    return text.replace("\\", "/").removeprefix("./")
+    glob = text.replace("\\", "/").removeprefix("./")
+    return f"{glob}*" if glob.endswith("/") else glob
+
+
+def _without_braces(glob: Any) -> list[Any]:
+    """`*.{py,js}` as the globs that it stands for, since the dispatcher knows no braces."""
+    if not isinstance(glob, str):
+        return [glob]
+    # The choices stand at the odd places.
+    pieces = re.split(r"\{([^{},]*(?:,[^{},]*)+)\}", glob)
+    choices = [piece.split(",") if at % 2 else [piece] for at, piece in enumerate(pieces)]
+    if math.prod(map(len, choices)) > _MAX_CHOICES:
+        message = f"the glob {glob[:60]} stands for more than {_MAX_CHOICES} others."
+        raise HubBoundError(message, "use * in place of some of its braces.")
+    return [_glob("".join(chosen)) for chosen in itertools.product(*choices)]
 
 
 def _texts(value: Any) -> list[str]:

@@ -46,7 +46,7 @@ class Importer:
     def __init__(
         self, path: Path, adapters: Mapping[str, Adapter], provider: str, machine: Machine
     ) -> None:
-        self.path = path = path / "hooks/hooks.json" if path.is_dir() else path
+        self.path = path = _config_in(path) if path.is_dir() else path
         self.machine, self.claude = machine, adapters["claude"]
         if not path.is_file():
             raise HubBoundError(
@@ -152,6 +152,12 @@ class Importer:
         return {"name": self.root.name, **{k: v for k, v in values.items() if isinstance(v, str)}}
 
 
+def _config_in(folder: Path) -> Path:
+    """The file that is meant by a plugin's folder, or by an agent's."""
+    names = ("hooks/hooks.json", "hooks.json", "hooks.v1.json", "settings.json")
+    return folder / next((name for name in names if (folder / name).is_file()), names[0])
+
+
 def _whose(
     path: Path, adapters: Mapping[str, Adapter], machine: Machine
 ) -> tuple[Adapter, Path, bool]:
@@ -201,10 +207,15 @@ def _sole_script(
 def _wrapper(
     command: str, found: list[Reference], files: dict[Path, bytes], top: Path, adapter: Adapter
 ) -> bytes:
-    for script in reversed(found):
+    def moved(path: Path) -> str:
+        return f'"$HUBBOUND_HOOK_DIR"/{shlex.quote(str(path.relative_to(top)))}'
+
+    words = {script.entered_at: moved(script.path.parent) for script in found if script.entered_at}
+    for script in found:
         runner = "sh " if script.is_run_directly and not is_program(files[script.path]) else ""
-        word = f'{runner}"$HUBBOUND_HOOK_DIR"/{shlex.quote(str(script.path.relative_to(top)))}'
-        command = command[: script.start] + word + command[script.end :]
+        words[script.start, script.end] = runner + moved(script.path)
+    for (start, end), word in sorted(words.items(), reverse=True):
+        command = command[:start] + word + command[end:]
     shell = "/usr/bin/env bash" if re.search(r"\[\[|<<<|&>|<\(|\bsource ", command) else "/bin/sh"
     own = {name for file in adapter.scopes.values() for name in re.findall(r"\w+", file.root)}
     exports = [

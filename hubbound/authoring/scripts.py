@@ -39,16 +39,22 @@ class Reference(NamedTuple):
     end: int
     path: Path
     is_run_directly: bool
+    #: Where the command names the script's own folder to `cd` into, if it does.
+    entered_at: tuple[int, int] | None
 
 
 def references(command: str, root: Path, home: Path) -> Iterator[Reference]:
     """The scripts that a command runs. They need not exist."""
-    runs, first = True, True
+    runs, first, follows_cd = True, True, False
+    folder, named_at = root, (0, 0)
     for word in _WORD.finditer(command):
         if word[0][0] in ";&|<>()\n":
             runs = first = not set(word[0]) & set("<>")
             continue
-        path = _path_in(word[0], root, home)
+        path = _path_in(word[0], folder, root, home)
+        if path and follows_cd:
+            folder, named_at = path, word.span()
+        follows_cd = first and word[0] == "cd"
         is_ours = (
             path
             and any(map(path.is_relative_to, (root, home)))
@@ -59,12 +65,13 @@ def references(command: str, root: Path, home: Path) -> Iterator[Reference]:
             if (path.is_file() and (has_folder or not first)) or (
                 runs and path.suffix in _SCRIPT_ENDINGS and (has_folder or not first)
             ):
-                yield Reference(word.start(), word.end(), path, first)
+                is_entered = path.parent == folder != root
+                yield Reference(*word.span(), path, first, named_at if is_entered else None)
         runs = runs and re.fullmatch(_RUNNER, word[0].rpartition("/")[2]) is not None
         first = first and "=" in word[0]
 
 
-def _path_in(word: str, root: Path, home: Path) -> Path | None:
+def _path_in(word: str, folder: Path, root: Path, home: Path) -> Path | None:
     marked = re.sub(r"^~|\$\{?HOME\b\}?", "\1", re.sub(_ROOT, "\2", word))
     try:
         (text,) = shlex.split(marked)
@@ -72,7 +79,7 @@ def _path_in(word: str, root: Path, home: Path) -> Path | None:
         return None
     if "$" in text or "\n" in text or "\0" in text or len(text) > 250:
         return None
-    return Path(os.path.normpath(root / text.replace("\1", str(home)).replace("\2", str(root))))
+    return Path(os.path.normpath(folder / text.replace("\1", str(home)).replace("\2", str(root))))
 
 
 def with_helpers(scripts: list[Path], root: Path, home: Path) -> dict[Path, bytes]:

@@ -1,6 +1,5 @@
 """Check parsed data against a model, listing every problem where msgspec stops at the first."""
 
-import re
 from collections.abc import Iterator
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -78,8 +77,10 @@ def _problem(data: object, model: Any, error: Exception, file: str, key: str) ->
     if get_origin(plain) is Literal:
         fix = suggest(str(data), map(str, get_args(plain)))
         return Problem(file, key, f"{shown} is not allowed", fix)
-    expected = re.sub(r" matching regex .*", " of the right form", str(error)).replace("`", "")
+    expected = str(error).replace("`", "")
     fix = _description(model) or "correct the value."
+    if " matching regex " in expected:
+        return Problem(file, key, f"{shown} does not have the right form", fix)
     return Problem(file, key, f"{shown} is not valid ({expected[:1].lower()}{expected[1:]})", fix)
 
 

@@ -5,11 +5,13 @@ from typing import Literal
 
 import msgspec
 
+from hubbound.artifact.checks import can_match
 from hubbound.artifact.manifest import TRIGGERS, Hook
 from hubbound.errors import suggest
 from hubbound.provider.adapter import Adapter, Event, Scope
 from hubbound.provider.site import Finding
 from hubbound.provider.table import max_seconds
+from hubbound.runtime.claude import TOOLS, matcher_accepts
 from hubbound.runtime.event import STOP_TRIGGERS, TOOL_TRIGGERS
 
 _LACKS = {"block": "block", "context": "take context", "approve": "approve", "rewrite": "rewrite"}
@@ -71,6 +73,28 @@ def _limits(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
         yield f"{adapter.title} allows it {max_seconds(adapter)} s, not {hook.timeout:g}"
     if not adapter.mcp.separator and any(tool.startswith("mcp:") for tool in hook.tools):
         yield f"{adapter.title} does not name the MCP server, so the hook runs for all of them"
+    tools = hook.tools
+    if hook.when and tools and not can_match(list(msgspec.to_builtins(hook.when)), tools):
+        yield f"its when can never match the tools {', '.join(tools)}"
+    if hook.matcher and hook.trigger in TOOL_TRIGGERS and _matcher_misses(adapter, hook):
+        kinds = f"{' or '.join(tools)} tool".strip()
+        yield f"its matcher {hook.matcher} fits no {kinds} that {adapter.title} is known to have"
+
+
+def _matcher_misses(adapter: Adapter, hook: Hook) -> bool:
+    """Whether a Claude matcher accepts none of the names that the hook can be shown."""
+    if "mcp" in "".join(hook.tools or [hook.matcher]):
+        return False  # the names depend on the user's servers
+    names = []
+    for name, tool in adapter.tools.items():
+        if tool.kind in hook.tools or not hook.tools:
+            shown = name if adapter.name == "claude" else tool.like or TOOLS.get(tool.kind, name)
+            names += ["Edit", "Write"] if tool.patch else [shown]
+    if any(matcher_accepts(hook.matcher, {"tool_name": name}) for name in names):
+        return False
+    # Claude Code has more tools than its adapter lists, but none differs from these only by case.
+    is_slip = any(name.lower() in hook.matcher.lower().split("|") for name in names)
+    return adapter.name != "claude" or bool(hook.tools) or is_slip
 
 
 def _missing_kinds(adapter: Adapter, hook: Hook) -> list[str]:

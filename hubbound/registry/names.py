@@ -7,7 +7,7 @@ from hubbound.registry.builtin import builtin_names
 from hubbound.registry.directory import Directory, Known
 from hubbound.registry.index import Index
 from hubbound.registry.origin import Fetched, Origin, is_path
-from hubbound.registry.settings import BUILTIN
+from hubbound.registry.settings import BUILTIN, DEFAULT
 from hubbound.registry.sources import Sources, fetch_builtin, fetched
 
 
@@ -74,7 +74,10 @@ class Names:
         if index is None:
             status = " (HTTP 404)" if known.kind in ("http", "oci") else ""
             message = f"{name} was not found in the registry {known.label}{status}."
-            raise HubBoundError(message, "check the name with `hubbound search`.")
+            hint = "check the name with `hubbound search`."
+            if known.name == DEFAULT:
+                hint += f" Each user has their own {DEFAULT}: a team needs a shared registry."
+            raise HubBoundError(message, hint)
         return index
 
     def _release(self, known: Known, index: Index, constraint: str) -> Fetched:

@@ -24,6 +24,24 @@ def test_a_name_in_two_registries_needs_a_choice_and_then_stays_tied(world):
     )
 
 
+def test_adding_a_provider_keeps_the_constraint_and_installing_again_says_that_it_goes(world):
+    for version in ("1.0.0", "2.0.0"):
+        world.run("publish", release(world, version))
+    world.install("guard>=1,<2", "bob")
+    world.install("guard", "devin")
+    world.run("upgrade")
+    assert {world.shell(name, "ls").reason for name in ("bob", "devin")} == {"from 1.0.0"}
+    assert "constraint changes from >=1,<2 to none" in world.run("install", "guard", "-p", "bob")
+    assert world.shell("devin", "ls").reason == "from 2.0.0"
+
+
+def test_an_upgrade_says_which_providers_it_leaves(world):
+    world.run("publish", release(world, "1.0.0"))
+    world.install("guard", "bob", "claude")
+    world.run("publish", release(world, "2.0.0", triggers=("subagent_start",)))
+    assert "it leaves bob" in world.run("upgrade")
+
+
 def test_an_upgrade_calls_out_a_changed_trigger_and_category(world):
     world.run("publish", release(world, "1.0.0"))
     world.install("guard", "bob")

@@ -37,6 +37,7 @@ def test_tools_and_when_choose_the_hooks(world):
         "commits": {"when": {"command": "*git commit*"}},
         "python": {"when": {"paths": ["src/**/*.py", ".env"]}},
         "tests": {"when": {"paths": "*project*"}},
+        "docs": {"when": {"paths": ["docs/", "{a,b}/*.{md,rst}"]}},
         "github": {"tools": ["mcp:github"]},
         "reads": {"tools": ["read"]},
     }
@@ -61,6 +62,9 @@ def test_tools_and_when_choose_the_hooks(world):
         started("FileCreate", path="src/a.py")
         == started("FileCreate", path="deep/.env")
         == ["python"]
+    )
+    assert (
+        started("FileCreate", path="docs/x/y") == started("FileCreate", path="b/c.md") == ["docs"]
     )
     assert started("Read", path="src/x/y.py") == ["python", "reads"]
     assert started("mcp_github_create_issue") == ["github"] and started("mcp_gitlab_x") == []

@@ -108,6 +108,40 @@ def test_a_plugin_becomes_one_artifact_and_the_rest_is_reported(world):
     )
 
 
+def test_a_command_that_enters_its_scripts_folder_follows_the_script(world):
+    world.write(".claude/hooks/w.py", "import sys\nprint(open('why.txt').read(), file=sys.stderr)")
+    world.write(".claude/hooks/why.txt", "no")
+    command = 'cd "$CLAUDE_PROJECT_DIR/.claude/hooks" && python3 w.py && exit 2'
+    settings(world, PreToolUse=[("Bash", {"command": command})])
+    world.run("import", ".claude")
+    (world.project / ".claude").rename(world.root / "gone")
+    world.install("w", "bob")
+    assert world.shell("bob", "ls").reason == "no"
+
+
+def test_a_wrappers_missing_runner_is_reported(world):
+    world.write(".claude/hooks/x.py", "")
+    world.run("import", settings(world, PreToolUse=[("", {"command": "uvx .claude/hooks/x.py"})]))
+    assert "needs uvx" in world.install("x", "bob")["bob"]["reason"]
+    assert "uvx" in world.run("doctor", status=1)
+
+
+@pytest.mark.parametrize(
+    ("hook", "limited"),
+    [
+        ({"matcher": "Write", "tools": ["shell"]}, {"bob", "claude", "codex"}),
+        ({"matcher": "bash"}, {"bob", "claude", "codex"}),
+        ({"matcher": "ExitPlanMode"}, {"bob", "codex"}),
+        ({"matcher": "Edit|Write"}, set()),
+        ({"matcher": "Ba.*"}, set()),
+        ({"matcher": "mcp__github__.*"}, set()),
+    ],
+)
+def test_a_matcher_that_fits_no_tool_is_limited(world, hook, limited):
+    statuses = world.install(world.artifact(protocol="claude", **hook), "bob", "claude", "codex")
+    assert {name for name, status in statuses.items() if "matcher" in status["reason"]} == limited
+
+
 def test_another_providers_names_and_units_are_mapped_and_our_own_entries_are_left(world):
     world.write("src/index.js", "")
     source = settings(

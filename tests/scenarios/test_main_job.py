@@ -243,9 +243,8 @@ def test_a_hook_that_could_not_run_is_not_reported_as_installed(world):
     status = world.install(world.artifact(script="#!/usr/bin/env absent-lang\n"), "bob")["bob"]
     assert status["status"] == "limited" and "absent-lang" in status["reason"]
     assert "lib.sh" in world.install(world.artifact(files={}), "bob")["bob"]["reason"]
-    assert "never match" in world.run(
-        "install", world.artifact(tools=["shell"], when={"paths": "*"})
-    )
+    status = world.install(world.artifact(tools=["shell"], when={"paths": "*"}), "bob")["bob"]
+    assert status["status"] == "limited" and "never match" in status["reason"]
     assert "1.0.0 stays as it is" in world.run("install", world.artifact(triggers=("pre_acton",)))
     assert "skipped by all" in world.run("upgrade", status=1)
 
