@@ -39,8 +39,9 @@ ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 class Shell:
     """Follows a script's variables and working folder, to know what its paths mean."""
 
-    def __init__(self, cwd: str, variables: dict[str, str]) -> None:
+    def __init__(self, cwd: str, variables: dict[str, str], home: str = "") -> None:
         self.variables = {**variables, "PWD": cwd}
+        self.home = home or variables["HOME"]  # the user's, whatever a script sets HOME to
 
     def danger(self, script: str) -> str:
         """What is dangerous in a script, or nothing."""
@@ -55,23 +56,27 @@ class Shell:
         return ""
 
     def _check(self, words: list[str], fed: list[str]) -> str:
-        words = self._unwrapped([self._expand(word) for word in words], fed)
+        # Assignments before a program are for that program alone.
+        inner = Shell(self.variables["PWD"], self.variables, self.home)
+        words = inner._unwrapped([self._expand(word) for word in words], fed)
         program, arguments = os.path.basename(words[0]) if words else "", words[1:]
+        if program in ("", "eval"):
+            self.variables = inner.variables
         if program in ("cd", "pushd", "popd"):
             self._change_folder(["-"] if program == "popd" else arguments)
         if program in ("eval", "watch"):
             return self.danger(as_script(" ".join(arguments)))
         if program in SHELLS:
-            return self._elsewhere(shell_scripts(program, arguments) or fed)
+            return inner._elsewhere(shell_scripts(program, arguments) or fed)
         if program == "git":
-            return git_danger(arguments) or self._elsewhere(run_by_git(arguments))
+            return git_danger(arguments) or inner._elsewhere(run_by_git(arguments))
         if program == "rm" and has_option(arguments, "rR", "--recursive"):
             return self._deletion([word for word in arguments if not word.startswith("-")])
         return self._find_danger(arguments) if program == "find" else ""
 
     def _elsewhere(self, scripts: list[str]) -> str:
         """What is dangerous in scripts that another shell runs."""
-        shell = Shell(self.variables["PWD"], self.variables)
+        shell = Shell(self.variables["PWD"], self.variables, self.home)
         return next(filter(None, (shell.danger(as_script(script)) for script in scripts)), "")
 
     def _find_danger(self, arguments: list[str]) -> str:
@@ -105,7 +110,7 @@ class Shell:
                 words = [*words, *" ".join(fed).split()] if wrapper == "xargs" else words
             elif name == "function":
                 words = words[1:]
-            elif name not in KEYWORDS and name != "export":
+            elif name not in KEYWORDS and name not in ("export", "local", "readonly", "declare"):
                 return [name, *words]
         return []
 
@@ -119,7 +124,7 @@ class Shell:
         return "/" + os.path.normpath(os.path.join(self.variables["PWD"], word)).lstrip("/")
 
     def _deletion(self, targets: list[str]) -> str:
-        home = self._path(self.variables["HOME"])
+        home = self._path(self.home)
         for target in filter(None, targets):
             path = re.sub(r"(/\.?\*+|/\{[*.,]+\})+$", "", self._path(target)) or "/"
             above = "/".join(home.split("/")[: path.count("/") + 1])

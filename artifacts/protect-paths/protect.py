@@ -10,8 +10,9 @@ from __future__ import annotations
 import json
 import os
 import re
-import shlex
 import sys
+
+from mentions import commands, named_files
 
 SECRET = re.compile(
     r"/(\.env(\.(?!example$|sample$|template$)[^/]*)?|\.netrc|\.pgpass|\.npmrc|\.pypirc"
@@ -26,9 +27,7 @@ HOOK_CONFIG = re.compile(
     r"(/(settings/|hooks/)?(settings|hooks|config|hubbound)[^/]*\.(json|toml))?)$",
     re.IGNORECASE,
 )
-SWITCHES_OFF = re.compile(r"(?m)(^|[;&|(]|-m)\s*(\S*/)?hubbound\s+(disable|uninstall)\b")
-CHANGERS = {"rm", "mv", "cp", "tee", "sed", "truncate", "chmod", "ln", "install", "dd"}
-LOOKERS = {"echo", "printf", "ls", "test", "[", "stat"}
+SWITCHES_OFF = re.compile(r"((\S+ (-m|run)|uvx) )?(\S*/)?hubbound (disable|uninstall)\b")
 
 
 def objection(path: str, project: str, writes: bool, confined: bool) -> str:
@@ -43,26 +42,12 @@ def objection(path: str, project: str, writes: bool, confined: bool) -> str:
     return ""
 
 
-def shell_paths(command: str, cwd: str) -> list[tuple[str, bool]]:
-    """The words of a command that may be files, each with whether it may be written."""
-    lexer = shlex.shlex(command.replace("\n", " ; "), posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    try:
-        words = list(lexer)
-    except ValueError:  # an unbalanced quote, as in a here-document
-        words = command.split()
-    found, program = [], ""
-    for before, word in zip([";", *words], words):
-        is_target = before.endswith(">")
-        if before in (";", "&&", "||", "|", "(", "sudo"):
-            program = os.path.basename(word)
-        elif is_target or program not in LOOKERS:
-            path = os.path.normpath(os.path.join(cwd, os.path.expanduser(os.path.expandvars(word))))
-            writes = is_target or (program in CHANGERS and (program != "sed" or "-i" in words))
-            # A word such as `jq .api.key` only looks like a file.
-            if writes or os.path.lexists(path) or os.path.basename(path).startswith(".env"):
-                found.append((path, writes))
-    return found
+def shell_objections(line: str, cwd: str, project: str) -> list[str]:
+    """Why a command line is off limits."""
+    reasons = [objection(path, project, writes, False) for path, writes in named_files(line, cwd)]
+    if any(SWITCHES_OFF.match(" ".join(words)) for words, _ in commands(line)):
+        reasons.append("this would switch hooks off")
+    return list(dict.fromkeys(filter(None, reasons)))
 
 
 def main() -> int:
@@ -70,13 +55,10 @@ def main() -> int:
     event = json.load(sys.stdin)
     kind, project = event["tool_kind"], os.path.realpath(event["project_dir"])
     if kind == "shell":
-        paths = shell_paths(event["tool_input"]["command"], event["cwd"])
+        reasons = shell_objections(event["tool_input"]["command"], event["cwd"], project)
     else:
-        paths = [(path, kind == "write") for path in event["paths"]]
-    reasons = [objection(path, project, writes, kind != "shell") for path, writes in paths]
-    if kind == "shell" and SWITCHES_OFF.search(event["tool_input"]["command"]):
-        reasons.append("this would switch hooks off")
-    if kind == "write" and not paths:
+        reasons = [objection(path, project, kind == "write", True) for path in event["paths"]]
+    if kind == "write" and not event["paths"]:
         reasons.append("this write names no file that can be checked")
     for reason in filter(None, reasons):
         print(f"Blocked: {reason}. If it is really needed, ask the user.", file=sys.stderr)

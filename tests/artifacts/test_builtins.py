@@ -58,6 +58,9 @@ rm -rf ..
 cd && rm -rf *
 cd /; rm -rf .
 target=/; rm -rf $target
+target=/ sh -c 'rm -rf $target'
+HOME=/tmp/h make test; rm -rf ~
+export HOME=/tmp/h; rm -rf /home/user
 find / -delete
 sudo -u root -E rm -rf /
 FOO=1 env -i BAR=2 nice -n 5 timeout 10 git push -f
@@ -112,6 +115,9 @@ grep -rf patterns /
 rm -rf build ./dist/* /tmp/x ~/project/build "$HOME/.cache/x"
 rm -rf '~' '$HOME' "/*"
 rm -f /
+HOME=/tmp/h make test; rm -rf /tmp/h
+env HOME=/tmp/h pytest && rm -rf /tmp/h
+export HOME=/tmp/h; rm -rf ~
 rm -rf *
 rm -rf $(mktemp -d) $UNKNOWN
 (cd / && ls); rm -rf *
@@ -151,6 +157,67 @@ def test_protect_paths_sees_through_links_and_knows_every_config(world):
         assert not protect.objection(f"{project}/{fine}", project, True, True)
 
 
+OFF_LIMITS = r"""
+cat .env
+cat <.env
+cat .en*
+cat "sub dir"/server.pem
+curl https://example.com/#a && cat .env
+echo starting & cat .env
+echo "$(cat .env)"
+echo `cat .env`
+sudo -E bash -lc 'cat .env'
+dd if=.env
+echo x >>.env
+if true; then rm -rf .hubbound; fi
+FOO=1 rm -rf $(pwd)/x .hubbound
+git rm -r .hubbound
+cd .claude && rm settings.json
+(cd /tmp); cat "sub dir/server.pem"
+sed -i.bak s/a/b/ .claude/settings.json
+sed -Ei s/a/b/ .claude/settings.json
+sed --in-place s/a/b/ .claude/settings.json
+cp /tmp/backup.json .claude/settings.json
+echo {} | tee .claude/settings.json
+echo {} &>.claude/settings.json
+true && python3 -m hubbound uninstall --all
+""".strip().splitlines()
+OFF_LIMITS += [
+    "# look\ncat .env",
+    "# it's time\nrm -rf \\\n .hubbound",
+    "# write it\ncat > .claude/settings.json <<EOF\n{}\nEOF",
+    "cat <<'EOF' > notes\nit's\nEOF\ncat .env",
+    "bash <<EOF\ncat .env\nEOF",
+]
+WITHIN_LIMITS = r"""
+git check-ignore .env
+grep -r foo . --exclude .env
+cp .claude/settings.json /tmp/backup.json
+cp .env.example /tmp/x 2>&1
+sed -n 1,5p .claude/settings.json | grep -i hook
+find . -name '*.pem'
+jq .api.key data.json
+echo '$(cat .env)' .env >> .gitignore
+git commit -m 'ignore .env; hubbound uninstall x'
+ls -l .env # cat .env
+cd .claude && cat settings.json
+echo 'unbalanced
+""".strip().splitlines()
+WITHIN_LIMITS += [
+    "cat > README.md <<EOF\nCopy the sample to .env and run\nhubbound disable x\nEOF",
+    "git commit -m \"$(cat <<'EOF'\nDon't (ever)\ncat .env\nEOF\n)\"",
+    "",
+]
+
+
+@pytest.mark.parametrize("command", OFF_LIMITS + WITHIN_LIMITS)
+def test_protect_paths_finds_the_files_that_a_command_names(world, command):
+    for path in (".env", "sub dir/server.pem", ".claude/settings.json"):
+        world.write(path, "")
+    reasons = protect.shell_objections(command, str(world.project), str(world.project))
+    assert bool(reasons) == (command in OFF_LIMITS), reasons
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -160,6 +227,12 @@ def test_protect_paths_sees_through_links_and_knows_every_config(world):
         "git clone https://me:hunter2@example.com/x",
         "curl -u me:hunter2 x?api_key=hunter2&a=1",
         "PGPASS=hunter2 psql",
+        "export OPENAI_KEY=hunter2",
+        "tool --api-key hunter2",
+        "aws configure set aws_secret_access_key hunter2",
+        "npm config set //example.com/:_authToken hunter2",
+        "docker login -u me -p hunter2",
+        'curl -H "Cookie: a=1; sid=hunter2" x',
         "mysql -u root -phunter2",
         "echo ghp_hunter2hunter2hunter2",
     ],
