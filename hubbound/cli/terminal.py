@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 T = TypeVar("T")
-_CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _COLOURS = {
     "green": ("installed", "passed", "pass", "ok"),
     "yellow": ("limited", "warning", "ask", "disabled"),
@@ -55,7 +55,7 @@ def machine() -> Machine:
 
 def clean(text: str) -> str:
     """Text with its control characters, line breaks among them, made visible."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_CONTROLS, lambda m: ascii(m[0])[1:-1], text)
 
 
 def say(text: str = "", colour: str | None = None, error: bool = False) -> None:

@@ -11,9 +11,8 @@ from itertools import accumulate
 from typing import Any, NamedTuple, NoReturn
 
 from hubbound.errors import HubBoundError
-from hubbound.files.text import RETRY, conflict_line, line_of
+from hubbound.files.text import MAX_DEPTH, RETRY, conflict_line, line_of, too_deep
 
-MAX_DEPTH = 200
 KeyPath = tuple[str | int, ...]
 
 # Unclosed strings and comments match too, or bad input would take quadratic time.
@@ -87,7 +86,7 @@ class Document:
     def _parse(self) -> None:
         brackets = _NOT_BRACKETS.sub("", self._strict)
         if any(d > MAX_DEPTH for d in accumulate(1 if b in "[{" else -1 for b in brackets)):
-            raise HubBoundError(f"{self.name} is nested more than {MAX_DEPTH} levels deep.", RETRY)
+            raise too_deep(self.name)
         start = self.skip_space(0)
         try:
             self.value, end = _DECODER.raw_decode(self._strict, start)

@@ -9,7 +9,7 @@ from pathlib import Path
 TEMPORARY_SUFFIX = ".hubbound-tmp"
 # What a hook or a file manager leaves behind. It is never packed, and is never drift.
 LITTER = ("__pycache__", ".DS_Store")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200c-\u200f\u202a-\u202e\ufeff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200c-\u200f\u202a-\u202e\ufeff]"
 
 
 def why_unsafe(path: str) -> str:
@@ -21,7 +21,7 @@ def why_unsafe(path: str) -> str:
         return "leaves the folder"
     if "" in parts or "." in parts or "\\" in path:
         return "is not a plain relative path"
-    if _UNPRINTABLE.search(path):
+    if not path.isprintable() and re.search(_UNPRINTABLE, path):
         return "has a control character in it"
     if len(path) > 800 or len(parts) > 50 or any(len(part.encode()) > 200 for part in parts):
         return "is too long"

@@ -5,14 +5,16 @@ import hashlib
 import os
 import re
 import stat
-import tomllib
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from hubbound.errors import HubBoundError
 
 MB = 1024 * 1024
 MAX_TEXT = 20 * MB
+MAX_DEPTH = 200
 RETRY = "fix it, then run the same command again."
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 
@@ -76,9 +78,21 @@ def conflict_line(text: str) -> int:
 def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     """The values in a TOML file."""
     try:
-        return tomllib.loads(decode_strictly(data, name))
+        values = tomli.loads(decode_strictly(data, name))
     except (ValueError, RecursionError) as error:
         raise HubBoundError(f"{name} is not valid TOML: {error}.", RETRY) from None
+    level: list[Any] = [values]
+    for _ in range(MAX_DEPTH):
+        inside = (item for one in level for item in (one.values() if type(one) is dict else one))
+        level = [item for item in inside if type(item) in (dict, list)]
+        if not level:
+            return values
+    raise too_deep(name)
+
+
+def too_deep(name: str) -> HubBoundError:
+    """The error for a file that is nested past the limit."""
+    return HubBoundError(f"{name} is nested more than {MAX_DEPTH} levels deep.", RETRY)
 
 
 def sha256(data: bytes) -> str:

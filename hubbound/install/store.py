@@ -82,7 +82,7 @@ class Store(msgspec.Struct, frozen=True):
     def key_of(self, path: Path) -> str:
         """A path as the store's notes hold it: relative to the project, or else to home."""
         base = self.project or self.machine.home
-        return str(path.relative_to(base)) if path.is_relative_to(base) else str(path)
+        return "." if path == base else str(path).removeprefix(f"{str(base).rstrip('/')}/")
 
     def path_of(self, key: str) -> Path:
         """The inverse of `key_of`."""

@@ -1,5 +1,6 @@
 """xbot: its files follow `work_dir`, one switch covers them all, and four handlers fit an event."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -120,7 +121,7 @@ def _other_layers(site: Site) -> list[Document]:
 
 
 def _same(one: Path, other: Path) -> bool:
-    return one.resolve() == other.resolve()
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def _type_error(layer: Document) -> str:

@@ -103,7 +103,7 @@ def remove_registry(machine: Machine, name: str) -> None:
 
 
 def _edit(machine: Machine, change: Callable[[Any, Settings], str | None]) -> None:
-    import tomlkit
+    import tomlkit.exceptions
 
     path = machine.config / "config.toml"
     machine.config.mkdir(parents=True, exist_ok=True)
@@ -112,7 +112,11 @@ def _edit(machine: Machine, change: Callable[[Any, Settings], str | None]) -> No
         # tomlkit would add LF lines to a CRLF file.
         is_crlf = data.count(b"\r\n") == data.count(b"\n") > 0
         text = decode_strictly(data, str(path))
-        document = tomlkit.parse(text.replace("\r\n", "\n") if is_crlf else text)
+        try:
+            document = tomlkit.parse(text.replace("\r\n", "\n") if is_crlf else text)
+        except tomlkit.exceptions.TOMLKitError as error:  # it may know an older TOML than tomli
+            message = f"{machine.show(path)} cannot be edited: {error}. Nothing was changed."
+            raise HubBoundError(message, "make the change by hand.") from None
         changed = change(document, settings)
         text = tomlkit.dumps(document) if changed is None else changed
         bom = b"\xef\xbb\xbf" if data.startswith(b"\xef\xbb\xbf") else b""

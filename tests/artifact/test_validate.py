@@ -183,3 +183,9 @@ def test_an_env_file_is_refused_and_an_example_is_not(world):
         "pack", world.artifact(script="#!/bin/sh\n", files={"conf/.env": "A=1"})
     )
     world.run("pack", world.artifact(script="#!/bin/sh\n", files={".env.example": "A=1"}))
+
+
+@pytest.mark.parametrize("text", ["a." * 900 + "b = 1", "a = " + "[" * 250 + "]" * 250], ids=len)
+def test_toml_nested_past_the_limit_is_refused(world, text):
+    world.write("hubbound.toml", text)
+    assert "more than 200 levels" in world.fails("validate")

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from hubbound import api
-from tests.world import REPO, World, payload
+from tests.world import COMMAND, REPO, World, payload
 
 THREE = ("bob", "devin", "xbot")
 
@@ -170,6 +170,12 @@ def test_mistakes_get_a_cause_and_a_next_step(world):
     assert "does not exist" in world.fails("install", "./absent", "audit-log", "-p", "bob")
     assert "did you mean install?" in world.run("instal", status=2)
     assert world.json("uninstall", status=2)["error"] == "give either names or --all."
+
+
+def test_a_command_does_its_work_with_its_output_closed(world):
+    argv = ["sh", "-c", '"$0" install "$1" -p bob >&- 2>&-', COMMAND, world.artifact()]
+    assert subprocess.run(argv, cwd=world.project, env=world.env).returncode == 0
+    assert world.shell("bob", "forbidden").reason
 
 
 def test_native_windows_is_refused(world):
