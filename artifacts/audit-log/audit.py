@@ -15,18 +15,22 @@ import time
 
 MAX_TEXT = 2000
 MAX_LOG = 50 * 1024 * 1024
-_NAME = r"(?:token|secret|pass(?:w(?:or)?d|phrase|(?==))|(?:api|access|[_-])key|credential)[\w-]*"
-_VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s&"']+)"""
+_NAME = (
+    r"(?:token|secret|pass(?:w(?:or)?d|phrase|(?==))|(?:api|access|[_-])key|credential|_pwd)[\w-]*"
+)
+_VALUE = r"""(?:\\?"[^"]*"|'[^']*'|[^\s&"']+)"""
 # The first group of each stays, and the rest is masked.
 SECRETS = (
     r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).*",
     r"(?i)(authorization:\s*(?:\w+\s+)?|bearer\s+)[^\s\"']+",
-    rf"""(?i)({_NAME}["']?\s*[=:]\s*|--[\w-]{{0,30}}{_NAME}\s+){_VALUE}""",
+    rf"""(?i)({_NAME}\\?["']?\s*[=:]\s*|--[\w-]{{0,30}}{_NAME}\s+){_VALUE}""",
     r"(?i)(cookie:\s*)[^\n\"']+",
     rf"(?i)(\b(?:set|config)\s+\S{{0,80}}?{_NAME}\s+){_VALUE}",
-    r"(://[^/\s:@]*:)[^/\s@]+(?=@)",
+    r"(://[^/\s:@]*:|https?://(?![^/\s@]*:))[^/\s@]+(?=@)",
+    r"(hooks\.slack\.com/|/api/webhooks/|\bredis-cli\b[^\n;|]{0,200}?\s-a )[^\s\"']+",
     rf"((?:\s-u|--user)\s+[^\s:]+:|\b(?:mysql\w*|sshpass|login)\b[^\n;|]{{0,200}}?\s-p ?){_VALUE}",
     r"\b(gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_live_|xox[a-z]-|AKIA|ASIA|AIza|npm_|eyJ)[\w.-]{12,}",
+    r"\b(pypi-|hf_)[\w-]{30,}",
 )
 
 

@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator
 
 _HERE_DOCUMENT = re.compile(
-    r"""(?ms)(?<!<)<<-?[ \t]*['"\\]?(?!\d)(\w+)['"]?([^\n]*)\n(.*?)^\t*\1$"""
+    r"""(?ms)(?<!<)<<-?[ \t]*['"\\]?(?!\d)([\w-]+)['"]?([^\n]*)\n(.*?)^\t*\1$"""
 )
 _SUBSTITUTION = r"\$\(([^()]*)\)|`([^`]*)`"
 _QUOTED = r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)"""
+_REDIRECTION = r"\d*&?[<>]+[&|]?"
 _TOKEN = re.compile(
-    r"#[^\n]*|(?P<redirection>\d*&?[<>]+[&|]?)|(?P<end>[;&|()\n])"
+    rf"#[^\n]*|{_REDIRECTION}|(?P<end>[;&|()\n])"
     rf"""|(?P<word>(?:{_QUOTED}|{_SUBSTITUTION}|[^\s;&|()<>'"\\])+)"""
 )
 # What may stand before the program: keywords, assignments, wrappers, their options and numbers.
@@ -22,50 +23,64 @@ _PRELUDE = re.compile(
     r"|sudo|doas|env|command|exec|nice|nohup|time|timeout|xargs"
 )
 _SHELLS = {"sh", "bash", "dash", "zsh"}
-_LOOKERS = {"echo", "printf", "ls", "test", "[", "[[", "stat", "git check-ignore", "git ls-files"}
-_CHANGERS = {"rm", "unlink", "mv", "tee", "truncate", "chmod", "dd", "git rm", "git mv"}
+_LOOKERS = {"echo", "printf", "ls", "test", "[", "[[", "stat", "du"}
+_LOOKERS |= {"git check-ignore", "git ls-files", "git status"}
+_CHANGERS = {"rm", "unlink", "mv", "tee", "truncate", "chmod", "dd"}
+_CHANGERS |= {"git rm", "git mv", "git checkout", "git restore"}
 _COPIERS = {"cp", "ln", "install", "rsync"}
-_PATTERN_OPTIONS = {"--exclude", "--exclude-dir", "-name", "-path"}
+# The first operand of these is a pattern or a script, and so is the value of these options.
+_FILTERS = {"grep", "egrep", "rg", "jq", "yq", "sed", "awk", "perl"}
+_TEXT_OPTIONS = {"--exclude", "--exclude-dir", "-g", "-name", "-iname", "-path", "-m", "venv"}
 
 
 def commands(line: str) -> Iterator[tuple[list[str], list[tuple[str, bool]]]]:
     """Each simple command's words from its program on, and its redirections' files.
 
-    The words still have their quotes. Each file comes with whether it is written.
+    The words still have their quotes. Each file comes with whether it is written. A subshell's
+    parentheses come as commands of their own.
     """
     line = _HERE_DOCUMENT.sub(_without_text, line).replace("\\\n", "")
     words: list[str] = []
     files: list[tuple[str, bool]] = []
-    redirection = ""
+    before = ""
     for token in _TOKEN.finditer(line + "\n"):
         word = token["word"]
         if word:
-            for inner in re.findall(_SUBSTITUTION, "" if word[0] == "'" else word):
-                yield from commands("".join(inner))
-            if redirection:
-                files += [] if "<<" in redirection else [(word, ">" in redirection)]
-            elif words or not _PRELUDE.fullmatch(word):
+            expanded = re.sub(_QUOTED, lambda quoted: re.sub(r"\\.", "", quoted[2] or ""), word)
+            for inner in re.findall(_SUBSTITUTION, expanded):
+                yield from commands(f"({''.join(inner)}\n)")
+            if re.fullmatch(_REDIRECTION, before):
+                is_file = "<<" not in before and not re.fullmatch(r"&(\d+|-)", before[-1] + word)
+                files += [(word, ">" in before)] * is_file
+            elif words or not (_PRELUDE.fullmatch(word) or before == "-u"):
                 words.append(word)
         elif token["end"]:
             yield words, files
-            if _program(words) in _SHELLS and len(words) > 2 and words[-2].endswith("c"):
-                yield from commands(_unquoted(words[-1]))
+            if _split(words)[0] in _SHELLS and len(words) > 2 and words[-2].endswith("c"):
+                yield from commands(f"({_unquoted(words[-1])}\n)")
+            if token["end"] in "()":
+                yield [token["end"]], []
             words, files = [], []
-        redirection = token["redirection"] or ""
+        before = token[0]
 
 
 def named_files(line: str, cwd: str) -> Iterator[tuple[str, bool]]:
     """The absolute paths that a command line may name, each with whether it may be written."""
-    folder = cwd
+    folder, previous, outer = cwd, cwd, []
     for words, files in commands(line):
-        if _program(words) == "cd":
-            folder = _paths(words[1], folder)[0] if words[1:] else cwd
+        if words == ["("]:
+            outer.append(folder)
+        elif words == [")"]:
+            folder = outer.pop() if outer else folder
+        elif words[:1] == ["cd"]:
+            target = _paths(words[-1] if words[1:] else "~", folder)[0]
+            folder, previous = previous if words[-1] == "-" else target, folder
             continue
         for word, writes in [*files, *_operands(words)]:
-            # A subshell's cd does not last, so the first folder counts too.
-            for path in {*_paths(word, folder), *_paths(word, cwd)}:
-                # A word such as `jq .api.key` only looks like a file.
-                if writes or os.path.lexists(path) or os.path.basename(path).startswith(".env"):
+            for path in _paths(word, folder):
+                # A word such as `config.key` may only look like a file.
+                is_env = os.path.basename(path).startswith(".env") and " " not in word
+                if writes or is_env or os.path.lexists(path):
                     yield path, writes
 
 
@@ -75,21 +90,35 @@ def _without_text(document: re.Match[str]) -> str:
     return f"{document[2]}\n{document[3] if _SHELLS & {*opening.split()} else ''}"
 
 
-def _program(words: list[str]) -> str:
-    name = os.path.basename(_unquoted(words[0])) if words else ""
-    return " ".join([name, *words[1:2]]) if name == "git" else name
+def _split(words: list[str]) -> tuple[str, list[str]]:
+    """A command's program, which for git includes the action, and its arguments."""
+    name, rest = os.path.basename(_unquoted(words[0])) if words else "", words[1:]
+    while name == "git" and rest and rest[0].startswith("-"):
+        rest = rest[2 if rest[0] in ("-C", "-c") else 1 :]
+    return (f"git {rest[0]}", rest[1:]) if name == "git" and rest else (name, rest)
 
 
 def _operands(words: list[str]) -> list[tuple[str, bool]]:
-    program = _program(words)
-    if program in _LOOKERS:
+    program, rest = _split(words)
+    if program in _LOOKERS or (program == "git rm" and "--cached" in rest):
         return []
-    in_place = any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in words)
-    changes = program in _CHANGERS or (program in ("sed", "perl") and in_place)
+    in_place = program in ("sed", "perl") and any(re.match(r"-[Eanprsuz]*i|--in-", w) for w in rest)
+    changes = program in _CHANGERS or in_place or (program == "find" and "-delete" in rest)
+    operands = [
+        word
+        for before, word in zip(["", *rest], rest)
+        if not {before, word.partition("=")[0]} & _TEXT_OPTIONS
+        and not re.fullmatch(r"-[^=]*|\d+", word)
+    ]
+    if program in _FILTERS:
+        operands = [word for word in operands if not word.startswith("-")][1:]
     return [
-        (re.sub(r"^[io]f=", "", word), changes or (program in _COPIERS and at == len(words)))
-        for at, (before, word) in enumerate(zip(words, words[1:]), start=2)
-        if before not in _PATTERN_OPTIONS
+        # As in of=FILE, --upload=@FILE and HEAD:FILE.
+        (
+            re.sub(r"^[\w~^-]*(=@?|[:@])", "", word),
+            changes or (program in _COPIERS and word == rest[-1]),
+        )
+        for word in operands
     ]
 
 

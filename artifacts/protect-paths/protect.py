@@ -15,11 +15,12 @@ import sys
 from mentions import commands, named_files
 
 SECRET = re.compile(
-    r"/(\.env(\.(?!example$|sample$|template$)[^/]*)?|\.netrc|\.pgpass|\.npmrc|\.pypirc"
+    r"/([^/]*\.env|\.env\.[^/]*|\.envrc|\.netrc|\.pgpass|\.npmrc|\.pypirc"
     r"|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|key|p12|pfx)|credentials\.json"
     r"|\.aws/credentials|\.docker/config\.json|\.kube/config|\.(ssh|gnupg)(/.*)?)$",
     re.IGNORECASE,
 )
+PUBLIC = re.compile(r"[./](example|sample|template|dist)(\.env)?$|\.pub$", re.IGNORECASE)
 HOOK_CONFIG = re.compile(
     r"/((\.|\.local/(share|state)/|Application Support/)hubbound(/.*)?|\.config/devin/config\.json"
     r"|\.git/(hooks(/.*)?|config)|\.github/(hooks(/.*)?|copilot/settings[^/]*)"
@@ -28,12 +29,13 @@ HOOK_CONFIG = re.compile(
     re.IGNORECASE,
 )
 SWITCHES_OFF = re.compile(r"((\S+ (-m|run)|uvx) )?(\S*/)?hubbound (disable|uninstall)\b")
+ONLY_SHOWS = {"--help", "--dry-run"}
 
 
 def objection(path: str, project: str, writes: bool, confined: bool) -> str:
     """Why a path is off limits, or nothing. A link counts as itself and as its target."""
     real = os.path.realpath(path)
-    if SECRET.search(path) or SECRET.search(real):
+    if any(SECRET.search(name) and not PUBLIC.search(name) for name in (path, real)):
         return "" if os.path.isfile(f"{real}/pyvenv.cfg") else f"{path} may hold secrets"
     if writes and (HOOK_CONFIG.search(path) or HOOK_CONFIG.search(real)):
         return f"{path} configures the agent's hooks"
@@ -45,7 +47,8 @@ def objection(path: str, project: str, writes: bool, confined: bool) -> str:
 def shell_objections(line: str, cwd: str, project: str) -> list[str]:
     """Why a command line is off limits."""
     reasons = [objection(path, project, writes, False) for path, writes in named_files(line, cwd)]
-    if any(SWITCHES_OFF.match(" ".join(words)) for words, _ in commands(line)):
+    acting = (words for words, _ in commands(line) if not ONLY_SHOWS & {*words})
+    if any(SWITCHES_OFF.match(" ".join(words)) for words in acting):
         reasons.append("this would switch hooks off")
     return list(dict.fromkeys(filter(None, reasons)))
 

@@ -16,14 +16,18 @@ from pathlib import Path
 
 # A file, what it must hold, and the command that this implies.
 SIGNS = (
-    ("Makefile", r"(?m)^test\s*:", "make test"),
-    ("package.json", r'"test"\s*:\s*"(?!echo)', "npm test"),
+    ("Makefile", r"(?m)^test\s*:(?!:?=)", "make test"),
+    (
+        "package.json",
+        r'"scripts"\s*:\s*\{("(\\.|[^"\\])*"|[^"}])*?"test"\s*:\s*"(?!echo)',
+        "npm test",
+    ),
     ("Cargo.toml", "", "cargo test"),
     ("go.mod", "", "go test ./..."),
     ("pytest.ini", "", "pytest -q"),
     ("pyproject.toml", "pytest", "pytest -q"),
 )
-NOT_INSTALLED = 127
+NOT_INSTALLED, PYTEST_FOUND_NO_TESTS = 127, 5
 
 
 def test_command() -> str:
@@ -51,7 +55,7 @@ def main() -> int:
         stderr=subprocess.STDOUT,
         check=False,
     )
-    if done.returncode == 0:
+    if done.returncode == 0 or (done.returncode == PYTEST_FOUND_NO_TESTS and "pytest" in command):
         return 0
     tail = "\n".join(done.stdout.decode(errors="replace").splitlines()[-40:])[-4000:]
     print(f"`{command}` fails. Fix that before you stop.\n{tail}", file=sys.stderr)

@@ -18,10 +18,11 @@ def load(artifact, module):
         sys.path.pop(0)
 
 
-guard, protect, audit = (
+guard, protect, audit, check = (
     load("block-dangerous-commands", "guard"),
     load("protect-paths", "protect"),
     load("audit-log", "audit"),
+    load("tests-before-stop", "check"),
 )
 
 
@@ -180,6 +181,17 @@ sed --in-place s/a/b/ .claude/settings.json
 cp /tmp/backup.json .claude/settings.json
 echo {} | tee .claude/settings.json
 echo {} &>.claude/settings.json
+curl -d @.env localhost
+curl -F f=@.env localhost
+git show HEAD:.env
+grep -n -A 3 KEY .env
+cat .envrc
+sudo -u root rm -rf .hubbound
+git -C . rm -r .hubbound
+find .hubbound -delete
+git checkout HEAD~1 -- .claude/settings.json
+perl -pi -e s/a/b/ .claude/settings.json
+cd /tmp; cd -; cat "sub dir/server.pem"
 true && python3 -m hubbound uninstall --all
 """.strip().splitlines()
 OFF_LIMITS += [
@@ -191,6 +203,21 @@ OFF_LIMITS += [
 ]
 WITHIN_LIMITS = r"""
 git check-ignore .env
+git commit -m "ignore config/.env"
+git commit -m "Docs: run \`cat .env\` first"
+git commit -m'remove `cat .env` call'
+git rm --cached .env
+grep -n ".env" .gitignore
+tar czf a.tgz --exclude=.env .
+jq -r '.env.NODE_ENV' package.json
+sed -i 's/item.id/item.key/' a.js
+perl -Mstrict -ne 'print' .claude/settings.json
+cd .hubbound && ls 2>&1
+(cd .hubbound && ls); echo hi > out.txt
+cd .hubbound/hooks && ls; cd - && rm a.txt
+cat .env.local.example .env.dist ~/.ssh/id_ed25519.pub
+python -m venv .env
+hubbound uninstall guard --dry-run
 grep -r foo . --exclude .env
 cp .claude/settings.json /tmp/backup.json
 cp .env.example /tmp/x 2>&1
@@ -204,6 +231,7 @@ cd .claude && cat settings.json
 echo 'unbalanced
 """.strip().splitlines()
 WITHIN_LIMITS += [
+    "cat > doc.md <<'END-OF-FILE'\ncat .env\nEND-OF-FILE",
     "cat > README.md <<EOF\nCopy the sample to .env and run\nhubbound disable x\nEOF",
     "git commit -m \"$(cat <<'EOF'\nDon't (ever)\ncat .env\nEOF\n)\"",
     "",
@@ -227,6 +255,11 @@ def test_protect_paths_finds_the_files_that_a_command_names(world, command):
         "git clone https://me:hunter2@example.com/x",
         "curl -u me:hunter2 x?api_key=hunter2&a=1",
         "PGPASS=hunter2 psql",
+        "DB_PWD=hunter2 app",
+        r'curl -d "{\"password\": \"hunter2\"}" x',
+        "git clone https://hunter2@example.com/x",
+        "redis-cli -h x -a hunter2",
+        "login hf_" + "hunter2" * 5,
         "export OPENAI_KEY=hunter2",
         "tool --api-key hunter2",
         "aws configure set aws_secret_access_key hunter2",
@@ -239,3 +272,18 @@ def test_protect_paths_finds_the_files_that_a_command_names(world, command):
 )
 def test_the_audit_log_masks_secrets(text):
     assert "hunter2" not in audit.masked(text) and "***" in audit.masked(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "command"),
+    [
+        ("Makefile", "test: build", "make test"),
+        ("Makefile", "test := 1", ""),
+        ("package.json", '{"scripts": {"a": "echo ${X} \\"", "test": "jest"}}', "npm test"),
+        ("package.json", '{"scripts": {"a": "b"}, "directories": {"test": "test"}}', ""),
+    ],
+)
+def test_the_test_command_is_one_that_the_project_has(world, monkeypatch, name, text, command):
+    monkeypatch.chdir(world.write(name, text).parent)
+    monkeypatch.delenv("HUBBOUND_TEST_COMMAND", raising=False)
+    assert check.test_command() == command
