@@ -37,6 +37,8 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
     config: Path
     cache: Path
     listener: Listener = msgspec.field(default_factory=Listener)
+    #: The project root, where it is given and not to be searched for.
+    root: Path | None = None
 
     @classmethod
     def current(cls, listener: Listener | None = None) -> Self:
@@ -55,7 +57,10 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
 
     @classmethod
     def scratch(cls, home: str | Path, cwd: str | Path) -> Self:
-        """A machine inside `home`, with none of the variables that point an agent elsewhere."""
+        """A machine inside `home`, with none of the variables that point an agent elsewhere.
+
+        `cwd` is its project root, even inside another repository.
+        """
         home, cwd = Path(home).absolute(), Path(cwd).absolute()
         kept = {name: os.environ[name] for name in ("PATH", "LANG", "TMPDIR") if name in os.environ}
         return cls(
@@ -65,6 +70,7 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
             data=home / ".local/share/hubbound",
             config=home / ".config/hubbound",
             cache=home / ".cache/hubbound",
+            root=cwd.resolve(),
         )
 
     @property
@@ -77,7 +83,7 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
     def project(self) -> Path | None:
         """The project root, or None in the home folder, which is never a project."""
         home = self.home.resolve()
-        root = Path(project_root(str(self.cwd.resolve()), str(home)))
+        root = self.root or Path(project_root(str(self.cwd.resolve()), str(home)))
         return None if root == home else root
 
     def path(self, given: str | Path) -> Path:

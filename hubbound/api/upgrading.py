@@ -38,8 +38,12 @@ def outdated(*, scope: Scope | None = None, machine: Machine | None = None) -> l
     """Check every installed artifact against its source."""
     rows = []
     for store in Store.every(machine or Machine.current(), scope):
-        sources = Sources(store.machine, store.project)
-        for name, receipt in State(store).receipts.items():
+        state, sources = State(store), Sources(store.machine, store.project)
+        rows += [
+            Outdated(name, store.scope, "", "", "", "", error=_damaged(state, name).message)
+            for name in state.damaged
+        ]
+        for name, receipt in state.receipts.items():
             version, error = receipt.version, ""
             try:
                 wanted, latest, note = _versions(sources, receipt)
@@ -67,7 +71,7 @@ def upgrade(
     machine = machine or Machine.current()
     given = [names] if isinstance(names, str) else list(names)
     adapters, states = load_adapters(machine), [State(s) for s in Store.every(machine, scope)]
-    known = [name for state in states for name in state.receipts]
+    known = [name for state in states for name in (*state.receipts, *state.damaged)]
     for name in given:
         if name not in known:
             raise not_installed(name, [state.store for state in states], known)
@@ -101,8 +105,10 @@ def _fetch_newer(state: State, names: list[str]) -> tuple[dict[str, Fetched], _T
     """Upgrading everything passes over a source that is gone; upgrading it by name does not."""
     sources = Sources(state.store.machine, state.store.project)
     found, told = {}, _Told()
-    for name in [name for name in state.receipts if name in names or not names]:
+    for name in [n for n in (*state.receipts, *state.damaged) if n in names or not names]:
         try:
+            if name in state.damaged:
+                raise _damaged(state, name)
             newer, remark = _newer(sources, state.receipts[name])
         except HubBoundError as error:
             if names:
@@ -114,6 +120,11 @@ def _fetch_newer(state: State, names: list[str]) -> tuple[dict[str, Fetched], _T
         elif remark:
             told.notes.append(f"{name}: {remark}, and there is nothing newer")
     return found, told
+
+
+def _damaged(state: State, name: str) -> HubBoundError:
+    message = f"the receipt of {name} is damaged: {state.damaged[name]}."
+    return HubBoundError(message, "see `hubbound doctor` for the repair.")
 
 
 def _newer(sources: Sources, receipt: Receipt) -> tuple[Fetched | None, str]:

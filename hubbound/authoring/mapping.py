@@ -151,7 +151,7 @@ def left_behind(files: Mapping[str, bytes], env: object) -> Iterator[str]:
     if re.search(r"PROJECT_DIR\W{0,4}/?\.\w+/hooks", text):
         yield "it names files in the project's own hooks folder, so it needs them there"
     climbs = (
-        r"\.parent\.parent|\.parents\[|dirname\([\w.]*dirname|\.\./\.\.|/\.\.[\"')]|[\"']\.\.[\"']"
+        r"\.parent\.parent|\.parents\[|dirname\([\w.]*dirname|\.\./\.\.|/\.\.[/\"')]|[\"']\.\.[\"']"
     )
     if re.search(r"__file__|__dirname|import\.meta|\$\{?0|BASH_SOURCE", text) and re.search(
         climbs, text

@@ -105,13 +105,23 @@ def shippable(folder: Path) -> Iterator[Path]:
             yield folder / name
 
 
+def _above(path: Path, text: str, top: Path) -> Iterator[Path]:
+    """What a script reaches by `../`, short of the project's own files, which must stay live."""
+    for name in re.findall(r"(?<![\w.])(?:\.\./)+(?:[\w-][\w.-]*/)*\w[\w.-]*", text):
+        found = Path(os.path.normpath(path.parent / name))
+        start = Path(os.path.normpath(path.parent / ("../" * name.count("../"))))
+        if top in start.parents and not _NOT_SHIPPED.fullmatch(found.name):
+            yield from shippable(found) if found.is_dir() else [found]
+
+
 def _needed_by(path: Path, data: bytes, roots: list[Path], top: Path) -> Iterator[Path]:
     if path.suffix not in _SCRIPT_ENDINGS and not data.startswith(b"#!"):
         return
-    # A file, a folder or a glob beside the script, named in quotes or in a path.
-    names = set(
-        re.findall(r"""["'/]((?:\*\.|\w)[\w.*-]*)(?=["'/\s;)])""", data.decode(errors="replace"))
-    )
+    text = data.decode(errors="replace") + "\n"
+    # A file, a folder or a glob beside the script: named in quotes, in a path, or with a dot.
+    names = set(re.findall(r"""["'/]((?:\*\.|\w)[\w.*-]*)(?=["'/\s;)])""", text))
+    names.update(re.findall(r"[\s<=](\w[\w.-]*(?=/)|[\w*][\w-]*\.[\w.*-]+)", text))
+    yield from _above(path, text, top)
     globs = [name for name in names if "*" in name]
     named = [
         sibling

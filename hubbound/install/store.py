@@ -41,6 +41,8 @@ class Store(msgspec.Struct, frozen=True):
             raise HubBoundError(
                 "the home folder is not a project.", "go to a project, or use --scope user."
             )
+        if not project.is_dir():
+            raise HubBoundError(f"the project folder {project} does not exist.", "create it.")
         for place in (".hubbound", _PLACES[scope]):
             if (project / place).is_symlink():
                 hint = "a project's store must be a real folder inside it: remove the link."

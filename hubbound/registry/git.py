@@ -68,9 +68,12 @@ class Checkout:
         if to_push:
             # Links become plain files, so nothing that we write can leave the clone.
             branch = ["--branch", place.ref] if place.ref else []
-            self.git(
-                "clone", "-c", "core.symlinks=false", "--depth=1", *branch, "--", place.url, "."
-            )
+            rest = ["-c", "core.symlinks=false", *branch, "--", place.url, "."]
+            cloned = self.attempt("clone", "--depth=1", *rest)
+            if cloned.returncode and b"shallow" in cloned.stderr:  # a static server cannot
+                cloned = self.attempt("clone", *rest)
+            if cloned.returncode:
+                raise self.failure("clone", cloned)
         else:
             self._fetch(place)
         self.folder = self.root / place.subfolder
@@ -86,7 +89,8 @@ class Checkout:
         self.git("fetch", "--tags", "--", place.url, "+refs/heads/*:refs/remotes/origin/*")
         if not place.ref:
             self.git("fetch", "--", place.url, "HEAD")
-        if self.attempt("checkout", "--detach", place.ref or "FETCH_HEAD", "--").returncode:
+        names = [f"origin/{place.ref}", place.ref] if place.ref else ["FETCH_HEAD"]
+        if all(self.attempt("checkout", "--detach", name, "--").returncode for name in names):
             raise HubBoundError(
                 f"{self.shown} has no ref {place.ref}.", "name a branch, tag or commit."
             )

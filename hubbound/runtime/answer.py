@@ -59,7 +59,11 @@ def read_answer(hook: Json, process: Process, read_reply: Callable[[str], Json])
     """What a finished process means. `read_reply` reads the output of a clean exit."""
     stdout = process.stdout.decode("utf-8", "replace").lstrip("\ufeff").strip()
     stderr = process.stderr.decode("utf-8", "replace").strip()
-    if process.status == 2:
+    if process.status == 2 and _is_syntax_error(stderr, hook["folder"]):
+        answer = failed(
+            hook, "has a syntax error or a merge conflict; run 'hubbound doctor'", stderr
+        )
+    elif process.status == 2:
         answer = Answer(hook["name"], "block", stderr or _reason_in(stdout, read_reply))
     elif process.status == 0:
         try:
@@ -74,6 +78,12 @@ def read_answer(hook: Json, process: Process, read_reply: Callable[[str], Json])
         answer.notes.append("no reason")
     answer.seconds = process.seconds
     return answer
+
+
+def _is_syntax_error(stderr: str, folder: str) -> bool:
+    """A shell exits with 2 when it cannot parse the hook, which is a crash and no verdict."""
+    lines = stderr.split("\n")
+    return any(line.startswith(f"{folder}/") and ": syntax error" in line.lower() for line in lines)
 
 
 def read_neutral(stdout: str) -> Json:

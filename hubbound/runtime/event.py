@@ -32,12 +32,17 @@ TEXT_FIELDS = {
 
 
 def lookup(native: Json, place: str) -> Any:
-    """The value at `a.b.0` in the payload, or of `$NAME` in the environment, or None."""
+    """The value at `a.b.0` in the payload, or of `$NAME` in the environment, or None.
+
+    The step `{}` leads into an object that is sent as JSON text.
+    """
     if place.startswith("$"):
         return getenv(place[1:]) or None
     value: Any = native
     for key in place.split("."):
-        if isinstance(value, list) and key.isdigit():
+        if key == "{}":
+            value = _object_in(value)
+        elif isinstance(value, list) and key.isdigit():
             value = value[int(key)] if int(key) < len(value) else None
         else:
             value = value.get(key) if isinstance(value, dict) else None
@@ -114,13 +119,18 @@ def tool_of(table: Json, name: str) -> Json:
 def native_input(table: Json, native: Json) -> Json:
     """A call's arguments as the provider spells them. Some send them as a string."""
     given = first(native, table["payload"]["tool_input"])
-    if isinstance(given, str):
+    if (arguments := _object_in(given)) is not None:
+        return arguments
+    return {"input": given} if isinstance(given, str) else {}
+
+
+def _object_in(value: object) -> Json | None:
+    if isinstance(value, str) and value.lstrip().startswith("{"):
         try:
-            parsed = fastjson.loads(given) if given.lstrip().startswith("{") else None
+            value = fastjson.loads(value)
         except ValueError:
-            parsed = None
-        return parsed if isinstance(parsed, dict) else {"input": given}
-    return given if isinstance(given, dict) else {}
+            return None
+    return value if isinstance(value, dict) else None
 
 
 def patch_changes(arguments: Json) -> list[Change]:

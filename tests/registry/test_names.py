@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.registry.servers import static_server
 from tests.registry.test_kinds import release
 
 
@@ -121,3 +122,18 @@ def test_a_bare_repository_is_a_git_registry_whatever_its_name(world):
     assert "index/guard.json" in world.git("ls-tree", "-r", "HEAD", cwd=world.root / "hooks")
     world.run("install", "guard", "-r", "../hooks", "-p", "bob")
     assert world.json("outdated") == []
+
+
+def test_a_git_repository_on_a_static_server_is_a_registry_and_a_source(world):
+    bare = world.root / "site/hooks.git"
+    world.git("init", "--bare", bare)
+    world.run("publish", release(world, "1.0.0"), "-r", bare)
+    folder = release(world, "2.0.0")
+    world.commit(cwd=folder)
+    world.git("push", bare, "main:source", cwd=folder)
+    world.git("update-server-info", cwd=bare)
+    with static_server(bare.parent) as server:
+        world.run("install", "guard", "-r", f"{server.url}/hooks.git", "-p", "bob")
+        assert world.shell("bob", "ls").reason == "from 1.0.0"
+        world.install(f"{server.url}/hooks.git#source", "bob")
+        assert world.shell("bob", "ls").reason == "from 2.0.0"

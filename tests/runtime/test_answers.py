@@ -53,6 +53,7 @@ def test_block_and_pass(obedient, provider):
     ("script", "cause"),
     [
         ("echo boom >&2; exit 1", "exited with status 1"),
+        ("<<<<<<< HEAD\n=======\n>>>>>>> other", "merge conflict"),
         ("kill -9 $$", "killed by signal 9"),
         ("sleep 60", "timed out after 1 s"),
         ("yes", "printed more than 1 MB"),
@@ -79,6 +80,11 @@ def test_an_error_follows_on_error(obedient, script, cause):
 def test_unreadable_input_follows_on_error(obedient, unreadable):
     reply = obedient.fire("bob", unreadable)
     assert "cannot be read" in reply.stderr and bool(reply.reason) == (obedient.on_error == "block")
+
+
+def test_a_hook_that_reports_another_files_syntax_error_blocks(obedient):
+    obedient.write("broken.sh", "if")
+    assert behave(obedient, "sh -n broken.sh || exit 2").reason.startswith("broken.sh")
 
 
 def test_a_reply_with_nothing_to_act_on_passes_and_is_logged_as_discarded(obedient):

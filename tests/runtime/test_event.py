@@ -113,9 +113,10 @@ def test_every_recorded_payload_of_a_mapped_event_is_read(world):
                     path
                 )
                 assert event.get("prompt", "hello") in ("hello", "Follow the script."), path
-                assert event.get("source", "auto") in ("auto", "startup", ""), path
+                sources = ["startup"] if trigger == "session_start" else ["auto", "", None]
+                assert event.get("source") in sources, path
                 if event.get("tool_kind") == "shell" and trigger == "post_action":
-                    assert event["tool_output"].startswith(("hello", "hi", '{"exitCode"')), path
+                    assert event["tool_output"].startswith(("hello", "hi")), path
                 if "old_string" in event.get("tool_input", {}):
                     assert (
                         event["tool_input"]["old_string"],

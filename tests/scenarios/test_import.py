@@ -119,6 +119,23 @@ def test_a_command_that_enters_its_scripts_folder_follows_the_script(world):
     assert world.shell("bob", "ls").reason == "no"
 
 
+@pytest.mark.parametrize(
+    ("data", "test"),
+    [
+        ("words.txt", 'grep -qf "$(dirname "$0")/../words.txt"'),
+        ("hooks/rules.d/a.txt", 'cd "$(dirname "$0")"; grep -qf rules.d/*.txt'),
+        ("hooks/words.txt", 'cd "$(dirname "$0")"; grep -qf words.txt'),
+    ],
+)
+def test_a_guards_data_comes_along_however_it_is_named(world, data, test):
+    world.write(f".claude/{data}", "forbidden\n")
+    world.write(".claude/hooks/g.sh", f"#!/bin/sh\n{test} || exit 0\necho no >&2; exit 2\n")
+    world.run("import", settings(world, PreToolUse=[("Bash", {"command": ".claude/hooks/g.sh"})]))
+    (world.project / ".claude").rename(world.root / "gone")
+    world.install("g", "bob")
+    assert world.shell("bob", "forbidden").reason == "no" and world.shell("bob", "ls").passes
+
+
 def test_a_wrappers_missing_runner_is_reported(world):
     world.write(".claude/hooks/x.py", "")
     world.run("import", settings(world, PreToolUse=[("", {"command": "uvx .claude/hooks/x.py"})]))

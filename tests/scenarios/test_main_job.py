@@ -189,6 +189,16 @@ def test_native_windows_is_refused(world):
     assert done.returncode == 1 and "WSL" in done.stderr
 
 
+def test_a_scratch_machine_keeps_to_its_project_inside_another_repository(world):
+    world.git("init")
+    machine = api.Machine.scratch(world.home, world.project / "inner")
+    with pytest.raises(api.HubBoundError, match="does not exist"):
+        api.install("git-context", providers=["bob"], machine=machine)
+    machine.cwd.mkdir()
+    api.install("git-context", providers=["bob"], machine=machine)
+    assert (machine.cwd / ".hubbound").is_dir() and not world.store.exists()
+
+
 def test_the_api_does_the_same_without_printing(world, capsys):
     machine = api.Machine.scratch(world.home, world.project)
     outcome = api.install(world.artifact(), providers=["bob"], machine=machine)

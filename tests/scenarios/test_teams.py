@@ -121,6 +121,8 @@ def test_two_branches_add_providers_and_sync_keeps_them_all(world, style):
 def test_a_conflict_between_versions_is_the_users_and_sync_unregisters_nothing(world):
     merge_two_installs(world, ("1.1.0", "codex"), ("1.2.0", "gemini"))
     assert "from one branch" in world.run("sync", status=1)
+    for command in (["outdated"], ["upgrade"], ["upgrade", "guard"]):
+        assert "merge conflict" in world.run(*command, status=1)
     assert guards(world, "claude", "codex", "gemini")
     world.git("checkout", "--ours", ".hubbound/hooks/guard")
     world.run("sync")
