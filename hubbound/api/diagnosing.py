@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterator
 
 from hubbound.health.doctor import Report, examine
 from hubbound.install.log import LogEntry, follow_entries, read_entries
-from hubbound.install.store import Store
+from hubbound.install.store import Store, scopes_here
 from hubbound.machine import Machine
-from hubbound.provider.adapter import SCOPES, Scope
+from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, load_adapters
 
 
 def doctor(*, scope: Scope | None = None, machine: Machine | None = None) -> Report:
     """Check one scope, or all that apply here, and probe each registered command."""
     machine = machine or Machine.current()
-    scopes = [scope] if scope else [s for s in SCOPES if s == "user" or machine.project]
-    return examine(machine, load_adapters(machine), scopes)
+    return examine(machine, load_adapters(machine), scopes_here(machine, scope))
 
 
 def log(

@@ -161,8 +161,7 @@ class Installer:
             notes += [
                 site.file.note.rstrip(".") for site, _ in plan.configs.registered if site.file.note
             ]
-        files = [f"hooks/{name}/{path}" for name, r in self._receipts.items() for path in r.files]
-        return notes + [sentence(finding) for finding in sharing_findings(plan, files)]
+        return notes + [sentence(f) for f in sharing_findings(plan, self._receipts.values())]
 
     def _outcome(self, name: str, old: Receipt | None) -> ArtifactOutcome:
         new = self._receipts.get(name) if self._ok else None

@@ -7,6 +7,7 @@ import msgspec
 from hubbound.artifact.archive import MAX_ARCHIVE, read_archive, write_archive
 from hubbound.artifact.folder import read_folder
 from hubbound.artifact.helpers import helper_problems
+from hubbound.artifact.manifest import MANIFEST_NAMES
 from hubbound.artifact.model import Artifact
 from hubbound.artifact.secrets import secret_problems
 from hubbound.errors import HubBoundError, Problem
@@ -92,7 +93,7 @@ def _check(
     path: str | Path, machine: Machine, refuse_secrets: bool = True
 ) -> tuple[Checked, Artifact, bytes]:
     place = machine.path(path)
-    if place.name in ("hubbound.json", "hubbound.toml"):
+    if place.name in MANIFEST_NAMES:
         place, path = place.parent, Path(path).parent
     if place.is_file():
         artifact, folder = read_archive(read_bytes(place, MAX_ARCHIVE) or b"", str(path)), None

@@ -5,8 +5,6 @@ import stat
 import zipfile
 import zlib
 
-import msgspec
-
 from hubbound.artifact.checks import INSIDE
 from hubbound.artifact.folder import too_large
 from hubbound.artifact.manifest import MANIFEST_NAMES
@@ -15,7 +13,7 @@ from hubbound.artifact.reading import read_manifest
 from hubbound.errors import HubBoundError, Problem
 from hubbound.files.paths import why_unsafe
 from hubbound.files.shape import invalid
-from hubbound.files.text import MAX_TEXT
+from hubbound.files.text import MAX_TEXT, indented_json
 
 # Room for the headers and the manifest of an artifact that is at the limits.
 MAX_ARCHIVE = MAX_BYTES + MAX_TEXT
@@ -26,7 +24,7 @@ _REPACK = "get it again, or pack it again with `hubbound pack`."
 
 def write_archive(artifact: Artifact) -> bytes:
     """Uncompressed, since zlib's output differs between versions."""
-    manifest = msgspec.json.format(msgspec.json.encode(artifact.manifest), indent=2) + b"\n"
+    manifest = indented_json(artifact.manifest)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.comment = _FORMAT

@@ -7,6 +7,7 @@ from typing import Any
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.errors import Problem, suggest
 from hubbound.files.paths import collisions, why_unsafe
+from hubbound.files.text import first_line
 from hubbound.runtime.event import TOOL_TRIGGERS
 from hubbound.runtime.routes import RECEIPT
 from hubbound.runtime.system import interpreter
@@ -61,7 +62,7 @@ def _hook_problems(
                 "create it and list it there.",
                 True,
             )
-        elif not interpreter(files[entrypoint][:512].partition(b"\n")[0]):
+        elif not interpreter(first_line(files[entrypoint])):
             fix = "start it with one, such as #!/bin/sh, and save it as UTF-8."
             yield "entrypoint", f"{entrypoint} has no #! line", fix, True
     if isinstance(trigger, str) and trigger not in TRIGGERS:

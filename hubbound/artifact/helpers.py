@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hubbound.artifact.model import Artifact
 from hubbound.errors import Problem
+from hubbound.files.text import first_line
 from hubbound.runtime.system import SHELLS, language
 
 ALLOW_MARK = "hubbound: allow-missing"
@@ -39,7 +40,7 @@ class Use(NamedTuple):
 
 def uses(path: str, data: bytes, roots: tuple[str, ...] = ()) -> Iterator[Use]:
     """What a script loads. Python also looks for modules in `roots`."""
-    program = language(data[:512].partition(b"\n")[0])
+    program = language(first_line(data))
     kind = "sh" if program in SHELLS else program.rstrip("0123456789.")
     kind = kind or _LANGUAGES.get(posixpath.splitext(path)[1], "")
     reader = {"sh": _shell, "python": _python, "node": _node}.get(kind)

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+from hubbound.files.text import first_line
 from hubbound.machine import Machine
 from hubbound.runtime.system import SHELLS, interpreter, language
 
@@ -16,7 +17,7 @@ _RUNNER = (
 
 def missing_interpreter(script: bytes, machine: Machine) -> str:
     """The program that this machine lacks for a script's `#!` line or a wrapper's command."""
-    line, path = script[:512].partition(b"\n")[0], machine.env.get("PATH", "")
+    line, path = first_line(script), machine.env.get("PATH", "")
     needed = interpreter(line)[:1]
     if needed and needed[0].endswith("/env"):
         needed.append(language(line))

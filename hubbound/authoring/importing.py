@@ -15,7 +15,7 @@ from hubbound.authoring.mapping import Untranslatable, caveats_of, left_behind, 
 from hubbound.authoring.scripts import Reference, references, shippable, with_helpers
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
-from hubbound.files.text import parse_toml, read_bytes
+from hubbound.files.text import first_line, parse_toml, read_bytes
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -199,7 +199,7 @@ def _sole_script(
     """The script that can be the entrypoint itself, since the command only starts it."""
     if len(found) != 1 or command[found[0].end :].strip():
         return None
-    program = language(files[found[0].path][:512].partition(b"\n")[0])
+    program = language(first_line(files[found[0].path]))
     is_plain = program and command[: found[0].start].strip() in ("", program)
     return str(found[0].path.relative_to(top)) if is_plain else None
 

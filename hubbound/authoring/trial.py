@@ -57,7 +57,7 @@ class Trial:
     def run(self, case: Case, adapter: Adapter) -> Result:
         """One case in one provider, in a project that no other case has touched."""
         trigger = trigger_of(case, self.manifest.hooks)
-        event = next((e for name, e in adapter.events.items() if name == trigger), None)
+        event = adapter.event_for(trigger)
         if event is None or "project" not in adapter.scopes:
             return Result(case.name, adapter.name, "skipped", detail=f"no event for {trigger}")
         fields = other_fields(case, trigger)

@@ -8,6 +8,7 @@ import stat
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import tomli
 
 from hubbound.errors import HubBoundError
@@ -64,6 +65,11 @@ def decode_strictly(data: bytes, name: str) -> str:
     return text
 
 
+def first_line(data: bytes) -> bytes:
+    """As much of a script's first line as can be its `#!` line."""
+    return data[:512].partition(b"\n")[0]
+
+
 def line_of(text: str, position: int) -> int:
     """The line, counted from 1, that holds a position."""
     return text.count("\n", 0, position) + 1
@@ -93,6 +99,11 @@ def parse_toml(data: bytes, name: str) -> dict[str, Any]:
 def too_deep(name: str) -> HubBoundError:
     """The error for a file that is nested past the limit."""
     return HubBoundError(f"{name} is nested more than {MAX_DEPTH} levels deep.", RETRY)
+
+
+def indented_json(value: object) -> bytes:
+    """A value as a file that diffs and merges well. Archives' digests depend on this layout."""
+    return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
 
 
 def sha256(data: bytes) -> str:

@@ -104,8 +104,7 @@ def _in_store(plan: Plan) -> _Found:
             if program := missing_interpreter(script, store.machine):
                 message = f"{name} needs the interpreter {program}, which is not installed"
                 yield "fault", "", message, "install it, or put it on the agent's PATH"
-    files = [f"hooks/{name}/{path}" for name, r in state.receipts.items() for path in r.files]
-    for finding in sharing_findings(plan, files):
+    for finding in sharing_findings(plan, state.receipts.values()):
         yield "warning", "", finding.message, finding.fix
 
 

@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 import msgspec
 
 from hubbound.files.paths import LITTER, TEMPORARY_SUFFIX, walk
-from hubbound.files.text import sha256
+from hubbound.files.text import indented_json, sha256
 from hubbound.files.transaction import Step
 from hubbound.install import support
-from hubbound.install.receipt import encode_receipt
 from hubbound.install.state import Installed, State
 from hubbound.install.store import PENDING
 from hubbound.runtime.routes import RECEIPT
@@ -57,14 +56,14 @@ def artifact_changes(state: State, name: str, wanted: Installed | None, force: b
     receipt = wanted.receipt
     changes = _compare(state, folder, receipt.files, wanted.files, receipt.executable, ours, force)
     if old and old.digest != receipt.digest and wanted.files.keys() == receipt.files.keys():
-        copy = {**wanted.files, RECEIPT: encode_receipt(receipt)}
+        copy = {**wanted.files, RECEIPT: indented_json(receipt)}
         for path, data in copy.items():
             is_program = path in receipt.executable
             changes.stand_in += step_to(state, f"{PENDING}/{folder}{path}", data, is_program, True)
         # Nothing runs from the folder meanwhile, and a file may be giving way to a folder.
         changes.writes[:0], changes.removals = changes.removals, []
     if old != receipt:
-        changes.writes += step_to(state, folder + RECEIPT, encode_receipt(receipt))
+        changes.writes += step_to(state, folder + RECEIPT, indented_json(receipt))
     return changes
 
 
@@ -100,8 +99,7 @@ def support_changes(state: State, wanted: bool, refresh: bool, force: bool) -> C
             if path.startswith("runtime/"):
                 changes.stand_in += step_to(state, f"{PENDING}/{path}", files[path])
     changes.writes += changes.removals
-    encoded = msgspec.json.format(msgspec.json.encode(current), indent=2) + b"\n"
-    changes.writes += step_to(state, support.RECORD, encoded)
+    changes.writes += step_to(state, support.RECORD, indented_json(current))
     changes.removals = []
     return _quiet(changes)
 

@@ -51,11 +51,6 @@ def receipt_for(fetched: Fetched, providers: list[str]) -> Receipt:
     )
 
 
-def encode_receipt(receipt: Receipt) -> bytes:
-    """A receipt as a file that diffs and merges well."""
-    return msgspec.json.format(msgspec.json.encode(receipt), indent=2) + b"\n"
-
-
 class Misplaced(ValueError):
     """A receipt in the folder of another name."""
 

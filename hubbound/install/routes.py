@@ -98,9 +98,9 @@ def encode_fail_closed(
 
 
 def _block(adapter: Adapter, trigger: str) -> str:
-    for name, event in adapter.events.items():
-        if name == trigger and "block" in event.can:
-            answer = Answer("", "block", _NO_DISPATCHER)
-            status, stdout, _ = STYLES[adapter.reply](answer, trigger, event.name)
-            return f"{status}|{stdout}"
-    return ""
+    event = adapter.event_for(trigger)
+    if event is None or "block" not in event.can:
+        return ""
+    answer = Answer("", "block", _NO_DISPATCHER)
+    status, stdout, _ = STYLES[adapter.reply](answer, trigger, event.name)
+    return f"{status}|{stdout}"

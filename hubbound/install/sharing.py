@@ -1,15 +1,19 @@
 """Will teammates get what they should, and only that?"""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from hubbound.errors import HubBoundError
 from hubbound.files import programs
 from hubbound.install.plan import Plan
+from hubbound.install.receipt import Receipt
+from hubbound.install.routes import ROUTES
+from hubbound.install.support import LAUNCHER
 from hubbound.provider.site import Finding
 
 
-def sharing_findings(plan: Plan, artifact_files: list[str]) -> list[Finding]:
+def sharing_findings(plan: Plan, receipts: Iterable[Receipt]) -> list[Finding]:
     """Project files that git ignores, and local files that it does not."""
     store = plan.state.store
     configs = [site.path for site, _ in plan.configs.registered]
@@ -20,9 +24,8 @@ def sharing_findings(plan: Plan, artifact_files: list[str]) -> list[Finding]:
         shown = [store.machine.show(p) for p in configs if ignored is not None and p not in ignored]
         message = f"git does not ignore {', '.join(shown)}, which is for this checkout only"
         return [Finding("", "note", message, "add it to .gitignore")] if shown else []
-    inside = [
-        store.path / path for path in ("run", "routes.json", "runtime/main.py", *artifact_files)
-    ]
+    files = [f"hooks/{receipt.name}/{path}" for receipt in receipts for path in receipt.files]
+    inside = [store.path / path for path in (LAUNCHER, ROUTES, "runtime/main.py", *files)]
     ignored = _ignored(store.project, [store.path, *configs, *inside], store.machine.env) or []
     shown = [store.machine.show(p) for p in ignored if p not in inside or store.path not in ignored]
     message = f"git ignores {', '.join(shown[:5])}, so a clone will not run these hooks"

@@ -18,6 +18,11 @@ PENDING = "pending"
 _PLACES = {"project": ".hubbound", "local": ".hubbound/local"}
 
 
+def scopes_here(machine: Machine, scope: Scope | None) -> list[Scope]:
+    """The given scope, or else all that apply here."""
+    return [scope] if scope else [s for s in SCOPES if s == "user" or machine.project]
+
+
 class Store(msgspec.Struct, frozen=True):
     """The managed directory of one scope."""
 
@@ -54,8 +59,7 @@ class Store(msgspec.Struct, frozen=True):
     @classmethod
     def every(cls, machine: Machine, scope: Scope | None = None) -> list[Self]:
         """One scope's store, or those of all the scopes that apply here."""
-        scopes = [scope] if scope else [s for s in SCOPES if s == "user" or machine.project]
-        return [cls.of(machine, each) for each in scopes]
+        return [cls.of(machine, each) for each in scopes_here(machine, scope)]
 
     @property
     def is_nested(self) -> bool:

@@ -196,3 +196,7 @@ class Adapter(Model, frozen=True):
     ] = []
     max_reply: Annotated[int, Meta(description="Bytes past which a reply is ignored.")] = 0
     quirk: Literal["", "xbot", "codex"] = ""
+
+    def event_for(self, trigger: str) -> Event | None:
+        """The native event of a trigger, which may be one that no provider knows."""
+        return next((event for name, event in self.events.items() if name == trigger), None)

@@ -104,10 +104,11 @@ class Editor:
             config.command_key: registration.command,
             config.timeout_key: registration.timeout,
         }
+        whole = {"type": "command", **own} if config.typed else own
         ours = dict(our_handlers(self.site, self.document))
         handler = ours.get(registration.trigger)
         if handler is None:
-            self._append(registration, {"type": "command", **own} if config.typed else own)
+            self._append(registration, whole)
             return
         matches = handler.group.get("matcher") == registration.matcher
         if not matches and len(handler.group.get("hooks") or ()) > 1:
@@ -115,7 +116,7 @@ class Editor:
             self._remove(handler)
             self._append(registration, {**handler.value, **own})
             return
-        for key, value in ({"type": "command", **own} if config.typed else own).items():
+        for key, value in whole.items():
             self.document = jsonedit.put(self.document, handler.path, key, value)
         if not matches and registration.matcher is None:
             self.document = jsonedit.remove(self.document, (*handler.group_path, "matcher"))

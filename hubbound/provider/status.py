@@ -42,7 +42,7 @@ def why_skipped(adapter: Adapter, scope: Scope, hook: Hook) -> str:
 
 def status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Finding] = ()) -> Status:
     """A hook's status, given what was found about the provider's set-up."""
-    event = next((event for name, event in adapter.events.items() if name == hook.trigger), None)
+    event = adapter.event_for(hook.trigger)
     reason = why_skipped(adapter, scope, hook)
     if reason or event is None:
         return Status(adapter.name, hook.trigger, "skipped", reason=reason)

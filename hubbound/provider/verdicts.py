@@ -67,7 +67,8 @@ _RULES: dict[Style, _Rules] = {
 
 def verdict_of(adapter: Adapter, trigger: str, status: int, stdout: str, stderr: str) -> Verdict:
     """What the provider does with a command's result, leaving out what it cannot act on."""
-    can = next(event.can for name, event in adapter.events.items() if name == trigger)
+    event = adapter.event_for(trigger)
+    can = event.can if event else []
     heard = _hear(_RULES[adapter.reply], trigger, status, stdout.strip(), stderr.strip())
     is_heeded = heard.decision in can
     return Verdict(

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hubbound.errors import HubBoundError, suggest
+from hubbound.files.text import indented_json
 from hubbound.machine import Machine
 from hubbound.registry import index as layout
 from hubbound.registry.cache import Cache
@@ -58,7 +59,7 @@ class Known:
             self.machine.listener.notify(f"{error.message} Using its last known index.")
             return layout.decode_index(last, name, "the cached index") if last else None
         if self.name != DEFAULT:
-            cache.keep_answer(question, layout.encode(index) if index else b"")
+            cache.keep_answer(question, indented_json(index) if index else b"")
         return index
 
 

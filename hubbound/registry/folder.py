@@ -5,7 +5,7 @@ from pathlib import Path
 from hubbound.artifact.archive import MAX_ARCHIVE
 from hubbound.errors import HubBoundError
 from hubbound.files.lock import Notify, file_locked
-from hubbound.files.text import read_bytes
+from hubbound.files.text import indented_json, read_bytes
 from hubbound.files.transaction import Step, apply
 from hubbound.registry import index as layout
 from hubbound.registry.index import Edit, Index, Names, Release, Unreachable
@@ -23,7 +23,7 @@ class FolderRegistry:
 
     def names(self) -> list[str]:
         self._require_folder()
-        return sorted(path.stem for path in (self.root / "index").glob("[!.]*.json"))
+        return sorted(self._indexed())
 
     def archive(self, name: str, release: Release) -> bytes:
         path = layout.archive_path(name, release.version)
@@ -45,12 +45,12 @@ class FolderRegistry:
             # The folder may be a web root, where a file of that name is someone else's.
             if (listed := read_bytes(self.root / layout.NAMES_FILE)) is not None:
                 layout.decode_names(listed, f"{self.label}/{layout.NAMES_FILE}")
-            names = {path.stem for path in (self.root / "index").glob("[!.]*.json")} | {name}
+            names = self._indexed() | {name}
             # The index goes last: a reader never sees a release without its archive.
             if archive is not None:
                 files[layout.archive_path(name, release.version)] = archive
-            files[layout.NAMES_FILE] = layout.encode(Names(1, sorted(names)))
-            files[layout.index_path(name)] = layout.encode(index.holding(release))
+            files[layout.NAMES_FILE] = indented_json(Names(1, sorted(names)))
+            files[layout.index_path(name)] = indented_json(index.holding(release))
         steps = [
             Step(self.root / path, read_bytes(self.root / path, MAX_ARCHIVE), data)
             for path, data in files.items()
@@ -58,6 +58,9 @@ class FolderRegistry:
         steps = [step for step in steps if step.old != step.new]
         apply([steps])
         return bool(steps)
+
+    def _indexed(self) -> set[str]:
+        return {path.stem for path in (self.root / "index").glob("[!.]*.json")}
 
     def _read_index(self, name: str) -> Index | None:
         path = layout.index_path(name)

@@ -84,11 +84,6 @@ def archive_path(name: str, version: str) -> str:
     return f"archives/{name}/{name}-{version}.zip"
 
 
-def encode(value: Index | Names) -> bytes:
-    """An index as a file that diffs well."""
-    return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
-
-
 def decode_index(data: bytes, name: str, where: str) -> Index:
     """The index of `name`, read from `where`."""
     try:

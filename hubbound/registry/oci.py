@@ -16,7 +16,7 @@ from urllib3 import Retry
 from hubbound.artifact.archive import MAX_ARCHIVE
 from hubbound.errors import HubBoundError
 from hubbound.files.lock import file_locked
-from hubbound.files.text import sha256
+from hubbound.files.text import indented_json, sha256
 from hubbound.machine import Machine
 from hubbound.registry.index import (
     MAX_INDEX,
@@ -25,7 +25,6 @@ from hubbound.registry.index import (
     Release,
     Unreachable,
     decode_index,
-    encode,
 )
 from hubbound.registry.urls import is_loopback
 
@@ -101,7 +100,7 @@ class OciRegistry:
 
     def _upload(self, name: str, release: Release, archive: bytes) -> bytes:
         """Upload a release's blobs, and return its manifest."""
-        entry = encode(Index(1, name, [release]))
+        entry = indented_json(Index(1, name, [release]))
         title = {"org.opencontainers.image.title": f"{name}-{release.version}.zip"}
         manifest = {
             "schemaVersion": 2,

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from hubbound.artifact.archive import MAX_ARCHIVE, read_archive, write_archive
 from hubbound.artifact.folder import manifest_in, read_folder
 from hubbound.artifact.helpers import helper_problems
-from hubbound.artifact.manifest import NAME_PATTERN
+from hubbound.artifact.manifest import MANIFEST_NAMES, NAME_PATTERN
 from hubbound.artifact.model import Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes, sha256
@@ -29,15 +30,13 @@ class Sources:
 
     def __init__(self, machine: Machine, base: Path | None) -> None:
         self.machine, self.base = machine, base
-        self._names: Names | None = None
 
-    @property
+    @cached_property
     def names(self) -> "Names":
         """Loaded on first use: a local install needs no registry."""
         from hubbound.registry.names import Names
 
-        self._names = self._names or Names(self)
-        return self._names
+        return Names(self)
 
     def fetch(
         self, source: str, registry: str = "", tied: dict[str, Origin] | None = None
@@ -66,7 +65,7 @@ class Sources:
 
     def local(self, path: Path, label: str) -> Fetched:
         """A folder or a zip."""
-        if path.name in ("hubbound.json", "hubbound.toml"):
+        if path.name in MANIFEST_NAMES:
             path, label = path.parent, os.path.dirname(label) or "."
         if os.path.isdir(path):
             origin = Origin("folder", self.portable(str(path)))
