@@ -68,8 +68,10 @@ def _native_input(tool: Tool, arguments: Json) -> Json:
 def _put(payload: Json, keys: list[str], value: object) -> None:
     if len(keys) > 1 and keys[1].isdigit():
         payload[keys[0]] = [value]
-    elif len(keys) == 3 and keys[1] == "{}":
-        payload[keys[0]] = json.dumps({keys[2]: value})
+    elif len(keys) > 2 and keys[1] == "{}":
+        inner: Json = {}
+        _put(inner, keys[2:], value)
+        payload[keys[0]] = json.dumps(inner)
     elif len(keys) > 1:
         _put(payload.setdefault(keys[0], {}), keys[1:], value)
     else:

@@ -30,6 +30,12 @@ def test_a_new_agent_takes_one_toml_file(world, acme):
     assert world.snapshot() == before
 
 
+@pytest.mark.parametrize("place", ["call.{}.arguments", "call.{}.tool.arguments"])
+def test_cases_reach_a_field_at_any_depth_inside_json_text(world, acme, place):
+    acme.write_text(f'{acme.read_text()}\n[payload]\ntool_input = ["{place}"]\n')
+    assert "5 passed" in world.run("test", "block-dangerous-commands", "-p", "acme")
+
+
 def test_a_teammate_without_the_adapter_keeps_its_registrations_and_routes(world, acme):
     world.install(world.artifact(on_error="block"), "acme", "bob")
     acme.unlink()
