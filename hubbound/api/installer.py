@@ -56,10 +56,10 @@ class Installer:
             return not dry_run
 
         plan = change(self.store, self.adapters, lambda state: self._goal(state, force), approve)
-        outcome = outcome_of(plan, dry_run, self._notes(plan), self._ok)
         artifacts = [self._outcome(name, plan.state.receipts.get(name)) for name in self.found]
         if not self._receipts:
             return Outcome(self.store.scope, self._ok, dry_run, False, artifacts)
+        outcome = outcome_of(plan, dry_run, self._notes(plan), self._ok)
         return replace(outcome, artifacts=artifacts)
 
     def _goal(self, state: State, force: bool) -> Goal:

@@ -57,10 +57,10 @@ def sync(
 
     plan = change(store, adapters, goal, approve)
     found = drift_of(plan)
-    notes = [sentence(finding) for finding in plan.configs.findings if finding.level != "note"]
-    outcome = outcome_of(plan, dry_run, notes)
     if check:
         return Outcome(scope, ok=not found, dry_run=False, changed=False, drift=found)
+    notes = [sentence(finding) for finding in plan.configs.findings if finding.level != "note"]
+    outcome = outcome_of(plan, dry_run, notes)
     stuck = {
         machine.show(store.path / p) for part in plan.parts for p in [*part.missing, *part.edited]
     }

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,7 @@ class Importer:
 
     def drafts(self) -> list[Draft]:
         """One artifact for a plugin; otherwise one for each script or inline command."""
-        document = self._document()
+        document = self._document
         base = ("hooks",) if isinstance(document.get(("hooks",)), dict) else ()
         drafts: dict[object, Draft] = {}
         for handler in handlers(document, base):
@@ -82,7 +83,7 @@ class Importer:
                     scripts[0].path.stem if scripts else f"{hook['trigger']}-{command.split()[0]}"
                 )
                 taken = [draft.name for draft in drafts.values()]
-                drafts[key] = Draft(_name(self._plugin().get("name") or label, taken))
+                drafts[key] = Draft(_name(self._plugin.get("name") or label, taken))
             drafts[key].hooks.append((hook, command, scripts))
             drafts[key].caveats += caveats
         return list(drafts.values())
@@ -119,12 +120,12 @@ class Importer:
             )
         scripts_only = {name: data for name, data in files.items() if not name.endswith(".md")}
         caveats = [*draft.caveats, *caveats_of(scripts_only, self.adapter, self.claude)]
-        caveats += [] if self.is_plugin else left_behind(files, self._document().get(("env",)))
+        caveats += [] if self.is_plugin else left_behind(files, self._document.get(("env",)))
         draft.caveats = list(dict.fromkeys(caveats))
         return {"hubbound.json": self._manifest(draft.name, hooks, sorted(files)), **files}
 
     def _manifest(self, name: str, hooks: list[dict[str, Any]], files: list[str]) -> bytes:
-        plugin = self._plugin()
+        plugin = self._plugin
         is_plain = re.fullmatch(r"(?:(?:0|[1-9]\d*)\.){2}(?:0|[1-9]\d*)", plugin.get("version", ""))
         manifest = {
             "name": name,
@@ -135,6 +136,7 @@ class Importer:
         }
         return json.dumps(manifest, indent=2).encode() + b"\n"
 
+    @cached_property
     def _document(self) -> Document:
         name = self.machine.show(self.path)
         if self.path.suffix == ".toml":
@@ -143,6 +145,7 @@ class Importer:
             )
         return open_config(self.path, self.machine)
 
+    @cached_property
     def _plugin(self) -> dict[str, str]:
         """A plugin's name, version and description. Nothing for a config."""
         if not self.is_plugin:

@@ -29,7 +29,8 @@ class Xbot(Quirk):
             return [site.path]
         local = site.path.with_name("hooks.local.json")
         # With work_dir at home, hooks.json is loaded twice and hooks.local.json once.
-        is_doubled = _work_dir(site)[1] and _same(_work_dir(site)[0] / ".xbot", site.path.parent)
+        work_dir, is_fixed = _work_dir(site)
+        is_doubled = is_fixed and _same(work_dir / ".xbot", site.path.parent)
         return [local, site.path] if is_doubled else [site.path, local]
 
     def commands_elsewhere(self, site: Site) -> list[str]:
@@ -47,14 +48,15 @@ class Xbot(Quirk):
         name = site.adapter.name
         if not our_handlers(site, after):
             return
-        if not any(_same(path, site.path) for path in _layers(site)):
+        paths = _layers(site)
+        if not any(_same(path, site.path) for path in paths):
             where = site.machine.show(_work_dir(site)[0])
             message = f"xbot's work_dir is {where}, so it does not read {site.name}"
             fix = "start xbot here with WORK_DIR=. and run `hubbound sync --scope user` with it set"
             yield Finding(name, "fault", message, fix)
             return
         layers = []
-        for path in _layers(site):
+        for path in paths:
             try:
                 layer = after if _same(path, site.path) else open_config(path, site.machine)
             except HubBoundError as error:

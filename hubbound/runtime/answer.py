@@ -17,6 +17,7 @@ MAX_REASON = 16_000
 _BEFORE_A_CALL = ("pre_action", "permission_request")
 _AFTER_A_CALL = ("post_action", "post_action_failure")
 _REPLY_TYPES = {"decision": str, "reason": str, "context": str, "updated_input": dict}
+_DECISION_KEYS = ('"decision"', '"permissionDecision"', '"updated_input"', '"updatedInput"')
 # How other tools spell a block. Such a reply must not pass for no objection.
 _OTHER_BLOCKS = (("block", True), ("continue", False), ("permission", "deny"), ("behavior", "deny"))
 
@@ -115,11 +116,10 @@ def parse_reply(stdout: str) -> Json:
 
 def plain_text(stdout: str) -> str:
     """Output that is no JSON object. Raises ValueError if a decision is buried in it."""
-    if "{" in stdout:
+    if "{" in stdout and any(key in stdout for key in _DECISION_KEYS):
         import re
 
-        key = r'"(decision|permissionDecision|updated_input|updatedInput)"\s*:\s*["{]'
-        if re.search(r"[{,]\s*" + key, stdout):
+        if re.search(r"[{,]\s*(" + "|".join(_DECISION_KEYS) + r')\s*:\s*["{]', stdout):
             raise ValueError("printed text before its JSON decision; send logs to stderr")
     return stdout
 

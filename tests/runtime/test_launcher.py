@@ -188,6 +188,7 @@ def test_a_wrapper_is_paid_for_once_and_a_vanished_interpreter_is_replaced(world
 
 def test_the_usual_path_imports_nothing_costly(world):
     world.install(world.artifact(when={"command": "*forbidden*"}), "bob")
+    world.install(world.artifact("braces", "#!/bin/sh\necho 'run find -exec ls {} +'\n"), "bob")
     (world.bin / "python3").unlink()
     world.write(
         world.bin / "python3",
