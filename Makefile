@@ -1,9 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
-PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/hubbound-dev
+# Compiling the tests anew in each worker would add seconds to every run.
+unexport PYTHONDONTWRITEBYTECODE
+# One worker more than two cores, since some tests wait for a timeout.
+PYTEST := $(BIN)/pytest -q -n 3
 
-.PHONY: test demo lint test-system test-agents bench generate
+.PHONY: test demo lint test-system test-agents test-windows bench generate
 
 test: $(READY)
 	$(PYTEST)
@@ -15,16 +19,24 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy hubbound scripts artifacts/*/*.py
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows hubbound artifacts/*/*.py
 	$(BIN)/lint-imports
-	shellcheck .ci/run hubbound/runtime/run scripts/*.sh artifacts/*/*.sh
+	shellcheck .ci/run hubbound/runtime/run scripts/*.sh scripts/wine/*.sh
+	scripts/fetch-tools.sh actionlint
+	$(CACHE)/actionlint/bin/actionlint
 
 test-system: $(READY)
-	scripts/fetch-tools.sh pythons
+	scripts/fetch-tools.sh system
 	$(PYTEST) -m system
 
 test-agents: $(READY)
 	scripts/fetch-tools.sh agents
 	$(PYTEST) -m agents
+
+test-windows: $(READY)
+	scripts/fetch-tools.sh node
+	scripts/wine/build.sh
+	scripts/wine/python.sh -m pytest -q -n 2 -p no:cacheprovider
 
 bench: $(READY)
 	scripts/fetch-tools.sh peers

@@ -2,15 +2,23 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import msgspec
-import platformdirs
 
 from hubbound.errors import HubBoundError
-from hubbound.runtime.system import project_root
+from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.paths import project_root
+
+# The variables that programs need, and that point no agent anywhere.
+_HARMLESS = (
+    *("PATH", "LANG", "TMPDIR"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "PROGRAMFILES"),
+)
 
 
 class Listener:
@@ -21,6 +29,14 @@ class Listener:
 
     def progress(self, label: str, done: int, total: int) -> None:
         """Hear how far a download is. It has ended when `done` reaches `total`."""
+
+    def starting(self, label: str) -> None:
+        """Hear that a fetch begins, during which git or ssh may ask the user for a password."""
+
+    @contextmanager
+    def working(self, label: str, steps: int = 0) -> Iterator[Callable[[], None]]:
+        """Hear of long work while it lasts. It calls the result after each of any `steps`."""
+        yield lambda: None
 
     def confirm(self, question: str, details: list[str]) -> bool | None:
         """Answer a question, or return None if there is nobody to ask."""
@@ -39,19 +55,21 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
     listener: Listener = msgspec.field(default_factory=Listener)
     #: The project root, where it is given and not to be searched for.
     root: Path | None = None
+    #: The folder that stands for the top of the disk in system scope, if one does.
+    destdir: Path | None = None
 
     @classmethod
     def current(cls, listener: Listener | None = None) -> Self:
         """This process's surroundings."""
-        require_posix()
-        folders = platformdirs.PlatformDirs("hubbound", appauthor=False)
+        home = _home()
+        data, config, cache = _own_folders(home)
         return cls(
-            home=Path.home(),
-            cwd=Path.cwd(),
+            home=home,
+            cwd=_working_folder(),
             env=dict(os.environ),
-            data=folders.user_data_path,
-            config=folders.user_config_path,
-            cache=folders.user_cache_path,
+            data=data,
+            config=config,
+            cache=cache,
             listener=listener or Listener(),
         )
 
@@ -59,43 +77,60 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
     def scratch(cls, home: str | Path, cwd: str | Path) -> Self:
         """A machine inside `home`, with none of the variables that point an agent elsewhere.
 
-        `cwd` is its project root, even inside another repository.
+        `cwd` is its project root, even inside another repository. System scope is staged.
         """
-        home, cwd = Path(home).absolute(), Path(cwd).absolute()
-        kept = {name: os.environ[name] for name in ("PATH", "LANG", "TMPDIR") if name in os.environ}
+        home = Path(home).absolute()
+        cwd = Path(cwd).absolute()
+        env = {name: os.environ[name] for name in _HARMLESS if name in os.environ}
+        env["HOME"] = str(home)
+        if WINDOWS:
+            env["USERPROFILE"] = str(home)
         return cls(
             home=home,
             cwd=cwd,
-            env={**kept, "HOME": str(home)},
+            env=env,
             data=home / ".local/share/hubbound",
             config=home / ".config/hubbound",
             cache=home / ".cache/hubbound",
             root=cwd.resolve(),
+            destdir=home / "destdir",
         )
 
     @property
     def state(self) -> Path:
         """The dispatcher's folder. The launcher finds it by the same rule, on every system."""
-        moved = self.env.get("XDG_STATE_HOME", "")
-        return (Path(moved) if moved.startswith("/") else self.home / ".local/state") / "hubbound"
+        return _xdg(self.env.get("XDG_STATE_HOME", ""), self.home / ".local/state")
 
     @property
     def project(self) -> Path | None:
         """The project root, or None in the home folder, which is never a project."""
-        home = self.home.resolve()
-        root = self.root or Path(project_root(str(self.cwd.resolve()), str(home)))
-        return None if root == home else root
+        cwd, home = self._without_links
+        root = self.root or Path(project_root(cwd, home))
+        return None if root == Path(home) else root
+
+    @cached_property
+    def _without_links(self) -> tuple[str, str]:
+        return os.path.realpath(self.cwd), os.path.realpath(self.home)
+
+    def staging(self, destdir: str | Path) -> Self:
+        """The same machine, with system scope written under a folder."""
+        return msgspec.structs.replace(self, destdir=self.path(destdir).resolve())
+
+    def system_path(self, real: str) -> Path:
+        """Where a path of the whole machine is, or is staged."""
+        path = Path(real)
+        return self.destdir / path.relative_to(path.anchor) if self.destdir else path
 
     def path(self, given: str | Path) -> Path:
         """A path as the user gave it, made absolute."""
         text = str(given)
-        if text == "~" or text.startswith("~/"):
+        if text == "~" or text.startswith(("~/", f"~{os.sep}")):
             return self.home / text[2:]
         return Path(os.path.normpath(self.cwd / text))
 
     def show(self, path: Path) -> str:
         """A path as short as it can be for the user."""
-        text = str(path)
+        text = path.as_posix()
         for base, short in self._abbreviations:
             if f"{text}/".startswith(f"{base}/"):
                 return (short + text[len(base) + 1 :]) or "."
@@ -103,17 +138,50 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def _abbreviations(self) -> list[tuple[str, str]]:
-        project = self.project
-        return [*([(str(project), "")] if project else []), (str(self.home), "~/")]
+        abbreviations = [(self.home.as_posix(), "~/")]
+        if project := self.project:
+            abbreviations.insert(0, (project.as_posix(), ""))
+        return abbreviations
 
 
-def require_posix() -> None:
-    """Refuse native Windows, where neither the launcher nor the dispatcher can run."""
-    if sys.platform == "win32":
-        raise HubBoundError(
-            "HubBound does not run on native Windows: its hooks need sh.",
-            "install it, and your agents, inside WSL.",
+def _home() -> Path:
+    # With HOME empty this gives /, and with no HOME and no account it gives ~.
+    home = os.path.expanduser("~")
+    variable = "USERPROFILE" if WINDOWS else "HOME"
+    if os.environ.get(variable) == "" or not os.path.isabs(home):
+        raise HubBoundError("your home folder is not known.", f"set {variable} to its full path.")
+    if os.path.islink(os.path.realpath(home)):
+        raise HubBoundError(f"your home folder, {home}, is a loop of links.", "correct HOME.")
+    return Path(home)
+
+
+def _own_folders(home: Path) -> tuple[Path, Path, Path]:
+    """HubBound's data, config and cache folders."""
+    # Loading platformdirs would be a thirtieth of an install. On Windows, the launcher knows the
+    # folders from USERPROFILE alone, and packaged apps each see an AppData of their own.
+    if sys.platform in ("linux", "win32"):
+        return (
+            _xdg(os.environ.get("XDG_DATA_HOME", ""), home / ".local/share"),
+            _xdg(os.environ.get("XDG_CONFIG_HOME", ""), home / ".config"),
+            _xdg(os.environ.get("XDG_CACHE_HOME", ""), home / ".cache"),
         )
+    import platformdirs
+
+    folders = platformdirs.PlatformDirs("hubbound", appauthor=False)
+    return folders.user_data_path, folders.user_config_path, folders.user_cache_path
+
+
+def _xdg(moved: str, usual: Path) -> Path:
+    if moved.startswith("/") and not WINDOWS:
+        return Path(moved, "hubbound")
+    return usual / "hubbound"
+
+
+def _working_folder() -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        raise HubBoundError("the working folder has been deleted.", "cd to another.") from None
 
 
 def data_folder(name: str) -> Path:

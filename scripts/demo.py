@@ -1,12 +1,16 @@
 """Pack a guard, install it into three agents, see it fire, and remove it without a trace."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from hubbound.machine import Machine
+from hubbound.provider.catalog import load_adapters
+from hubbound.provider.registration import Registration
+from hubbound.simulate.shells import run_entry, windows_shell
 
 REPO = Path(__file__).resolve().parents[1]
 GUARD = "block-dangerous-commands"
@@ -36,7 +40,7 @@ AGENTS = {
 
 def hubbound(machine: Machine, *arguments: str) -> None:
     """Show a command, and run it."""
-    print(f"\n$ hubbound {' '.join(arguments)}".replace(f"{REPO}/", ""), flush=True)
+    print(f"\n$ hubbound {' '.join(arguments)}".replace(f"{REPO}{os.sep}", ""), flush=True)
     argv = [sys.executable, "-m", "hubbound", *arguments]
     subprocess.run(argv, cwd=machine.cwd, env=machine.env, check=True)
 
@@ -48,15 +52,12 @@ def is_blocked(machine: Machine, agent: str, command: str) -> bool:
     registered = config.get("hooks", config)["PreToolUse"][-1]["hooks"][0]["command"]
     payload = json.loads((REPO / f"tests/payloads/{agent}/{sample}.json").read_text())
     payload["tool_input"]["command"] = command
-    done = subprocess.run(
-        ["sh", "-c", registered],
-        input=json.dumps(payload),
-        cwd=machine.cwd,
-        env={**machine.env, "DEVIN_PROJECT_DIR": str(machine.cwd), "XBOT_PROJECT_DIR": "."},
-        capture_output=True,
-        text=True,
-    )
-    print(f"  {agent:6} {command:34} exit {done.returncode}  {done.stderr.strip() or 'passes'}")
+    entry = Registration("pre_action", "PreToolUse", registered, None, 60)
+    env = {**machine.env, "DEVIN_PROJECT_DIR": str(machine.cwd), "XBOT_PROJECT_DIR": "."}
+    adapter = load_adapters(machine)[agent]
+    done = run_entry(adapter, entry, json.dumps(payload).encode(), machine.cwd, env, 60)
+    reason = done.stderr.decode().strip()
+    print(f"  {agent:6} {command:34} exit {done.returncode}  {reason or 'passes'}")
     return done.returncode == 2
 
 
@@ -81,14 +82,18 @@ def main(scratch: Path) -> int:
     hubbound(machine, "install", f"../{archive.name}", *(f"--provider={agent}" for agent in AGENTS))
     print("\nEach registered command, on its agent's payload:")
     tries = ("sudo git push origin main -f", "git commit -m 'no git push -f'")
-    answers = [[is_blocked(machine, agent, command) for command in tries] for agent in AGENTS]
+    agents = list(AGENTS)
+    if sys.platform == "win32":  # Devin needs Git Bash there
+        adapters = load_adapters(machine)
+        agents = [agent for agent in agents if windows_shell(adapters[agent], machine.env)]
+    answers = [[is_blocked(machine, agent, command) for command in tries] for agent in agents]
     hubbound(machine, "log")
     hubbound(machine, "uninstall", GUARD)
 
     after = contents(machine.cwd)
     differing = [path for path in {*before, *after} if before.get(path, 0) != after.get(path, 0)]
     print(f"\nDiffers: {differing}" if differing else "\nNo byte differs from before the install.")
-    return int(bool(differing) or answers != [[True, False]] * len(AGENTS))
+    return int(bool(differing) or answers != [[True, False]] * len(agents))
 
 
 if __name__ == "__main__":

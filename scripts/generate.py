@@ -1,4 +1,4 @@
-"""Write the schemas from the models, and the providers page from the adapters."""
+"""Write the schemas from the models, what the adapters say, and what earlier releases wrote."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,18 @@ import msgspec
 from hubbound import api
 from hubbound.artifact.manifest import Manifest
 from hubbound.authoring.cases import Cases
-from hubbound.cli.inspecting import LEGEND, ability_rows, evidence_of
-from hubbound.install.receipt import Receipt
-from hubbound.provider.adapter import Adapter
+from hubbound.cli.inspecting import LEGEND, ability_tables, evidence_of
+from hubbound.provider.adapter import Adapter, ScopeFile
 from hubbound.provider.catalog import load_adapters
+from hubbound.settings.model import Settings
+from hubbound.store import released
+from hubbound.store.log import LogEntry
+from hubbound.store.receipt import Receipt
+from scripts.commands import commands_page
+from scripts.guards import guard_files
+from scripts.hook_files import hook_files_json
 from scripts.protocol import Event, Reply
+from scripts.release.written import released_json
 
 REPO = Path(__file__).resolve().parents[1]
 MODELS = {
@@ -23,19 +30,25 @@ MODELS = {
     "adapter": Adapter,
     "receipt": Receipt,
     "cases": Cases,
+    "config": Settings,
+    "log": LogEntry,
 }
+_NOWHERE = api.Machine.scratch(Path("/nonexistent/home"), Path("/nonexistent/home"))
 MARK = "<!-- `make generate` writes everything below from adapters/. -->\n"
 
 
 def generated() -> dict[Path, str]:
     """Each generated file's content."""
-    files = {}
+    files = {released.FILE: released_json(), **guard_files(), **commands_page()}
     for name, model in MODELS.items():
         schema = {
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             **msgspec.json.schema(model),
         }
         files[REPO / f"schemas/{name}.schema.json"] = json.dumps(schema, indent=2) + "\n"
+    files[REPO / "artifacts/protect-paths/hook_files.json"] = hook_files_json(
+        load_adapters(_NOWHERE).values()
+    )
     page = REPO / "docs/providers.md"
     files[page] = (
         page.read_text().partition(MARK)[0] + MARK + "\n" + "\n\n".join(_providers()) + "\n"
@@ -44,24 +57,19 @@ def generated() -> dict[Path, str]:
 
 
 def _providers() -> Iterator[str]:
-    nowhere = Path("/nonexistent")
-    machine = api.Machine.scratch(nowhere / "home", nowhere / "home")
-    infos, adapters = api.providers(machine=machine), load_adapters(machine)
+    infos = api.providers(machine=_NOWHERE)
+    adapters = load_adapters(_NOWHERE)
     yield "## Evidence"
     rows = [[f"`{i.name}`", i.title, evidence_of(i), i.evidence.detail] for i in infos]
     yield _table([["Provider", "Agent", "Evidence", ""], *rows])
     yield "## Abilities"
-    yield _table(ability_rows(infos))
+    yield from map(_table, ability_tables(infos))
     yield LEGEND
     for info in infos:
         adapter = adapters[info.name]
         yield f"## {info.title}"
         scopes = [
-            [
-                scope,
-                f"`{info.scopes[scope]}`",
-                f"{file.trust}{'. ' * bool(file.trust)}{file.note}".strip(),
-            ]
+            [scope, f"`{info.scopes[scope]}`", _remarks(file)]
             for scope, file in adapter.scopes.items()
         ]
         yield _table([["Scope", "File", ""], *scopes])
@@ -70,6 +78,15 @@ def _providers() -> Iterator[str]:
         events = [[t, e.name, e.silent or e.gap] for t, e in info.events.items()]
         skipped = [[trigger, "skipped", why] for trigger, why in adapter.unmapped.items()]
         yield _table([["Trigger", "Event", ""], *events, *skipped])
+        if adapter.gaps:
+            gaps = [[", ".join(gap.kinds), gap.text] for gap in adapter.gaps]
+            yield _table([["Hooks on", "Gap"], *gaps])
+
+
+def _remarks(file: ScopeFile) -> str:
+    if not file.trust:
+        return file.note
+    return f"{file.trust}. {file.note}".strip()
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

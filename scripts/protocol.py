@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from hubbound.artifact.manifest import ToolKind, Trigger
+from hubbound.artifact.manifest import ToolKind, Trigger, Value
 
 
 class Event(Struct, forbid_unknown_fields=True):
@@ -16,6 +16,10 @@ class Event(Struct, forbid_unknown_fields=True):
     project_dir: str
     cwd: Annotated[str, Meta(description="The folder that the agent works in.")]
     native: Annotated[dict[str, Any], Meta(description="The provider's own payload.")]
+    options: (
+        Annotated[dict[str, Value], Meta(description="Only for an artifact that has options.")]
+        | UnsetType
+    ) = UNSET
     tool_kind: ToolKind | Literal["other"] | UnsetType = UNSET
     tool_name: str | UnsetType = UNSET
     tool_input: (
@@ -23,7 +27,12 @@ class Event(Struct, forbid_unknown_fields=True):
         | UnsetType
     ) = UNSET
     paths: (
-        Annotated[list[str], Meta(description="Every file that the call names, absolute.")]
+        Annotated[list[str], Meta(description="Every file that the call names or leads to.")]
+        | UnsetType
+    ) = UNSET
+    shell: Literal["sh", "powershell", "cmd"] | UnsetType = UNSET
+    possible_kinds: (
+        Annotated[list[ToolKind], Meta(description="For an unknown tool, whose kind is a guess.")]
         | UnsetType
     ) = UNSET
     tool_output: str | UnsetType = UNSET
@@ -35,6 +44,10 @@ class Event(Struct, forbid_unknown_fields=True):
     agent_type: str | UnsetType = UNSET
     last_message: str | UnsetType = UNSET
     stop_hook_active: bool | UnsetType = UNSET
+    message: Annotated[str, Meta(description="A notification's text.")] | UnsetType = UNSET
+    transcript_path: (
+        Annotated[str, Meta(description="The agent's transcript, in its own format.")] | UnsetType
+    ) = UNSET
 
 
 class Reply(Struct):
@@ -47,3 +60,9 @@ class Reply(Struct):
         Annotated[dict[str, Any], Meta(description="The keys to change, in the neutral names.")]
         | None
     ) = None
+    updated_output: (
+        Annotated[str, Meta(description="What the model gets in place of the tool's output.")]
+        | None
+    ) = None
+    message: Annotated[str, Meta(description="Shown to the user, not to the model.")] | None = None
+    rule: Annotated[str, Meta(description="A short id for the log, as in git.push.")] | None = None

@@ -1,3 +1,7 @@
+import gc
+import os
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -13,6 +17,37 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+MEMORY = "/dev/shm"
+
+
+def has_room_in_memory():
+    if sys.platform != "linux" or not os.access(MEMORY, os.W_OK):
+        return False
+    disk = os.statvfs(MEMORY)
+    return not disk.f_flag & os.ST_NOEXEC and disk.f_bavail * disk.f_frsize > 2 << 30
+
+
+def pytest_configure(config):
+    # The system and agent tests stay on a real disk.
+    if config.option.markexpr == "not agents and not system" and has_room_in_memory():
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
+
+
+def pytest_ignore_collect(collection_path):
+    """Windows has tests of its own, since the others are written for sh."""
+    if sys.platform != "win32":
+        return collection_path.name == "windows" or None
+    return (collection_path.parent.name == "tests" and collection_path.name != "windows") or None
+
+
+def pytest_collection_finish():
+    # Otherwise every full garbage collection walks all modules and collected tests.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 @pytest.fixture
-def world(tmp_path):
-    return World(tmp_path)
+def world(request, tmp_path):
+    world = World(tmp_path)
+    world.seeds_bytecode = request.node.get_closest_marker("cold") is None
+    return world

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from functools import cache
 
 import jsonschema
 import pytest
@@ -12,8 +13,16 @@ from scripts.generate import generated
 from tests.world import RECORDER, REPO, shell_call
 
 
+@cache
+def validator(name):
+    schema = json.loads((REPO / f"schemas/{name}.schema.json").read_text())
+    kind = jsonschema.validators.validator_for(schema)
+    kind.check_schema(schema)
+    return kind(schema)
+
+
 def validate(value, name):
-    jsonschema.validate(value, json.loads((REPO / f"schemas/{name}.schema.json").read_text()))
+    validator(name).validate(value)
 
 
 def test_generated_files_are_current():
@@ -27,12 +36,13 @@ def test_what_is_shipped_and_written_fits_the_schemas(world):
     for folder in REPO.glob("artifacts/*"):
         validate(json.loads((folder / "hubbound.json").read_text()), "manifest")
         validate(tomllib.loads((folder / "cases.toml").read_text()), "cases")
-    world.install(world.artifact("recorder", RECORDER, triggers=TRIGGERS), "xbot")
+    world.install(world.artifact("recorder", RECORDER, triggers=TRIGGERS), "xbot", "qwen")
     validate(
         json.loads((world.store / "hooks/recorder/hubbound-receipt.json").read_text()), "receipt"
     )
     for trigger in TRIGGERS:
-        world.fire("xbot", shell_call("xbot", "ls", world.project), trigger)
+        provider = "qwen" if trigger == "notification" else "xbot"
+        world.fire(provider, shell_call(provider, "ls", world.project), trigger)
         (event,) = world.recorded()
         validate(event, "event")
     validate({"decision": "ask", "reason": "?"}, "reply")

@@ -1,5 +1,6 @@
 """A scratch home and project, the real `hubbound` command, and the agents' side of a hook."""
 
+import contextlib
 import json
 import os
 import re
@@ -8,12 +9,19 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
+
+from click.testing import CliRunner
+
+from hubbound.cli.root import run
+from tests import bytecode
 
 REPO = Path(__file__).resolve().parents[1]
 SHARED = REPO.parent / "shared"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hubbound-dev"
 # The wheel test points this at another installation.
-COMMAND = os.environ.get("HUBBOUND_UNDER_TEST") or str(Path(sys.executable).with_name("hubbound"))
+INSTALLED = os.environ.get("HUBBOUND_UNDER_TEST")
+COMMAND = INSTALLED or str(Path(sys.executable).with_name("hubbound"))
 
 # Written out, not read from the adapters, so that the tests check those too.
 CONFIGS = {
@@ -69,11 +77,14 @@ class World:
         self.project.mkdir(parents=True, exist_ok=True)
         self.store = self.project / ".hubbound"
         self.state = self.home / ".local/state/hubbound"
+        self.seeds_bytecode = True
         # Only what hooks need is on PATH, so that no agent on this machine is detected.
         self.bin = self.root / "bin"
         if not self.bin.exists():
             self.bin.mkdir()
-            (self.bin / "python3").symlink_to(os.path.realpath(sys.executable))
+            (self.bin / "python3").symlink_to(bytecode.PYTHON)
+            # This machine's packages stay out of hooks, and so does the time their .pth files take.
+            (self.bin / "pyvenv.cfg").write_text("include-system-site-packages = false\n")
         self.env = {"HOME": str(self.home), "PATH": f"{self.bin}:/usr/bin:/bin", "LANG": "C.UTF-8"}
         self.env |= {"XDG_DATA_HOME": str(self.home / ".local/share")}
         self.env |= {"XDG_CACHE_HOME": str(self.home / ".cache")}
@@ -96,18 +107,38 @@ class World:
             **{**streams, **options},
         )
 
+    def call(self, *arguments, cwd=None, env=None, **options):
+        """The real command's exit status, output and error output.
+
+        It runs in this process, which is ten times as quick, unless `options` ask for Popen's.
+        """
+        if self.seeds_bytecode and {"doctor", "test"} & set(arguments):
+            bytecode.seed(self.state)
+        if options or INSTALLED:
+            process = self.start(*arguments, cwd=cwd, env=env, **options)
+            stdout, stderr = process.communicate(timeout=120)
+            return process.returncode, stdout, stderr
+        with (
+            mock.patch.dict(os.environ, {**self.env, **(env or {})}, clear=True),
+            contextlib.chdir(cwd or self.project),
+            CliRunner().isolation() as (stdout, stderr, _),
+        ):
+            status = run(list(map(str, arguments)))
+            sys.stdout.flush()
+            sys.stderr.flush()
+            return status, stdout.getvalue().decode(), stderr.getvalue().decode()
+
     def run(self, *arguments, status=0, **options):
         """Run the real command, check its exit status, and return all that it printed."""
-        process = self.start(*arguments, **options)
-        output = "".join(process.communicate(timeout=120))
-        assert "Traceback" not in output, output
-        assert process.returncode == status, output
+        actual, stdout, stderr = self.call(*arguments, **options)
+        output = stdout + stderr
+        assert "Traceback" not in output and "crash report" not in output, output
+        assert actual == status, output
         return output
 
     def json(self, *arguments, status=0, **options):
-        process = self.start(*arguments, "--json", **options)
-        stdout, stderr = process.communicate(timeout=120)
-        assert process.returncode == status, stdout + stderr
+        actual, stdout, stderr = self.call(*arguments, "--json", **options)
+        assert actual == status, stdout + stderr
         return json.loads(stdout)
 
     def fails(self, *arguments, **options):
@@ -219,7 +250,7 @@ class World:
         return [
             h
             for h in found
-            if h.get("bash", h.get("command", "")).endswith(f" {provider} {trigger}")
+            if re.search(rf" {provider} {trigger}\b", h.get("bash", h.get("command", "")))
         ]
 
     def command(self, provider, trigger="pre_action", scope="project", config=None):
@@ -228,6 +259,8 @@ class World:
 
     def execute(self, command, provider, payload, cwd=None, env=None, shell="/bin/sh", **options):
         """Run a registered string as the provider does. Text stays text: nothing in it is run."""
+        if self.seeds_bytecode:
+            bytecode.seed(self.state)
         cwd = cwd or self.project
         own = dict.fromkeys(VARIABLES.get(provider, []), str(cwd))
         own |= {"XBOT_PROJECT_DIR": "."} if provider == "xbot" else {}

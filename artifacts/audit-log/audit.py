@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Append each tool call to audit.jsonl in the artifact's data folder.
+"""Append each tool call to audit.jsonl in the artifact's data folder, or to the option `file`.
 
 File contents and tool output are never stored, only their size. Secrets are masked by their
 shape, so one that looks like an ordinary word gets through.
@@ -12,6 +12,7 @@ import os
 import re
 import sys
 import time
+from collections.abc import Iterable
 
 MAX_TEXT = 2000
 MAX_LOG = 50 * 1024 * 1024
@@ -34,17 +35,23 @@ SECRETS = (
 )
 
 
-def masked(text: str) -> str:
+def masked(text: str, more: Iterable[str] = ()) -> str:
     """Text without its secrets, cut to a length that suits a log."""
     text = text[: 4 * MAX_TEXT]
     for pattern in SECRETS:
         text = re.sub(pattern, r"\1***", text)
+    for pattern in filter(None, more):
+        try:
+            text = re.sub(pattern, "***", text)
+        except re.error:  # what it was meant to hide is not known
+            return "***"
     return text[:MAX_TEXT]
 
 
 def main() -> None:
     """Write one line."""
     event = json.load(sys.stdin)
+    options = event["options"]
     entry = {"format": 1, "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
     for key in (
         "trigger",
@@ -59,14 +66,22 @@ def main() -> None:
     for key in ("command", "url", "pattern"):
         value = event["tool_input"].get(key)
         if isinstance(value, str) and event["tool_kind"] != "write":
-            entry[key] = masked(value)
+            entry[key] = masked(value, options["mask"])
     if "tool_output" in event:
         entry["output_length"] = len(event["tool_output"])
     path = os.path.join(os.environ["HUBBOUND_DATA_DIR"], "audit.jsonl")
+    if options["file"]:
+        path = os.path.join(event["project_dir"], os.path.expanduser(options["file"]))
+        os.makedirs(os.path.dirname(path), exist_ok=True)
     if os.path.exists(path) and os.path.getsize(path) > MAX_LOG:
         os.replace(path, f"{path}.{int(time.time())}")
     descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     os.write(descriptor, json.dumps(entry).encode() + b"\n")
+    for pattern in options["mask"]:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            sys.exit(f"a pattern in the option mask is not valid ({error}), so all text is masked")
 
 
 if __name__ == "__main__":

@@ -1,72 +1,94 @@
 #!/usr/bin/env python3
-"""Refuse to touch secret files, to change the hook configs, or to write outside the project.
+# /// script
+# dependencies = []
+# ///
+"""Object to showing or sending a secret, to changing the hooks, and to writing outside the project.
 
-File tools are checked in full. In a shell command only plainly named secret files and hook
-configs are seen: a guard is no sandbox.
+File tools are checked in full. In a shell command only the files that it names are seen: a guard
+is no sandbox.
 """
 
 from __future__ import annotations
 
-import json
-import os
-import re
-import sys
+from guardlib.calls import OPEN, Site
+from guardlib.rules import Rulebook
+from guardlib.verdicts import answer, is_excepted, verdict
+from guardlib.walk import calls_in
+from operands import changed, named, sent, shown
 
-from mentions import commands, named_files
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
-SECRET = re.compile(
-    r"/([^/]*\.env|\.env\.[^/]*|\.envrc|\.netrc|\.pgpass|\.npmrc|\.pypirc"
-    r"|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|[^/]+\.(pem|key|p12|pfx)|credentials\.json"
-    r"|\.aws/credentials|\.docker/config\.json|\.kube/config|\.(ssh|gnupg)(/.*)?)$",
-    re.IGNORECASE,
-)
-PUBLIC = re.compile(r"[./](example|sample|template|dist)(\.env)?$|\.pub$", re.IGNORECASE)
-HOOK_CONFIG = re.compile(
-    r"/((\.|\.local/(share|state)/|Application Support/)hubbound(/.*)?|\.config/devin/config\.json"
-    r"|\.git/(hooks(/.*)?|config)|\.github/(hooks(/.*)?|copilot/settings[^/]*)"
-    r"|\.(bob|devin|xbot|claude|codex|gemini|qwen|cursor|copilot)"
-    r"(/(settings/|hooks/)?(settings|hooks|config|hubbound)[^/]*\.(json|toml))?)$",
-    re.IGNORECASE,
-)
-SWITCHES_OFF = re.compile(r"((\S+ (-m|run)|uvx) )?(\S*/)?hubbound (disable|uninstall)\b")
-ONLY_SHOWS = {"--help", "--dry-run"}
+    from guardlib.calls import Call
+    from guardlib.verdicts import Finding, Json
+
+CLASSES = ("secret", "hooks", "outside", "team")
+FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."
+_ON_VARIABLES = ("env", "printenv", "set", "export", "declare", "typeset", "get-childitem")
 
 
-def objection(path: str, project: str, writes: bool, confined: bool) -> str:
-    """Why a path is off limits, or nothing. A link counts as itself and as its target."""
-    real = os.path.realpath(path)
-    if any(SECRET.search(name) and not PUBLIC.search(name) for name in (path, real)):
-        return "" if os.path.isfile(f"{real}/pyvenv.cfg") else f"{path} may hold secrets"
-    if writes and (HOOK_CONFIG.search(path) or HOOK_CONFIG.search(real)):
-        return f"{path} configures the agent's hooks"
-    if writes and confined and os.path.commonpath([real, project]) != project:
-        return f"{path} is outside the project"
-    return ""
+def judge(event: Json) -> dict[str, str]:
+    """The reply to a call of a shell or of a file tool."""
+    options = event.get("options", {})
+    rulebook = Rulebook(FOLDER, CLASSES)
+    site = Site(event["project_dir"])
+    findings: list[Finding] = []
+    # A tool that HubBound does not know may have both a command and paths.
+    kinds = event.get("possible_kinds", [event["tool_kind"]])
+    if kinds[0] == "shell":
+        findings += _of_command(event, site, rulebook)
+        kinds = kinds[1:]
+    if kinds:
+        from limits import Limits
+
+        findings += Limits(site, options).of_tool(kinds[0], event["paths"])
+    return verdict(findings, rulebook, options)
 
 
-def shell_objections(line: str, cwd: str, project: str) -> list[str]:
-    """Why a command line is off limits."""
-    reasons = [objection(path, project, writes, False) for path, writes in named_files(line, cwd)]
-    acting = (words for words, _ in commands(line) if not ONLY_SHOWS & {*words})
-    if any(SWITCHES_OFF.match(" ".join(words)) for words in acting):
-        reasons.append("this would switch hooks off")
-    return list(dict.fromkeys(filter(None, reasons)))
+def _of_command(event: Json, site: Site, rulebook: Rulebook) -> list[Finding]:
+    options = event.get("options", {})
+    calls = calls_in(event["tool_input"]["command"], event.get("shell", "sh"), site, event["cwd"])
+    copies: set[str] = set()
+    findings = []
+    for call in calls:
+        found = [*_on_files(call, calls, options, copies), *_on_words(call, calls, rulebook)]
+        if found and not is_excepted(call, options):
+            findings += found
+    return findings
 
 
-def main() -> int:
-    """A crash blocks too, since the manifest says `on_error: block`."""
-    event = json.load(sys.stdin)
-    kind, project = event["tool_kind"], os.path.realpath(event["project_dir"])
-    if kind == "shell":
-        reasons = shell_objections(event["tool_input"]["command"], event["cwd"], project)
-    else:
-        reasons = [objection(path, project, kind == "write", True) for path in event["paths"]]
-    if kind == "write" and not event["paths"]:
-        reasons.append("this write names no file that can be checked")
-    for reason in filter(None, reasons):
-        print(f"Blocked: {reason}. If it is really needed, ask the user.", file=sys.stderr)
-    return 2 if any(reasons) else 0
+def _on_files(call: Call, calls: list[Call], options: Json, copies: set[str]) -> Iterator[Finding]:
+    is_concerned = changed(call) or shown(call) or sent(call)
+    if is_concerned or (options.get("deny") and named(call)):
+        from limits import Limits
+
+        yield from Limits(call.site, options).of_call(call, calls, copies)
+
+
+def _on_words(call: Call, calls: list[Call], rulebook: Rulebook) -> Iterator[Finding]:
+    line = " ".join(call.words)
+    if call.program == "hubbound":
+        from switches import weakens_a_guard
+
+        if weakens_a_guard(call):
+            yield "hooks.weaken", line
+    for rule_id in rulebook.matching(call):
+        from exposure import fate
+
+        is_only_used = rule_id.startswith("secret.") and not fate(call.stage, calls)
+        if not call.is_dry_run and not is_only_used:
+            yield rule_id, line
+    if OPEN in line + call.stage.text or call.program in (
+        *_ON_VARIABLES,
+        "get-item",
+        "get-content",
+    ):
+        from variables import variable_objections
+
+        for rule_id in variable_objections(call, calls):
+            yield rule_id, line
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    answer(judge)

@@ -10,6 +10,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,17 +28,28 @@ SIGNS = (
     ("pytest.ini", "", "pytest -q"),
     ("pyproject.toml", "pytest", "pytest -q"),
 )
-NOT_INSTALLED, PYTEST_FOUND_NO_TESTS = 127, 5
+# What sh and cmd give for a program that is not installed.
+NOT_INSTALLED = (127, 9009)
+PYTEST_FOUND_NO_TESTS = 5
 
 
 def test_command() -> str:
-    """HUBBOUND_TEST_COMMAND, or else what the project's files suggest, or nothing."""
-    found = (
-        command
-        for name, sign, command in SIGNS
-        if Path(name).is_file() and re.search(sign, Path(name).read_text(errors="replace"))
-    )
-    return os.environ.get("HUBBOUND_TEST_COMMAND") or next(found, "")
+    """The option, HUBBOUND_TEST_COMMAND, what the project's files suggest, or nothing."""
+    given = os.environ.get("HUBBOUND_OPTION_COMMAND") or os.environ.get("HUBBOUND_TEST_COMMAND")
+    if given:
+        return given
+    for name, sign, command in SIGNS:
+        if Path(name).is_file() and re.search(sign, Path(name).read_text(errors="replace")):
+            return command
+    return ""
+
+
+def lacks_its_program(command: str, status: int, path: str) -> bool:
+    """The agent is not sent back for that. Cmd may also report it as a plain failure."""
+    is_implied = any(command == implied for _, _, implied in SIGNS)
+    if is_implied and not shutil.which(command.split()[0], path=path):
+        return True
+    return status in NOT_INSTALLED
 
 
 def main() -> int:
@@ -45,7 +57,8 @@ def main() -> int:
     command = test_command()
     if json.load(sys.stdin)["stop_hook_active"] or not command:
         return 0
-    path = f"{Path.cwd()}/.venv/bin:{os.environ.get('PATH', '')}"
+    tools = os.path.abspath(".venv/Scripts" if sys.platform == "win32" else ".venv/bin")
+    path = tools + os.pathsep + os.environ.get("PATH", "")
     done = subprocess.run(
         command,
         shell=True,
@@ -59,7 +72,7 @@ def main() -> int:
         return 0
     tail = "\n".join(done.stdout.decode(errors="replace").splitlines()[-40:])[-4000:]
     print(f"`{command}` fails. Fix that before you stop.\n{tail}", file=sys.stderr)
-    return 1 if done.returncode == NOT_INSTALLED else 2
+    return 1 if lacks_its_program(command, done.returncode, path) else 2
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """Find out whether hooks are live, and what they answered."""
 
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 
 from hubbound.health.doctor import Report, examine
-from hubbound.install.log import LogEntry, follow_entries, read_entries
-from hubbound.install.store import Store, scopes_here
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, load_adapters
+from hubbound.store.log import LogEntry, follow_entries, read_entries
+from hubbound.store.scopes import scopes_here
+from hubbound.store.store import Store
+from hubbound.store.summary import Summary, summarise
 
 
 def doctor(*, scope: Scope | None = None, machine: Machine | None = None) -> Report:
@@ -34,19 +35,32 @@ def log(
     `since` is in seconds since 1970. `here` leaves out other projects' stores.
     """
     machine = machine or Machine.current()
-    provider = choose(load_adapters(machine), provider)[0].name if provider else ""
-    stores = {os.path.realpath(store.path) for store in Store.every(machine)} if here else None
-    filters: list[Callable[[LogEntry], bool]] = [
-        lambda entry: hook in ("", entry.hook),
-        lambda entry: provider in ("", entry.provider),
-        lambda entry: trigger in ("", entry.trigger),
-        lambda entry: (
-            answer in ("", entry.answer) or (answer == "block" and "blocked" in entry.notes)
-        ),
-        lambda entry: entry.time >= since,
-        lambda entry: stores is None or entry.store in stores,
-    ]
-    batches = follow_entries(machine.state) if follow else [read_entries(machine.state)]
-    for number, batch in enumerate(batches):
-        matching = [entry for entry in batch if all(accepts(entry) for accepts in filters)]
-        yield from matching if number else matching[-limit:]
+    if provider:
+        provider = choose(load_adapters(machine), provider)[0].name
+    stores = set()
+    if here:
+        stores = {store.identity for store in Store.every(machine)}
+
+    def is_wanted(entry: LogEntry) -> bool:
+        is_blocking_error = answer == "block" and "blocked" in entry.notes
+        return (
+            hook in ("", entry.hook)
+            and provider in ("", entry.provider)
+            and trigger in ("", entry.trigger)
+            and (answer in ("", entry.answer, entry.outcome) or is_blocking_error)
+            and entry.time >= since
+            and (not here or entry.store in stores)
+        )
+
+    if not follow:
+        yield from list(filter(is_wanted, read_entries(machine.state)))[-limit:]
+        return
+    batches = follow_entries(machine.state)
+    yield from list(filter(is_wanted, next(batches)))[-limit:]
+    for batch in batches:
+        yield from filter(is_wanted, batch)
+
+
+def log_summary(entries: Iterable[LogEntry]) -> Summary:
+    """Counts and times by hook, rule and agent, of entries such as `log(limit=0)` gives."""
+    return summarise(entries)

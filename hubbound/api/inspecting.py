@@ -5,20 +5,24 @@ from pathlib import Path
 
 import msgspec
 
-from hubbound.api.uninstalling import not_installed
-from hubbound.artifact.manifest import TRIGGERS, Hook, Manifest
+from hubbound.artifact.dependencies.declared import declared_by
+from hubbound.artifact.manifest import TRIGGERS, Hook, Manifest, Mode, Value
+from hubbound.artifact.options import in_force
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
-from hubbound.install.receipt import artifact_of
-from hubbound.install.state import State
-from hubbound.install.store import Store
-from hubbound.install.switches import disabled_in, set_enabled
+from hubbound.install.switching import switch
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Event, Evidence, Scope
 from hubbound.provider.catalog import choose, is_in_use, load_adapters
 from hubbound.provider.status import Status, status_of, why_skipped
+from hubbound.registry.directory import Directory
 from hubbound.registry.origin import Origin
-from hubbound.registry.sources import Sources
+from hubbound.settings.file import team_settings
+from hubbound.source.fetch import Sources
+from hubbound.store.disabled import disabled_in, disabled_until
+from hubbound.store.receipt import Receipt, manifest_of
+from hubbound.store.snapshot import State
+from hubbound.store.store import Store
 
 
 class Listed(msgspec.Struct, frozen=True):
@@ -35,6 +39,12 @@ class Listed(msgspec.Struct, frozen=True):
     source: Origin | None = None
     constraint: str = ""
     problem: str = ""
+    mode: Mode = "enforce"
+    #: The value in force of each option.
+    options: dict[str, Value] = {}
+    digest: str = ""
+    #: When a `disable` ends by itself, in seconds since 1970.
+    disabled_until: float = 0
 
 
 class Shown(msgspec.Struct, frozen=True):
@@ -47,6 +57,8 @@ class Shown(msgspec.Struct, frozen=True):
     #: Each file's SHA-256.
     files: dict[str, str]
     statuses: list[Status]
+    #: For each of its environments, the packages that it asks for.
+    packages: list[str] = []
 
 
 class ProviderInfo(msgspec.Struct, frozen=True):
@@ -67,12 +79,14 @@ def list_installed(*, scope: Scope | None = None, machine: Machine | None = None
     """The artifacts in one scope, or in all that apply here."""
     rows = []
     for store in Store.every(machine or Machine.current(), scope):
-        state, disabled = State(store), disabled_in(store)
+        state = State(store)
+        disabled = disabled_in(store)
         for name in sorted({*state.receipts, *state.damaged}):
             path = store.machine.show(store.path / "hooks" / name)
-            row = Listed(
-                name, store.scope, path, name not in disabled, problem=state.damaged.get(name, "")
-            )
+            problem = state.damaged.get(name, "")
+            row = Listed(name, store.scope, path, name not in disabled, problem=problem)
+            if name in disabled:
+                row = msgspec.structs.replace(row, disabled_until=disabled_until(store, name))
             if receipt := state.receipts.get(name):
                 row = msgspec.structs.replace(
                     row,
@@ -82,6 +96,9 @@ def list_installed(*, scope: Scope | None = None, machine: Machine | None = None
                     providers=receipt.providers,
                     source=receipt.source,
                     constraint=receipt.constraint,
+                    mode=receipt.mode,
+                    options=in_force(receipt.options, receipt.values),
+                    digest=receipt.digest,
                 )
             rows.append(row)
     return rows
@@ -98,20 +115,29 @@ def show(
     """Describe a source, or an installed artifact that no source has, without installing."""
     machine = machine or Machine.current()
     adapters = choose(load_adapters(machine), providers or ["all"])
+    team = team_settings(machine) if registry else None
     try:
-        found = Sources(machine, None).fetch(str(source), registry)
+        found = Sources(machine, None, team).fetch(str(source), registry)
     except HubBoundError:
-        holders = [s for s in map(State, Store.every(machine)) if str(source) in s.receipts]
-        receipt = holders[0].receipts[str(source)] if holders and not registry else None
-        if receipt is None or receipt.source.registry:
+        receipt = _installed_receipt(str(source), machine)
+        if registry or receipt is None or Directory(machine).named(receipt.source.registry):
             raise
-        manifest = artifact_of(receipt, {}).manifest
+        environments = receipt.environments
+        manifest = manifest_of(receipt)
         shown = Shown(manifest, receipt.digest, receipt.source, receipt.signer, receipt.files, [])
     else:
+        environments = declared_by(found.artifact).environments
         files = {path: sha256(data) for path, data in found.artifact.files.items()}
         shown = Shown(found.artifact.manifest, found.digest, found.origin, found.signer, files, [])
     statuses = [status_of(a, scope, hook) for a in adapters for hook in shown.manifest.hooks]
-    return msgspec.structs.replace(shown, statuses=statuses)
+    return msgspec.structs.replace(shown, statuses=statuses, packages=list(map(str, environments)))
+
+
+def _installed_receipt(name: str, machine: Machine) -> Receipt | None:
+    for store in Store.every(machine):
+        if receipt := State(store).receipts.get(name):
+            return receipt
+    return None
 
 
 def providers(names: Sequence[str] = (), *, machine: Machine | None = None) -> list[ProviderInfo]:
@@ -121,19 +147,19 @@ def providers(names: Sequence[str] = (), *, machine: Machine | None = None) -> l
 
 
 def _info(adapter: Adapter, machine: Machine) -> ProviderInfo:
-    some_scope: Scope = next(iter(adapter.scopes)) if adapter.scopes else "project"
+    configs = {scope: file.file for scope, file in adapter.scopes.items()}
+    if "user" in configs:
+        configs["user"] = machine.show(Store(machine, "user").config_file(adapter).path)
+    if "system" in configs and adapter.system:
+        configs["system"] = f"{adapter.system.folders.here}/{configs['system']}"
+    some_scope: Scope = next(iter(configs), "project")
     reasons = {t: why_skipped(adapter, some_scope, Hook(t, "command", "")) for t in TRIGGERS}
     return ProviderInfo(
         name=adapter.name,
         title=adapter.title,
         detected=is_in_use(adapter, machine),
         evidence=adapter.evidence,
-        scopes={
-            scope: machine.show(Store.of(machine, scope).site(adapter).path)
-            if scope == "user"
-            else file.file
-            for scope, file in adapter.scopes.items()
-        },
+        scopes=configs,
         events={
             trigger: adapter.events[trigger] for trigger in TRIGGERS if trigger in adapter.events
         },
@@ -142,24 +168,28 @@ def _info(adapter: Adapter, machine: Machine) -> ProviderInfo:
 
 
 def disable(
-    name: str, *, scope: Scope | None = None, machine: Machine | None = None
+    name: str,
+    *,
+    scope: Scope | None = None,
+    seconds: float | None = None,
+    machine: Machine | None = None,
 ) -> list[Listed]:
-    """Stop an artifact's hooks for this user. No committed file changes; upgrades keep it off."""
-    return _switch(name, False, scope, machine or Machine.current())
+    """Stop an artifact's hooks for this user, for good or for some `seconds`.
+
+    No committed file changes, and upgrades keep it off.
+    """
+    stores = Store.every(machine or Machine.current(), scope)
+    return _rows(switch(stores, name, False, seconds), name)
 
 
 def enable(
     name: str, *, scope: Scope | None = None, machine: Machine | None = None
 ) -> list[Listed]:
     """Undo `disable`."""
-    return _switch(name, True, scope, machine or Machine.current())
+    stores = Store.every(machine or Machine.current(), scope)
+    return _rows(switch(stores, name, True, None), name)
 
 
-def _switch(name: str, enabled: bool, scope: Scope | None, machine: Machine) -> list[Listed]:
-    installed = list_installed(scope=scope, machine=machine)
-    rows = [row for row in installed if row.name == name]
-    if not rows:
-        raise not_installed(name, Store.every(machine, scope), [row.name for row in installed])
-    for row in rows:
-        set_enabled(Store.of(machine, row.scope), name, enabled)
-    return [msgspec.structs.replace(row, enabled=enabled) for row in rows]
+def _rows(stores: list[Store], name: str) -> list[Listed]:
+    listed = [list_installed(scope=store.scope, machine=store.machine) for store in stores]
+    return [row for rows in listed for row in rows if row.name == name]

@@ -1,21 +1,17 @@
-"""Make the disk agree with the receipts."""
+"""Make the disk agree with the receipts and the settings file."""
 
-from msgspec.structs import replace
+from pathlib import Path
 
-from hubbound.api.installer import confirm_waking
-from hubbound.api.results import Outcome, outcome_of, sentence
 from hubbound.errors import HubBoundError
-from hubbound.install.apply import change
-from hubbound.install.contents import artifact_changes
-from hubbound.install.drift import drift_of
-from hubbound.install.plan import Goal, Plan
-from hubbound.install.restore import original_files
-from hubbound.install.state import Installed, State
-from hubbound.install.store import Store
+from hubbound.install.checking import check_store
+from hubbound.install.installing import Flags
+from hubbound.install.outcome import Outcome
+from hubbound.install.syncing import sync_store
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import load_adapters
-from hubbound.registry.sources import Sources
+from hubbound.settings.file import named_settings
+from hubbound.store.store import Store
 
 
 def sync(
@@ -25,69 +21,19 @@ def sync(
     dry_run: bool = False,
     force: bool = False,
     yes: bool = False,
+    config: str | Path | None = None,
     machine: Machine | None = None,
 ) -> Outcome:
-    """Restore missing files by digest, modes and registrations. With `check`, only report.
+    """Apply the scope's config.toml, and restore files, modes, registrations and packages.
 
-    An edited file is drift that stays, unless `force` is set.
+    An edited file is drift that stays, unless `force` is set. With `check`, only report:
+    against the file `config`, if one is given.
     """
     machine = machine or Machine.current()
-    store, adapters = Store.of(machine, scope), load_adapters(machine)
-    sources = Sources(machine, store.project)
-    fixes: dict[str, str] = {}
-
-    def goal(state: State) -> Goal:
-        wanted = state.installed()
-        if not check:
-            wanted |= {
-                name: Installed(conflict.receipt)
-                for name, conflict in state.conflicts.items()
-                if conflict.is_settled
-            }
-            wanted = {
-                name: _with_lost_files(state, item, sources, force, fixes)
-                for name, item in wanted.items()
-            }
-        return Goal(wanted, list(wanted), force and not check)
-
-    def approve(plan: Plan) -> bool:
-        if plan.configs.woken and not (check or dry_run or yes):
-            confirm_waking(machine, plan.configs.woken)
-        return not (check or dry_run)
-
-    plan = change(store, adapters, goal, approve)
-    found = drift_of(plan)
+    store, adapters = Store(machine, scope), load_adapters(machine, scope)
+    if config is not None and not check:
+        raise HubBoundError("another config file can only be checked against.", "add --check.")
     if check:
-        return Outcome(scope, ok=not found, dry_run=False, changed=False, drift=found)
-    notes = [sentence(finding) for finding in plan.configs.findings if finding.level != "note"]
-    outcome = outcome_of(plan, dry_run, notes)
-    stuck = {
-        machine.show(store.path / p) for part in plan.parts for p in [*part.missing, *part.edited]
-    }
-    settled = {
-        machine.show(store.path / "hooks" / name)
-        for name in plan.state.damaged.keys() & plan.artifacts.keys()
-    }
-    stuck |= {drift.path for drift in found if drift.kind == "damaged"} - settled
-    left = [drift for drift in found if drift.path in stuck]
-    repaired = [drift for drift in found if drift not in left]
-    left = [replace(drift, fix=fixes.get(drift.path, drift.fix)) for drift in left]
-    return replace(outcome, ok=not left, drift=left, repaired=repaired)
-
-
-def _with_lost_files(
-    state: State, item: Installed, sources: Sources, force: bool, fixes: dict[str, str]
-) -> Installed:
-    """An artifact with the bytes that must be put back. If they cannot be had, `fixes` says why."""
-    store, name = state.store, item.receipt.name
-    changes = artifact_changes(state, name, item, force=False)
-    lost = [*changes.missing, *(changes.edited if force else ())]
-    paths = [path.removeprefix(f"hooks/{name}/") for path in lost]
-    try:
-        return (
-            Installed(item.receipt, original_files(sources, item.receipt, paths)) if lost else item
-        )
-    except HubBoundError as error:
-        fix = f"it cannot be restored: {error.message} Next: {error.hint}"
-        fixes.update({store.machine.show(store.path / path): fix for path in lost})
-        return item
+        other = None if config is None else named_settings(machine, config, store.base)
+        return check_store(store, adapters, other)
+    return sync_store(store, adapters, Flags(dry_run=dry_run, force=force, yes=yes))

@@ -4,14 +4,15 @@ import io
 import stat
 import zipfile
 import zlib
+from collections.abc import Iterable
 
 from hubbound.artifact.checks import INSIDE
 from hubbound.artifact.folder import too_large
 from hubbound.artifact.manifest import MANIFEST_NAMES
 from hubbound.artifact.model import MAX_BYTES, MAX_FILES, Artifact, build, is_program
-from hubbound.artifact.reading import read_manifest
+from hubbound.artifact.reading import listed_files, read_manifest
 from hubbound.errors import HubBoundError, Problem
-from hubbound.files.paths import why_unsafe
+from hubbound.files.paths import why_malformed, why_unsafe
 from hubbound.files.shape import invalid
 from hubbound.files.text import MAX_TEXT, indented_json
 
@@ -24,16 +25,26 @@ _REPACK = "get it again, or pack it again with `hubbound pack`."
 
 def write_archive(artifact: Artifact) -> bytes:
     """Uncompressed, since zlib's output differs between versions."""
-    manifest = indented_json(artifact.manifest)
+    files = {MANIFEST_NAMES[0]: indented_json(artifact.manifest), **artifact.files}
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = _FORMAT
-        for path, data in {MANIFEST_NAMES[0]: manifest, **artifact.files}.items():
-            entry = zipfile.ZipInfo(path, date_time=(1980, 1, 1, 0, 0, 0))
-            entry.create_system = 3
-            entry.external_attr = (stat.S_IFREG | (0o755 if is_program(data) else 0o644)) << 16
-            archive.writestr(entry, data)
+    try:
+        with zipfile.ZipFile(buffer, "w") as archive:
+            archive.comment = _FORMAT
+            for path, data in files.items():
+                archive.writestr(_entry(path, data), data)
+    except ValueError:
+        if buffer.closed:  # it closes when it cannot grow, and zipfile then reports only that
+            raise MemoryError from None
+        raise
     return buffer.getvalue()
+
+
+def _entry(path: str, data: bytes) -> zipfile.ZipInfo:
+    entry = zipfile.ZipInfo(path, date_time=(1980, 1, 1, 0, 0, 0))
+    entry.create_system = 3
+    mode = 0o755 if is_program(data) else 0o644
+    entry.external_attr = (stat.S_IFREG | mode) << 16
+    return entry
 
 
 def read_archive(data: bytes, label: str) -> Artifact:
@@ -60,23 +71,36 @@ def _members(archive: zipfile.ZipFile, label: str) -> dict[str, zipfile.ZipInfo]
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     if len(entries) > MAX_FILES + 1 or sum(entry.file_size for entry in entries) > MAX_ARCHIVE:
         raise too_large(label)
+    if sum(entry.compress_size for entry in entries) > MAX_ARCHIVE:  # entries can overlap
+        raise too_large(label)
     members: dict[str, zipfile.ZipInfo] = {}
     problems = []
     for entry in entries:
         path = entry.orig_filename.replace("\\", "/").removeprefix("./")
-        why = why_unsafe(path)
+        why = why_malformed(path)  # litter is harmless, as only listed files are read
         if stat.S_IFMT(entry.external_attr >> 16) not in (0, stat.S_IFREG):
             why = "is a link or a special file"
         elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             why = "uses a compression other than deflate"
         elif path in members:
             why = "is in the archive twice"
-        if why and "reserved" not in why:  # litter is harmless, as only listed files are read
+        if why:
             problems.append(Problem(label, "", f"{path} {why}", _REPACK))
         members[path] = entry
     if problems:
         raise invalid(label, problems)
     return members
+
+
+def _manifest_among(paths: Iterable[str], label: str) -> str:
+    """The manifest at the top or, in a zipped folder, one level down."""
+    manifests = [path for path in paths if path.rpartition("/")[2] in MANIFEST_NAMES]
+    found = [path for path in manifests if "/" not in path]
+    if not found:
+        found = [path for path in manifests if path.count("/") == 1]
+    if len(found) != 1:
+        raise HubBoundError(f"{label} must hold exactly one hubbound.json or .toml.", _REPACK)
+    return found[0]
 
 
 def _read(archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo], label: str) -> Artifact:
@@ -86,16 +110,15 @@ def _read(archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo], label: 
         with archive.open(members[path]) as file:
             return file.read(members[path].file_size + 1)  # bounded, even if the header lies
 
-    found = [path for path in members if path.rpartition("/")[2] in MANIFEST_NAMES]
-    found = [p for p in found if "/" not in p] or [p for p in found if p.count("/") == 1]
-    if len(found) != 1:
-        raise HubBoundError(f"{label} must hold exactly one hubbound.json or .toml.", _REPACK)
-    prefix, file = found[0].rpartition("hubbound.")[0], f"{label}/{found[0]}"
-    values = read_manifest(content(found[0], MAX_TEXT), file)
-    listed = values.get("files")
-    files, problems, room = {}, [], MAX_BYTES
-    for path in listed if isinstance(listed, list) else []:
-        if not isinstance(path, str) or path in MANIFEST_NAMES or path in files:
+    manifest = _manifest_among(members, label)
+    prefix = manifest.rpartition("hubbound.")[0]
+    file = f"{label}/{manifest}"
+    values = read_manifest(content(manifest, MAX_TEXT), file)
+    files = {}
+    problems = []
+    room = MAX_BYTES
+    for _, path in listed_files(values):
+        if path in MANIFEST_NAMES or path in files:
             continue
         if why := why_unsafe(path):
             problems.append(Problem(file, "files", f"{path} {why}", INSIDE))

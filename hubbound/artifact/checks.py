@@ -1,23 +1,48 @@
 """What a manifest and its files must satisfy beyond their shape."""
 
+import codecs
 import re
+import warnings
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.errors import Problem, suggest
-from hubbound.files.paths import collisions, why_unsafe
+from hubbound.files.paths import collisions, is_barred_on_windows, why_unsafe
 from hubbound.files.text import first_line
-from hubbound.runtime.event import TOOL_TRIGGERS
-from hubbound.runtime.routes import RECEIPT
-from hubbound.runtime.system import interpreter
+from hubbound.runtime.contract import RECEIPT, STOP_TRIGGERS, TOOL_TRIGGERS
+from hubbound.runtime.shebang import interpreter
 
+_PROGRAMS = {"py": "/usr/bin/env python3", "js": "/usr/bin/env node", "ps1": "/usr/bin/env pwsh"}
 INSIDE = "keep every file inside the artifact's folder, and name it by a relative path."
+
+
+class _Flaw(NamedTuple):
+    """A problem under one key of a hook."""
+
+    key: str
+    message: str
+    fix: str
+    fatal: bool = True
 
 
 def path_problem(path: str) -> str:
     """Why a path cannot be one of an artifact's files, or nothing."""
-    return "is a reserved name" if path.split("/")[0].lower() == RECEIPT else why_unsafe(path)
+    if path.split("/")[0].lower() == RECEIPT:
+        return "is a reserved name"
+    return why_unsafe(path)
+
+
+def matcher_problem(matcher: str) -> str:
+    """Why a text cannot be a hook's matcher, or nothing."""
+    if matcher in ("", "*"):
+        return ""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(matcher)
+    except (re.error, OverflowError, RecursionError, ValueError) as error:
+        return f"not a regular expression ({error})"
+    return ""
 
 
 def can_match(keys: list[str], tools: list[str]) -> bool:
@@ -30,6 +55,9 @@ def file_problems(files: Mapping[str, bytes], file: str) -> Iterator[Problem]:
     for path in files:
         if why := path_problem(path):
             yield Problem(file, "files", f"{path} {why}", "rename it.")
+        elif is_barred_on_windows(path):
+            message = f"{path} has a name that Windows reserves, so it cannot be used there"
+            yield Problem(file, "files", message, "rename it.", fatal=False)
     for one, other in collisions(files):
         message = f"{one} and {other} are the same name on some file systems"
         yield Problem(file, "files", message, "rename one of them.")
@@ -40,52 +68,86 @@ def hook_problems(
 ) -> Iterator[Problem]:
     """Hooks that could never run as written. `values` may have problems of shape too."""
     content = values.get("content")
-    hooks = content if isinstance(content, list) else [content]
-    for index, hook in enumerate(hooks):
-        if isinstance(hook, dict):
-            where = f"content[{index}]" if isinstance(content, list) else "content"
-            for key, message, fix, fatal in _hook_problems(hook, files):
-                yield Problem(file, f"{where}.{key}", message, fix, fatal)
+    hooks = {"content": content}
+    if isinstance(content, list):
+        hooks = {f"content[{index}]": hook for index, hook in enumerate(content)}
+    for where, hook in hooks.items():
+        if not isinstance(hook, dict):
+            continue
+        flaws = [
+            *_entrypoint_flaws(hook, files),
+            *_trigger_flaws(hook),
+            *_when_flaws(hook),
+            *_background_flaws(hook),
+            *_matcher_flaws(hook),
+            *_misplaced_flaws(hook),
+        ]
+        for flaw in flaws:
+            yield Problem(file, f"{where}.{flaw.key}", flaw.message, flaw.fix, flaw.fatal)
 
 
-def _hook_problems(
-    hook: dict[str, Any], files: Mapping[str, bytes]
-) -> Iterator[tuple[str, str, str, bool]]:
-    entrypoint, trigger, matcher = hook.get("entrypoint"), hook.get("trigger"), hook.get("matcher")
-    if isinstance(entrypoint, str):
-        if why := why_unsafe(entrypoint):
-            yield "entrypoint", f"{entrypoint} {why}", INSIDE, True
-        elif entrypoint not in files:
-            yield (
-                "entrypoint",
-                f"{entrypoint} is not in files",
-                "create it and list it there.",
-                True,
-            )
-        elif not interpreter(first_line(files[entrypoint])):
-            fix = "start it with one, such as #!/bin/sh, and save it as UTF-8."
-            yield "entrypoint", f"{entrypoint} has no #! line", fix, True
-    if isinstance(trigger, str) and trigger not in TRIGGERS:
-        yield "trigger", f"no provider knows {trigger}", suggest(trigger, TRIGGERS), False
-    elif trigger in TRIGGERS and trigger not in TOOL_TRIGGERS:
-        if hook.get("when"):
-            yield "when", f"{trigger} has no command or paths to match", "remove it.", True
-        if hook.get("tools"):
-            yield "tools", f"{trigger} has no tool, so this is ignored", "remove it.", False
-    if isinstance(hook.get("when"), dict) and not any(hook["when"].values()):
-        yield "when", "it has no glob", "add one under command or paths, or remove it.", True
-    when, tools = hook.get("when"), hook.get("tools")
-    globbed = [key for key in when if when[key]] if isinstance(when, dict) else []
-    if globbed and tools and isinstance(tools, list) and not can_match(globbed, tools):
+def _entrypoint_flaws(hook: dict[str, Any], files: Mapping[str, bytes]) -> Iterator[_Flaw]:
+    entrypoint = hook.get("entrypoint")
+    if not isinstance(entrypoint, str):
+        return
+    if why := why_unsafe(entrypoint):
+        yield _Flaw("entrypoint", f"{entrypoint} {why}", INSIDE)
+    elif entrypoint not in files:
+        yield _Flaw("entrypoint", f"{entrypoint} is not in files", "create it and list it there.")
+    elif files[entrypoint].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        yield _Flaw("entrypoint", f"{entrypoint} is saved as UTF-16", "save it as UTF-8.")
+    elif not interpreter(first_line(files[entrypoint])):
+        program = _PROGRAMS.get(entrypoint.rpartition(".")[2].lower(), "/bin/sh")
+        fix = f"start it with one, such as #!{program}, and save it as UTF-8."
+        yield _Flaw("entrypoint", f"{entrypoint} has no #! line", fix)
+
+
+def _trigger_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+    trigger = hook.get("trigger")
+    if not isinstance(trigger, str) or trigger in TOOL_TRIGGERS:
+        return
+    if trigger not in TRIGGERS:
+        fix = suggest(trigger, TRIGGERS)
+        yield _Flaw("trigger", f"no provider knows {trigger}", fix, fatal=False)
+        return
+    if hook.get("when"):
+        yield _Flaw("when", f"{trigger} has no command or paths to match", "remove it.")
+    if hook.get("tools"):
+        message = f"{trigger} has no tool, so this is ignored"
+        yield _Flaw("tools", message, "remove it.", fatal=False)
+
+
+def _when_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+    when = hook.get("when")
+    if not isinstance(when, dict):
+        return
+    globbed = [key for key, globs in when.items() if globs]
+    tools = hook.get("tools")
+    if not globbed:
+        yield _Flaw("when", "it has no glob", "add one under command or paths, or remove it.")
+    elif tools and isinstance(tools, list) and not can_match(globbed, tools):
+        message = f"it can never match the tools {', '.join(map(str, tools))}"
         fix = "command is matched for shell calls, and paths for the other tools."
-        yield "when", f"it can never match the tools {', '.join(map(str, tools))}", fix, False
+        yield _Flaw("when", message, fix, fatal=False)
+
+
+def _background_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
     if hook.get("background") is True and (hook.get("needs") or hook.get("on_error") == "block"):
         fix = 'remove background, or remove needs and "on_error": "block".'
-        yield "background", "a background hook's answer is ignored", fix, True
-    if matcher and hook.get("protocol") != "claude":
-        yield "matcher", "it is only for protocol claude", "use tools and when instead.", True
-    elif isinstance(matcher, str) and matcher != "*":
-        try:
-            re.compile(matcher)
-        except re.error as error:
-            yield "matcher", f"not a regular expression ({error})", "correct it.", True
+        yield _Flaw("background", "a background hook's answer is ignored", fix)
+
+
+def _matcher_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+    matcher = hook.get("matcher")
+    if matcher and hook.get("protocol", "hubbound") == "hubbound":
+        message = "it is only for protocol claude and the other agents' protocols"
+        yield _Flaw("matcher", message, "use tools and when instead.")
+    elif isinstance(matcher, str) and (why := matcher_problem(matcher)):
+        yield _Flaw("matcher", why, "correct it.")
+
+
+def _misplaced_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+    if "max_rounds" in hook and hook.get("trigger") not in STOP_TRIGGERS:
+        yield _Flaw("max_rounds", f"it is only for {' and '.join(STOP_TRIGGERS)}", "remove it.")
+    if "exact" in hook and hook.get("protocol", "hubbound") == "hubbound":
+        yield _Flaw("exact", "it needs an agent's protocol", "set protocol, or remove it.")

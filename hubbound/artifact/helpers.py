@@ -1,135 +1,86 @@
-"""Find the files that a script sources or imports, by reading it: sh, Python and Node."""
+"""Find the helpers and packages that an artifact's scripts load, and that it lacks."""
 
+import os
 import posixpath
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from hubbound.artifact.model import Artifact
+from hubbound.artifact.uses import ALLOW_MARK, MAX_ROOTS, Use, uses
 from hubbound.errors import Problem
-from hubbound.files.text import first_line
-from hubbound.runtime.system import SHELLS, language
 
-ALLOW_MARK = "hubbound: allow-missing"
-_LANGUAGES = {
-    ".sh": "sh",
-    ".bash": "sh",
-    ".py": "python",
-    ".js": "node",
-    ".cjs": "node",
-    ".mjs": "node",
+# Well-known modules that are not named like their package.
+_PACKAGE_OF = {
+    "Crypto": "pycryptodome",
+    "PIL": "pillow",
+    "bs4": "beautifulsoup4",
+    "cv2": "opencv",
+    "fitz": "pymupdf",
+    "google": "protobuf",
+    "pkg_resources": "setuptools",
+    "sklearn": "scikit-learn",
 }
-_SOURCED = r"(?:^|[;&|({]|\bthen|\bdo|\belse)\s*(?:\.|source)\s+((?:\$\([^\n]*\)|[^\s;&|])+)"
-_SHELL_PATH = r"(\$\(.*\)|`.*`|\$\{[^}]*\}|\$\w+|\.)/([\w./ -]+)"
-_PYTHON_IMPORT = r"\s*(?:from\s+([\w.]+)\s+)?import\s+\(?([\w., ]*)"
-_NODE_IMPORT = r"""(?:\brequire\s*\(|\bimport\s*\(?|\bfrom)\s*['"](\.\.?/[^'"]*)['"]"""
-_NODE_JOINED = r"""\bjoin\(\s*__dirname\s*((?:,\s*['"][^'"]+['"]\s*)+)\)"""
-
-
-class Use(NamedTuple):
-    """A line that needs one of some files, given relative to the script's top folder."""
-
-    line: int
-    candidates: list[str]
-    #: False when the line may just as well mean an installed package or a file of the project.
-    certain: bool
-    module: str = ""
-
-
-def uses(path: str, data: bytes, roots: tuple[str, ...] = ()) -> Iterator[Use]:
-    """What a script loads. Python also looks for modules in `roots`."""
-    program = language(first_line(data))
-    kind = "sh" if program in SHELLS else program.rstrip("0123456789.")
-    kind = kind or _LANGUAGES.get(posixpath.splitext(path)[1], "")
-    reader = {"sh": _shell, "python": _python, "node": _node}.get(kind)
-    if reader is None:
-        return
-    folder = posixpath.dirname(path)
-    for number, line in enumerate(data.decode(errors="replace").split("\n"), start=1):
-        if (
-            len(line) < 1000
-            and ALLOW_MARK not in line
-            and not line.lstrip().startswith(("#", "//"))
-        ):
-            for candidates, certain, module in reader(line, (folder, *roots)):
-                yield Use(number, list(map(posixpath.normpath, candidates)), certain, module)
 
 
 def helper_problems(artifact: Artifact, folder: Path | None) -> Iterator[Problem]:
     """Helpers that are loaded but not listed. `folder` is where the artifact came from."""
-    roots = ("", *(posixpath.dirname(hook.entrypoint) for hook in artifact.manifest.hooks))
+    roots = dict.fromkeys(posixpath.dirname(hook.entrypoint) for hook in artifact.manifest.hooks)
+    first_roots = list(roots)[:MAX_ROOTS]
+    modules = {part.removesuffix(".py") for path in artifact.files for part in path.split("/")}
+    modules |= sys.stdlib_module_names
+    fix = f"add it to files, or mark the line with `{ALLOW_MARK}` in a comment."
+    packages = _declared_packages(artifact)
+    npm_packages = _npm_packages(artifact)
     for path, data in artifact.files.items():
-        for use in uses(path, data, roots):
+        nearby = first_roots
+        if len(roots) >= MAX_ROOTS:
+            nearby = [str(above) for above in Path(path).parents if str(above) in roots] + nearby
+        for use in uses(path, data, ("", *nearby)):
             if any(candidate in artifact.files for candidate in use.candidates):
                 continue
-            present = [name for name in use.candidates if folder and (folder / name).is_file()]
-            fix = f"add it to files, or mark the line with `{ALLOW_MARK}` in a comment."
+            present = [name for name in use.candidates if folder and os.path.isfile(folder / name)]
             if present or use.certain:
                 message = f"it loads {(present or use.candidates)[0]}, which is not in files"
-                yield Problem(path, f"line {use.line}", message, fix)
-            elif use.module and not _provides(artifact, use.module):
+                yield Problem(path, f"line {use.line}", message, fix, fatal=not use.is_advisory)
+            elif use.package and use.package not in npm_packages:
+                message = f"it imports {use.package}, which no package.json in files declares"
+                advice = "add package.json and package-lock.json to files."
+                yield Problem(path, f"line {use.line}", message, advice, fatal=False)
+            elif use.module and use.module not in modules and not _may_provide(packages, use):
                 message = f"{use.module} is neither in files nor in Python's standard library"
-                yield Problem(path, f"line {use.line}", message, fix, fatal=False)
+                advice = f"declare its package in a PEP 723 header, {fix}"
+                yield Problem(path, f"line {use.line}", message, advice, fatal=False)
 
 
-def _provides(artifact: Artifact, module: str) -> bool:
-    names = {part.removesuffix(".py") for path in artifact.files for part in path.split("/")}
-    return module in names or module in sys.stdlib_module_names
+def _declared_packages(artifact: Artifact) -> set[str]:
+    """The names in the entrypoints' PEP 723 headers, whoever installs them."""
+    names = set()
+    for entrypoint in {hook.entrypoint for hook in artifact.manifest.hooks}:
+        _, _, rest = artifact.files[entrypoint].partition(b"# /// script")
+        header = rest.partition(b"# ///")[0].decode(errors="replace")
+        if header:
+            names.update(re.findall(r"""[\[,#]\s{0,80}["']([A-Za-z0-9][\w.-]*)""", header))
+    return names
 
 
-_Found = Iterator[tuple[list[str], bool, str]]
+def _npm_packages(artifact: Artifact) -> set[str]:
+    """Those that it ships, and every name in a package.json of its own."""
+    names = set()
+    for path, data in artifact.files.items():
+        if "node_modules/" in path:
+            names.update(re.findall(r"node_modules/((?:@[^/]+/)?[^/]+)", path))
+        elif posixpath.basename(path) == "package.json":
+            names.update(data.decode(errors="replace").split('"'))
+    return names
 
 
-def _shell(line: str, roots: tuple[str, ...]) -> _Found:
-    if "." not in line and "source" not in line:
-        return
-    for word in re.findall(_SOURCED, line):
-        bare = word.replace('"', "").replace("'", "")
-        match = re.fullmatch(_SHELL_PATH, bare)
-        base, name = match.groups() if match else (".", bare)
-        if (
-            "$" in name
-            or name.startswith(("/", "~"))
-            or re.search("HOME|PROJECT_DIR|DATA_DIR", base)
-        ):
-            continue
-        from_top = "HUBBOUND_HOOK_DIR" in base or "PLUGIN_ROOT" in base
-        beside = re.search(r"\$\{?0|BASH_SOURCE", base) is not None
-        candidates = [name] if from_top else [posixpath.join(root, name) for root in roots]
-        optional = re.search(r"-[fer] ", line) is not None
-        yield candidates, (from_top or beside) and not optional, ""
+def _may_provide(packages: set[str], use: Use) -> bool:
+    """Only an index could say for sure which modules a package has, so likeness has to do."""
+    module = _letters(_PACKAGE_OF.get(use.module, use.module))
+    return any(module in name or name in module for name in map(_letters, packages))
 
 
-def _python(line: str, roots: tuple[str, ...]) -> _Found:
-    match = re.match(_PYTHON_IMPORT, line) if "import" in line else None
-    if not match:
-        return
-    source = match[1] or ""
-    names = [name.split()[0] for name in match[2].split(",") if name.strip()]
-    dots = len(source) - len(source.lstrip("."))
-    if dots:
-        roots = (posixpath.join(roots[0], *[".."] * (dots - 1)),)
-    package = source.lstrip(".")
-
-    def files(module: str) -> list[str]:
-        stems = [posixpath.join(root, *module.split(".")) for root in roots]
-        return [stem + ending for stem in stems for ending in (".py", "/__init__.py")]
-
-    if package:
-        yield files(package), bool(dots), "" if dots else package.partition(".")[0]
-    for name in names:
-        module = f"{package}.{name}".lstrip(".")
-        yield files(module), False, "" if source else name.partition(".")[0]
-
-
-def _node(line: str, roots: tuple[str, ...]) -> _Found:
-    if line.lstrip().startswith(("*", "/*")):
-        return
-    for name in re.findall(_NODE_IMPORT, line):
-        stem = posixpath.join(roots[0], name)
-        endings = ("", ".js", ".cjs", ".mjs", ".json", "/index.js")
-        yield [stem + ending for ending in endings], True, ""
-    for arguments in re.findall(_NODE_JOINED, line):
-        yield [posixpath.join(roots[0], *re.findall(r"""['"]([^'"]+)['"]""", arguments))], False, ""
+def _letters(name: str) -> str:
+    return re.sub(r"[-_.]", "", name.lower())

@@ -1,11 +1,14 @@
-"""Is the program that a script needs on this machine?"""
+"""Are the programs that an artifact needs on this machine?"""
 
 import re
-import shutil
 
+from hubbound.artifact.dependencies.declared import declared_by
+from hubbound.artifact.model import Artifact
+from hubbound.files.programs import find
 from hubbound.files.text import first_line
 from hubbound.machine import Machine
-from hubbound.runtime.system import SHELLS, interpreter, language
+from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.shebang import SHELLS, interpreter, language
 
 # An unindented line that starts one of the artifact's own scripts, as an import writes it.
 _RUNNER = (
@@ -17,11 +20,29 @@ _RUNNER = (
 
 def missing_interpreter(script: bytes, machine: Machine) -> str:
     """The program that this machine lacks for a script's `#!` line or a wrapper's command."""
-    line, path = first_line(script), machine.env.get("PATH", "")
+    line = first_line(script)
     needed = interpreter(line)[:1]
-    if needed and needed[0].endswith("/env"):
+    if WINDOWS:  # the dispatcher goes by the name alone
+        needed = [language(line)] if needed else []
+    elif needed and needed[0].endswith("/env"):
         needed.append(language(line))
     if language(line) in SHELLS and b"HUBBOUND_HOOK_DIR" in script:
-        runners = [runner.decode() for runner in re.findall(_RUNNER, script[:4096])]
-        needed += [] if b"PATH=" in script or b"activate" in script else runners
-    return next((program for program in needed if not shutil.which(program, path=path)), "")
+        runners = re.findall(_RUNNER, script[:4096])
+        if runners and b"PATH=" not in script and b"activate" not in script:
+            needed += [runner.decode() for runner in runners]
+    missing = next((program for program in needed if not find(program, machine.env)), "")
+    if WINDOWS:
+        from hubbound.runtime.windows_programs import title_of
+
+        return title_of(missing)
+    return missing
+
+
+def lacking_programs(artifact: Artifact, machine: Machine) -> list[str]:
+    """For each program that an artifact requires and this machine lacks, what is needed."""
+    programs = declared_by(artifact).programs
+    if not programs:
+        return []
+    from hubbound.artifact.requires import unmet
+
+    return list(unmet(programs, machine))

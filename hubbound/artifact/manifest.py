@@ -5,8 +5,7 @@ from typing import Annotated, Literal, get_args
 import msgspec
 from msgspec import Meta
 
-from hubbound.runtime.event import STOP_TRIGGERS
-from hubbound.runtime.hooks import DEFAULT_TIMEOUT
+from hubbound.runtime.contract import DEFAULT_TIMEOUT, STOP_TRIGGERS
 
 MANIFEST_NAMES = ("hubbound.json", "hubbound.toml")
 
@@ -27,11 +26,19 @@ Trigger = Literal[
     "agent_error",
     "cron_fired",
     "webhook_received",
+    "notification",
 ]
 TRIGGERS: tuple[Trigger, ...] = get_args(Trigger)
 ToolKind = Literal["shell", "read", "write", "search", "fetch", "subagent", "mcp"]
 TOOL_KINDS: tuple[ToolKind, ...] = get_args(ToolKind)
-Need = Literal["block", "context", "approve", "rewrite"]
+Need = Literal["block", "context", "approve", "rewrite", "redact", "message"]
+Protocol = Literal[
+    "hubbound", "claude", "codex", "gemini", "copilot", "qwen", "cursor", "bob", "devin", "xbot"
+]
+Mode = Literal["enforce", "ask", "observe"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+OptionType = Literal["string", "number", "boolean", "list"]
+Value = str | int | float | bool | list[str]
 
 # "$" would also match before a final newline.
 END = r"$(?!\n)"
@@ -59,6 +66,22 @@ Tool = Annotated[
         description=f"Use one of {', '.join(TOOL_KINDS)}, or mcp:SERVER.",
     ),
 ]
+OptionName = Annotated[
+    str,
+    Meta(
+        pattern=f"^[A-Za-z][A-Za-z0-9_-]*{END}",
+        max_length=64,
+        description="Use a letter, then letters, digits, _ and -, as in max_lines.",
+    ),
+]
+Program = Annotated[
+    str,
+    Meta(
+        pattern=f"^[A-Za-z0-9][A-Za-z0-9_.+-]*{END}",
+        max_length=64,
+        description="Name a program on PATH, as in jq.",
+    ),
+]
 
 
 class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -70,6 +93,25 @@ class When(Model, frozen=True):
 
     command: list[str] = []
     paths: list[str] = []
+
+
+class Exact(Model, frozen=True):
+    """Run the script as the agent of its protocol does, with that agent's folder and rules."""
+
+    event: Annotated[
+        str, Meta(max_length=64, description="Its event, if the agent has two for the trigger.")
+    ] = ""
+    condition: Annotated[str, Meta(description="The handler's if, as in Bash(git *).")] = (
+        msgspec.field(default="", name="if")
+    )
+    plugin: Annotated[bool, Meta(description="It gets a plugin's variables.")] = False
+    turn: Annotated[
+        int, Meta(ge=0, description="Its place among the hooks that run one after another.")
+    ] = 0
+    uses: Annotated[
+        list[Literal["transcript", "env_file", "ending", "late_answer"]],
+        Meta(description="What it relies on that HubBound cannot translate."),
+    ] = []
 
 
 class Hook(Model, frozen=True):
@@ -94,20 +136,42 @@ class Hook(Model, frozen=True):
     on_error: Literal["allow", "block"] = "allow"
     needs: list[Need] | None = None
     background: bool = False
-    protocol: Literal["hubbound", "claude"] = "hubbound"
+    protocol: Protocol = "hubbound"
     matcher: Annotated[
-        str, Meta(description="With protocol claude: Claude Code's matcher, as in Edit|Write.")
+        str, Meta(description="With an agent's protocol: its matcher, as in Edit|Write.")
     ] = ""
+    max_rounds: (
+        Annotated[
+            int, Meta(ge=1, le=10_000, description="Give a number of rounds, from 1 to 10000.")
+        ]
+        | None
+    ) = None
+    exact: Exact | None = None
 
     @property
     def abilities(self) -> list[Need]:
         """What the hook relies on: its `needs`, or what its trigger is usually for."""
-        if self.needs is not None or self.background:
-            return self.needs or []
-        blocks = self.trigger in ("pre_action", "prompt_submit", *STOP_TRIGGERS)
-        informs = self.trigger in ("session_start", "prompt_submit")
-        usual: dict[Need, bool] = {"block": blocks, "context": informs}
-        return [need for need, wanted in usual.items() if wanted]
+        if self.needs is not None:
+            return self.needs
+        if self.background:
+            return []
+        usual: list[Need] = []
+        if self.trigger in ("pre_action", "prompt_submit", *STOP_TRIGGERS):
+            usual.append("block")
+        if self.trigger in ("session_start", "prompt_submit"):
+            usual.append("context")
+        return usual
+
+
+class Option(Model, frozen=True):
+    """A value that users may set. Without a default, they must."""
+
+    type: OptionType
+    default: Value | None = None
+    description: Annotated[str, Meta(max_length=1000)] = ""
+    choices: Annotated[
+        list[str | int | float], Meta(description="The only values, or items, that are allowed.")
+    ] = []
 
 
 class Manifest(Model, frozen=True):
@@ -124,6 +188,10 @@ class Manifest(Model, frozen=True):
     ]
     description: Annotated[str, Meta(max_length=1000)] = ""
     schema: str = msgspec.field(default="", name="$schema")
+    options: dict[OptionName, Option] = {}
+    requires: Annotated[
+        dict[Program, str], Meta(description='Give programs and versions, as in {"jq": "*"}.')
+    ] = {}
 
     @property
     def hooks(self) -> list[Hook]:

@@ -8,6 +8,7 @@ import msgspec
 
 from hubbound.artifact.checks import file_problems, hook_problems
 from hubbound.artifact.manifest import Manifest
+from hubbound.artifact.options import declaration_problems
 from hubbound.errors import Problem
 from hubbound.files.shape import invalid, problems_in
 from hubbound.files.text import MB
@@ -39,10 +40,28 @@ def build(
     if any(problem.fatal for problem in problems):
         raise invalid(file, problems)
     manifest = msgspec.convert(values, Manifest)
+    if declared := _declaration_problems(manifest, file):
+        raise invalid(file, problems + declared)
     hooks = manifest.hooks
-    content = hooks if len(hooks) > 1 else hooks[0]
-    listed = msgspec.structs.replace(manifest, content=content, files=list(clean), schema="")
+    listed = msgspec.structs.replace(
+        manifest,
+        content=hooks if len(hooks) > 1 else hooks[0],
+        files=list(clean),
+        schema="",
+        # Sorted, so that the digest outlasts a formatter that sorts a receipt's keys.
+        options=dict(sorted(manifest.options.items())),
+        requires=dict(sorted(manifest.requires.items())),
+    )
     return Artifact(listed, clean, problems)
+
+
+def _declaration_problems(manifest: Manifest, file: str) -> list[Problem]:
+    problems = list(declaration_problems(manifest.options, file))
+    if manifest.requires:
+        from hubbound.artifact.requires import constraint_problems
+
+        problems += constraint_problems(manifest.requires, file)
+    return problems
 
 
 def is_program(data: bytes) -> bool:
@@ -56,6 +75,5 @@ def _normalised(path: str, data: bytes) -> bytes:
     is_script = text.startswith(b"#!") or path.endswith((".sh", ".bash"))
     if not is_script or b"\0" in text:
         return data
-    while b"\r\n" in text:
-        text = text.replace(b"\r\n", b"\n")
-    return text
+    *lines, last = text.split(b"\r\n")
+    return b"\n".join([*(line.rstrip(b"\r") for line in lines), last])

@@ -1,17 +1,20 @@
 """Read a manifest's text, and bring the ways people spell its values to one form."""
 
 import itertools
-import math
 import re
+from collections.abc import Callable, Iterator
 from typing import Any
+
+import msgspec
 
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
-from hubbound.files.text import RETRY, decode_strictly, parse_toml
+from hubbound.files.text import MAX_TEXT, MB, RETRY, decode_strictly, parse_toml
 
 _TRIGGERS = {trigger.replace("_", ""): trigger for trigger in TRIGGERS}
 _MAX_CHOICES = 200
+_BRACES = r"\{([^{},]*,[^{}]*)\}"
 
 
 def read_manifest(data: bytes, file: str) -> dict[str, Any]:
@@ -24,56 +27,79 @@ def read_manifest(data: bytes, file: str) -> dict[str, Any]:
         values = document.value
     if not isinstance(values, dict):
         raise HubBoundError(f"{file} must hold one object: name, version, content, files.", RETRY)
-    if re.search("[\ud800-\udfff]", "".join(_texts(values))):
-        raise HubBoundError(f"{file} has a \\u escape that is half a character.", RETRY)
-    values = _tidy(values, name=str.strip, version=str.strip, files=_Each(_path))
+    try:
+        msgspec.json.encode(values)
+    except UnicodeEncodeError:
+        raise HubBoundError(f"{file} has a \\u escape that is half a character.", RETRY) from None
+    values = _without_nulls(values)
+    _tidy_texts(values, name=str.strip, version=str.strip)
+    _tidy_lists(values, files=_path)
     content = values.get("content")
-    if isinstance(content, list | dict):
-        values["content"] = (
-            list(map(_hook, content)) if isinstance(content, list) else _hook(content)
-        )
+    if isinstance(content, list):
+        values["content"] = [_hook(hook) for hook in content]
+    elif isinstance(content, dict):
+        values["content"] = _hook(content)
+    _expand_braces(values.get("content"), file)
     return values
+
+
+def listed_files(values: dict[str, Any]) -> Iterator[tuple[int, str]]:
+    """The texts under `files`, with their indexes. Anything else is left for the checks."""
+    if isinstance(values.get("files"), list):
+        for index, item in enumerate(values["files"]):
+            if isinstance(item, str):
+                yield index, item
 
 
 def _hook(values: Any) -> Any:
     if not isinstance(values, dict):
         return values
-    hook = _tidy(
-        values,
+    hook = _without_nulls(values)
+    _tidy_texts(
+        hook,
         trigger=_trigger,
         hook_category=_word,
         entrypoint=_path,
         on_error=_word,
         protocol=_word,
-        tools=_Each(_tool),
-        needs=_Each(_word),
     )
+    _tidy_lists(hook, tools=_tool, needs=_word)
+    # Only for Claude Code's protocol is there an older way, which stays the default.
+    is_implied = hook.get("protocol", "hubbound") not in ("hubbound", "claude")
+    if hook.get("exact", is_implied) is True:
+        hook["exact"] = {}
+    elif hook.get("exact") is False and not is_implied:
+        del hook["exact"]
     if isinstance(hook.get("when"), dict):
-        hook["when"] = _tidy(hook["when"], command=_Each(str), paths=_Each(_glob))
-        if isinstance(paths := hook["when"].get("paths"), list):
-            hook["when"]["paths"] = [glob for item in paths for glob in _without_braces(item)]
+        hook["when"] = _when(hook["when"])
     return hook
 
 
-def _tidy(values: dict[str, Any], **rules: Any) -> dict[str, Any]:
-    """Apply each key's rule to a value that is text, or a list for the keys that take lists."""
-    tidy = {key: value for key, value in values.items() if value is not None}
+def _when(values: dict[str, Any]) -> dict[str, Any]:
+    when = _without_nulls(values)
+    _tidy_lists(when, command=str, paths=_glob)
+    return when
+
+
+def _without_nulls(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _tidy_texts(values: dict[str, Any], **rules: Callable[[str], str]) -> None:
+    """Apply each key's rule to its value. One of the wrong type is left for the checks."""
     for key, rule in rules.items():
-        value = tidy.get(key)
-        if isinstance(value, str) or (isinstance(value, list) and isinstance(rule, _Each)):
-            tidy[key] = rule(value)
-    return tidy
+        if isinstance(values.get(key), str):
+            values[key] = rule(values[key])
 
 
-class _Each:
-    """A rule for every item of a list. A lone string counts as a list of one."""
-
-    def __init__(self, rule: Any) -> None:
-        self.rule = rule
-
-    def __call__(self, value: str | list[Any]) -> list[Any]:
-        items = [value] if isinstance(value, str) else value
-        return [self.rule(item) if isinstance(item, str) else item for item in items]
+def _tidy_lists(values: dict[str, Any], **rules: Callable[[str], str]) -> None:
+    """Apply each key's rule to the texts in its list. A lone text counts as a list of one."""
+    for key, rule in rules.items():
+        items = values.get(key)
+        if isinstance(items, str):
+            items = [items]
+        if isinstance(items, list):
+            values[key] = [rule(item) if isinstance(item, str) else item for item in items]
 
 
 def _word(text: str) -> str:
@@ -92,7 +118,9 @@ def _tool(text: str) -> str:
 def _path(text: str) -> str:
     path = text.strip().replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
-    return "/" * path.startswith("/") + "/".join(parts)
+    if path.startswith("/"):
+        return "/" + "/".join(parts)
+    return "/".join(parts)
 
 
 def _glob(text: str) -> str:
@@ -100,22 +128,40 @@ def _glob(text: str) -> str:
     return f"{glob}*" if glob.endswith("/") else glob
 
 
-def _without_braces(glob: Any) -> list[Any]:
-    """`*.{py,js}` as the globs that it stands for, since the dispatcher knows no braces."""
+def _expand_braces(content: Any, file: str) -> None:
+    """Write `*.{py,js}` as the globs that it stands for, since the dispatcher knows no braces."""
+    room = MAX_TEXT
+    for when in _whens_with_paths(content):
+        globs = []
+        for glob in itertools.chain.from_iterable(map(_without_braces, when["paths"])):
+            globs.append(glob)
+            room -= len(str(glob)) + len('"",')
+            if room < 0:
+                message = f"{file} is over {MAX_TEXT // MB} MB once its braces are written out."
+                raise HubBoundError(message, "use * in place of some of them.")
+        when["paths"] = globs
+
+
+def _whens_with_paths(content: Any) -> Iterator[dict[str, Any]]:
+    hooks = content if isinstance(content, list) else [content]
+    for hook in hooks:
+        match hook:
+            case {"when": {"paths": list()}}:
+                yield hook["when"]
+
+
+def _without_braces(glob: Any) -> Iterator[Any]:
     if not isinstance(glob, str):
-        return [glob]
+        yield glob
+        return
     # The choices stand at the odd places.
-    pieces = re.split(r"\{([^{},]*(?:,[^{},]*)+)\}", glob)
+    pieces = re.split(_BRACES, glob)
     choices = [piece.split(",") if at % 2 else [piece] for at, piece in enumerate(pieces)]
-    if math.prod(map(len, choices)) > _MAX_CHOICES:
-        message = f"the glob {glob[:60]} stands for more than {_MAX_CHOICES} others."
-        raise HubBoundError(message, "use * in place of some of its braces.")
-    return [_glob("".join(chosen)) for chosen in itertools.product(*choices)]
-
-
-def _texts(value: Any) -> list[str]:
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    if isinstance(value, list):
-        return [text for item in value for text in _texts(item)]
-    return [value] if isinstance(value, str) else []
+    count = 1
+    for choice in choices:
+        count *= len(choice)
+        if count > _MAX_CHOICES:
+            message = f"the glob {glob[:60]} stands for more than {_MAX_CHOICES} others."
+            raise HubBoundError(message, "use * in place of some of its braces.")
+    for chosen in itertools.product(*choices):
+        yield _glob("".join(chosen))

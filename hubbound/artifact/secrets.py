@@ -1,5 +1,6 @@
 """Find credentials in an artifact before it is shared. Findings never repeat the secret."""
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -16,11 +17,12 @@ _KINDS = {
     "an AWS access key": rb"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
     "a Slack token": rb"\bxox[abeprs]-[A-Za-z0-9-]{10,}",
     "a Slack webhook": rb"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
-    "an API key": rb"\bsk-(?=[\w-]{0,200}[0-9])(?:(?:ant|proj)-[\w-]{20,}|[A-Za-z0-9]{32,})",
+    "an API key": rb"\bsk-(?=(?:ant|proj)-[\w-]{20}|[A-Za-z0-9]{32})[A-Za-z_-]{0,200}+[0-9]",
     "a Stripe key": rb"\b[sr]k_live_[A-Za-z0-9]{16,}",
     "a Google API key": rb"\bAIza[\w-]{35}",
     "a package registry token": rb"\bnpm_[A-Za-z0-9]{36}|\bpypi-Ag[\w-]{50,}|\bhf_[A-Za-z0-9]{34}",
-    "a signed web token": rb"\beyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,}",
+    # One try for each run of letters and dashes, however many times it holds eyJ.
+    "a signed web token": rb"(?<![\w-])(?>[\w-]*?\beyJ)[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10}",
     "a password in a URL": rb"://[^\s/:@$]{1,100}:[^\s/@$%{<*]{6,200}@",
     "a token": rb"(?i:token|secret|password|api_?key|access_key)[\"']?\s{0,3}[=:]\s{0,3}[\"']?"
     rb"(?=[A-Za-z/+]{0,200}[0-9])(?=[0-9/+]{0,200}[A-Za-z])[A-Za-z0-9/+]{24,}",
@@ -42,10 +44,18 @@ def secret_problems(artifact: Artifact) -> Iterator[Problem]:
             yield from _in_file(path, data)
 
 
+def kind_of_secret(text: str) -> str:
+    """What kind of secret a text seems to hold, or nothing."""
+    data = text.encode(errors="replace")
+    return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, data)), "")
+
+
 def _in_file(path: str, data: bytes) -> Iterator[Problem]:
-    suspects = {kind: pattern for kind, pattern in _KINDS.items() if re.search(pattern, data)}
-    for number, line in enumerate(data.split(b"\n") if suspects else [], start=1):
-        kind = next((kind for kind, pattern in suspects.items() if re.search(pattern, line)), None)
-        if kind and ALLOW_MARK.encode() not in line:
+    suspects = {kind: re.compile(text) for kind, text in _KINDS.items() if re.search(text, data)}
+    if not suspects:
+        return
+    for number, line in enumerate(io.BytesIO(data), start=1):
+        kinds = [kind for kind, pattern in suspects.items() if pattern.search(line)]
+        if kinds and ALLOW_MARK.encode() not in line:
             fix = f"read it from the environment, or mark a false alarm with `# {ALLOW_MARK}`."
-            yield Problem(path, f"line {number}", f"this looks like {kind}", fix)
+            yield Problem(path, f"line {number}", f"this looks like {kinds[0]}", fix)

@@ -8,11 +8,27 @@ from hubbound.artifact.manifest import TRIGGERS
 from hubbound.artifact.model import build
 from hubbound.authoring.cases import CASES_FILE
 from hubbound.errors import HubBoundError, suggest
-from hubbound.runtime.event import STOP_TRIGGERS
+from hubbound.runtime.contract import STOP_TRIGGERS, WINDOWS
 
-Language = Literal["sh", "python", "node"]
-_SCRIPTS = {"sh": "hook.sh", "python": "hook.py", "node": "hook.js"}
+Language = Literal["sh", "python", "node", "typescript", "powershell"]
+#: Windows has no sh of its own.
+USUAL_LANGUAGE: Language = "python" if WINDOWS else "sh"
+_SCRIPTS = {
+    "sh": "hook.sh",
+    "python": "hook.py",
+    "node": "hook.js",
+    "typescript": "hook.mts",
+    "powershell": "hook.ps1",
+}
+#: The versions of Node that strip types without a flag.
+TYPESCRIPT_NODE = ">=22.18," + ",".join(f"!=23.{minor}.*" for minor in range(6))
 _GUARDED = {"pre_action": "command", "permission_request": "command", "prompt_submit": "prompt"}
+_OPTIONS = {
+    "guard": {"deny": {"type": "list", "default": ["forbidden"], "description": "Words to refuse"}},
+    "stop": {"file": {"type": "string", "default": "UNFINISHED", "description": "The work left"}},
+    "context": {"note": {"type": "string", "default": "", "description": "More for the model"}},
+    "observer": {"file": {"type": "string", "default": "events.log", "description": "The log"}},
+}
 
 
 def scaffold(name: str, trigger: str, language: Language) -> dict[str, bytes]:
@@ -21,9 +37,9 @@ def scaffold(name: str, trigger: str, language: Language) -> dict[str, bytes]:
         raise HubBoundError(f"there is no trigger called {trigger}.", suggest(trigger, TRIGGERS))
     if language not in _SCRIPTS:
         raise HubBoundError(f"there is no template for {language}.", suggest(language, _SCRIPTS))
-    subject, script = _GUARDED.get(trigger, ""), _SCRIPTS[language]
-    others = {"session_start": "context", **dict.fromkeys(STOP_TRIGGERS, "stop")}
-    kind = "guard" if subject else others.get(trigger, "observer")
+    subject = _GUARDED.get(trigger, "")
+    script = _SCRIPTS[language]
+    kind = _kind_for(trigger)
     words = {
         "NAME": name,
         "TRIGGER": trigger,
@@ -38,21 +54,36 @@ def scaffold(name: str, trigger: str, language: Language) -> dict[str, bytes]:
         hook["tools"] = ["shell"]
     if kind == "guard":
         hook |= {"on_error": "block", "needs": ["block"]}
-    manifest = {
+    manifest: dict[str, Any] = {
         "name": name,
         "version": "0.1.0",
         "description": f"Refuse forbidden {subject}s" if subject else f"Runs on {trigger}",
+        "options": _OPTIONS[kind],
         "content": hook,
         "files": list(files),
     }
+    if language == "typescript":
+        manifest["requires"] = {"node": TYPESCRIPT_NODE}
     build(manifest, files, "the new manifest")
     return {"hubbound.json": json.dumps(manifest, indent=2).encode() + b"\n", **files}
 
 
+def _kind_for(trigger: str) -> str:
+    if trigger in _GUARDED:
+        return "guard"
+    if trigger in STOP_TRIGGERS:
+        return "stop"
+    if trigger == "session_start":
+        return "context"
+    return "observer"
+
+
 def _render(file: str, kind: str, words: dict[str, str]) -> bytes:
     """A line `@guard` starts the part for that kind; `@other` is for all but guards."""
-    lines, wanted = [], True
-    for line in (Path(__file__).parent / "templates" / f"{file}.in").read_text().splitlines(True):
+    template = Path(__file__).parent / "templates" / f"{file}.in"
+    lines = []
+    wanted = True
+    for line in template.read_text().splitlines(keepends=True):
         if line.startswith("@") and line[1].islower():
             part = line[1:].strip()
             wanted = part in (kind, "all") or (part == "other" and kind != "guard")

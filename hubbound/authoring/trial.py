@@ -1,9 +1,9 @@
-"""Run cases through the real registered commands of a scratch install, and judge them."""
+"""Run cases through the real registered commands of a scratch install."""
 
-import json
 import re
 import shutil
 import time
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -12,20 +12,20 @@ import msgspec
 from hubbound.artifact.manifest import Manifest
 from hubbound.artifact.model import is_program
 from hubbound.authoring.cases import DATA_PREFIX, Case, other_fields, tool_call, trigger_of
+from hubbound.authoring.in_place import fire_in_place
+from hubbound.authoring.judging import NO_HOOK, judge, summary_of, warnings_in
 from hubbound.files import programs
-from hubbound.files.transaction import Step, apply
-from hubbound.install.log import LogEntry, read_entries
-from hubbound.install.store import Store
-from hubbound.provider.adapter import Adapter, Event
-from hubbound.provider.native import Json, fire, native_payload, native_tool
-from hubbound.provider.site import open_config, our_handlers
-from hubbound.provider.verdicts import Verdict, verdict_of
-from hubbound.runtime.event import TOOL_TRIGGERS
-from hubbound.runtime.log import CURRENT
-from hubbound.runtime.main import PROBE
+from hubbound.files.transaction import Step, apply, write_file
+from hubbound.machine import Machine
+from hubbound.provider.adapter import Adapter
+from hubbound.provider.editing import registered_in
+from hubbound.runtime.contract import LOG, PROBE, RECORD, TOOL_TRIGGERS, WINDOWS
+from hubbound.simulate.payloads import Json, fire, in_a_project, native_payload, native_tool
+from hubbound.simulate.shells import windows_shell
+from hubbound.simulate.verdicts import Verdict, verdict_of
+from hubbound.store.log import LogEntry, read_entries
+from hubbound.store.store import Store
 
-SLOW_MS = 1000
-NO_HOOK = "no hook matched"
 _BACKGROUND_WAIT = 2
 
 
@@ -35,7 +35,7 @@ class Result(msgspec.Struct, frozen=True):
     case: str
     provider: str
     result: Literal["passed", "failed", "limited", "skipped"]
-    #: What the provider does: pass, block, ask, approve, rewrite or context.
+    #: What the provider does: pass, block, ask, approve, rewrite, redact, context or message.
     answer: str = ""
     #: The reason, context or rewrite that the provider got.
     text: str = ""
@@ -43,73 +43,123 @@ class Result(msgspec.Struct, frozen=True):
     detail: str = ""
     ms: float = 0
     warnings: list[str] = []
+    #: What a hook that failed wrote to its error output, line by line as it did.
+    printed: str = ""
+    #: Whether a hook failed, so that `answer` is what its `on_error` says.
+    has_crashed: bool = False
 
 
 class Trial:
     """A scratch project in which one artifact is installed for every provider."""
 
-    def __init__(self, store: Store, manifest: Manifest) -> None:
-        self.store, self.machine, self.manifest = store, store.machine, manifest
+    def __init__(self, store: Store, manifest: Manifest, real: Machine | None = None) -> None:
+        self.store = store
+        #: The machine whose folders the calls are about, if not the scratch one.
+        self.real = real
+        self.machine = store.machine
+        self.manifest = manifest
         self.project = store.machine.cwd
-        self._installed = set(self.project.rglob("*"))
+        self._installed: set[Path] = set()
         self._is_warm = False
+        self.has_started_a_hook = False
 
     def run(self, case: Case, adapter: Adapter) -> Result:
         """One case in one provider, in a project that no other case has touched."""
+        adapter = in_a_project(adapter)
         trigger = trigger_of(case, self.manifest.hooks)
         event = adapter.event_for(trigger)
         if event is None or "project" not in adapter.scopes:
             return Result(case.name, adapter.name, "skipped", detail=f"no event for {trigger}")
+        if WINDOWS and not windows_shell(adapter, self.machine.env):
+            return Result(case.name, adapter.name, "skipped", detail="no entry that runs here")
         fields = other_fields(case, trigger)
+        place = self.real or self.machine
+        tool = ""
         if trigger in TOOL_TRIGGERS:
-            kind, arguments = tool_call(case, self.manifest.hooks, self.project, self.machine.home)
-            fields |= {"tool_name": native_tool(adapter, kind, arguments), "tool_input": arguments}
-            if fields["tool_name"] is None:
+            kind, arguments = tool_call(case, self.manifest.hooks, place.cwd, place.home)
+            tool = native_tool(adapter, kind, arguments) or ""
+            if not tool:
                 return Result(case.name, adapter.name, "skipped", detail=f"no {kind} tool")
+            fields |= {"tool_name": tool, "tool_input": arguments}
+            if tool in adapter.tools:
+                tool = adapter.tools[tool].of or tool
         self._prepare(case)
-        payload = native_payload(adapter, event.name, fields, self.project)
-        verdict, ms, stderr = self._fire(
-            adapter, trigger, payload, fields.get("tool_name", ""), case
-        )
+        payload = native_payload(adapter, event.name, fields, place.cwd)
+        verdict, ms, stderr = self._fire(adapter, trigger, payload, tool, case)
         entries = self._entries(trigger)
-        result, detail = _judge(case, event, verdict, entries, stderr)
+        if entries:
+            self.has_started_a_hook = True
+        result, detail = judge(case, event, verdict, entries, stderr)
         if result != "failed" and (missing := self._not_left(case)):
-            result, detail = "failed", missing
-        answer, text = _summary(verdict)
-        detail = detail or ("" if entries else NO_HOOK)
-        return Result(case.name, adapter.name, result, answer, text, detail, ms, _warnings(entries))
+            result = "failed"
+            detail = missing
+        answer, text = summary_of(verdict)
+        if not detail and not entries:
+            detail = NO_HOOK
+        warnings = warnings_in(entries)
+        found = Result(case.name, adapter.name, result, answer, text, detail, ms, warnings)
+        if any(entry.error for entry in entries):
+            return msgspec.structs.replace(found, printed=self._printed(stderr), has_crashed=True)
+        return found
+
+    def _printed(self, stderr: str) -> str:
+        """Without the dispatcher's own first line, and without the scratch folder in paths."""
+        output = stderr.partition("\n")[2].rstrip()
+        for store in (self.store.path, self.machine.data):
+            for spelling in (store.as_uri(), store.as_posix(), str(store)):
+                output = re.sub(re.escape(spelling) + r"[/\\]hooks[/\\]", "", output)
+        return output
+
+    def note_installed(self) -> None:
+        """Take what is in the project now for what every case starts with."""
+        self._installed = set(self.project.rglob("*"))
+
+    def clear(self) -> None:
+        """Remove what cases have left in the project."""
+        for path in sorted(set(self.project.rglob("*")) - self._installed, reverse=True):
+            if path.is_dir() and not path.is_symlink():
+                path.rmdir()
+            else:
+                path.unlink()
 
     def _prepare(self, case: Case) -> None:
-        for path in sorted(set(self.project.rglob("*")) - self._installed, reverse=True):
-            path.rmdir() if path.is_dir() and not path.is_symlink() else path.unlink()
-        for folder in ("data", "stops"):
+        self.clear()
+        for folder in ("data", "stops", RECORD):
             shutil.rmtree(self.machine.state / folder, ignore_errors=True)
-        (self.machine.state / CURRENT).unlink(missing_ok=True)
+        (self.machine.state / LOG).unlink(missing_ok=True)
         files = {self.project / path: text.encode() for path, text in case.files.items()}
         apply([[Step(path, None, data, is_program(data)) for path, data in files.items()]])
         if case.git:
             programs.run(["git", "init", "-b", "main"], cwd=self.project, env=self.machine.env)
+            # The configs of twenty agents would crowd out the case's own changes.
+            configs = [p for p in self._installed if not p.is_relative_to(self.store.path)]
+            names = [self.store.key_of(path) for path in configs if path.is_file()]
+            excluded = "".join(f"/{name}\n" for name in names)
+            write_file(self.project / ".git/info/exclude", excluded.encode())
 
     def _fire(
         self, adapter: Adapter, trigger: str, payload: Json, tool: str, case: Case
     ) -> tuple[Verdict, float, str]:
-        site = self.store.site(adapter)
-        handler = dict(our_handlers(site, open_config(site.path, self.machine))).get(trigger)
-        if handler is None or not re.search(handler.group.get("matcher", ""), tool):
+        config_file = self.store.config_file(adapter)
+        registered = registered_in(config_file)
+        entry = next((entry for entry in registered if entry.trigger == trigger), None)
+        if entry is None or not re.search(entry.matcher or "", tool):
             return Verdict(), 0, ""
-        command = handler.value[adapter.config.command_key]
         patience = max(hook.timeout for hook in self.manifest.hooks) + 30
         if not self._is_warm:  # the first start compiles the dispatcher
-            self._is_warm = fire(site, command, {PROBE: True}, {}, patience).returncode == 0
+            self._is_warm = fire(config_file, entry, {PROBE: True}, {}, patience).returncode == 0
+        start = partial(fire_in_place, self.real) if self.real else fire
         started = time.monotonic()
-        done = fire(site, command, payload, case.env, patience)
+        done = start(config_file, entry, payload, case.env, patience)
         ms = round((time.monotonic() - started) * 1000, 1)
-        stdout, stderr = (text.decode(errors="replace") for text in (done.stdout, done.stderr))
+        stdout = done.stdout.decode(errors="replace")
+        stderr = done.stderr.decode(errors="replace")
         return verdict_of(adapter, trigger, done.returncode, stdout, stderr), ms, stderr
 
     def _entries(self, trigger: str) -> list[LogEntry]:
-        waits = any(hook.background and hook.trigger == trigger for hook in self.manifest.hooks)
-        deadline = time.monotonic() + _BACKGROUND_WAIT * waits
+        deadline = time.monotonic()
+        if any(hook.background and hook.trigger == trigger for hook in self.manifest.hooks):
+            deadline += _BACKGROUND_WAIT
         while True:
             entries = read_entries(self.machine.state)
             if time.monotonic() >= deadline or any("background" in e.notes for e in entries):
@@ -119,72 +169,9 @@ class Trial:
     def _not_left(self, case: Case) -> str:
         data = self.machine.state / "data" / self.manifest.name
         for name, text in case.leaves.items():
-            path = Path(
-                data if name.startswith(DATA_PREFIX) else self.project,
-                name.removeprefix(DATA_PREFIX),
-            )
+            path = self.project / name
+            if name.startswith(DATA_PREFIX):
+                path = data / name.removeprefix(DATA_PREFIX)
             if not path.is_file() or text not in path.read_text(errors="replace"):
                 return f"{name} does not hold {text!r}"
         return ""
-
-
-def _summary(verdict: Verdict) -> tuple[str, str]:
-    if verdict.decision:
-        return verdict.decision, verdict.reason
-    if verdict.updated_input:
-        return "rewrite", json.dumps(verdict.updated_input)
-    return ("context", verdict.context) if verdict.context else ("pass", "")
-
-
-def _judge(
-    case: Case, event: Event, verdict: Verdict, entries: list[LogEntry], stderr: str
-) -> tuple[Literal["passed", "failed", "limited"], str]:
-    """The log says what the hooks answered, and the verdict what the provider made of it."""
-    errors = "; ".join(f"the hook {entry.error}" for entry in entries if entry.error)
-    if errors and stderr.strip():  # unlike the log, this has none of the input masked
-        lines = stderr.strip().removeprefix("hubbound: ").splitlines()
-        errors = " | ".join([lines[0], *(line.strip() for line in lines[1:][-3:])])
-    said = {entry.answer for entry in entries if "background" not in entry.notes} - {"pass"}
-    heard = {
-        verdict.decision,
-        "rewrite" * bool(verdict.updated_input),
-        "context" * bool(verdict.context),
-    } - {""}
-    if case.expect == "error":
-        return (
-            ("passed", "")
-            if errors and case.contains in errors
-            else ("failed", "expected an error")
-        )
-    if errors:
-        return "failed", errors
-    if case.expect is None or (case.expect == "pass" and not (said | heard) - {"context"}):
-        is_lost = case.expect is None and said and not heard and said != {"ask"}
-        return ("limited", f"{event.name} discards the {min(said)}") if is_lost else ("passed", "")
-    if case.expect in heard:
-        rewrite = json.dumps(verdict.updated_input or "", ensure_ascii=False)
-        texts = f"{verdict.reason}\n{verdict.context}\n{rewrite}"
-        return (
-            ("passed", "")
-            if case.contains in texts
-            else ("failed", f"the answer lacks {case.contains!r}")
-        )
-    if case.expect in said and case.expect not in event.can:
-        return "limited", event.silent or f"{event.name} cannot act on {case.expect}"
-    if case.expect == "ask" and "ask" in said and not heard:
-        return "passed", ""  # on a permission request, silence leaves the question to the user
-    got = ", ".join(sorted(said | heard)) or ("pass" if entries else f"pass: {NO_HOOK}")
-    return "failed", f"expected {case.expect}, got {got}"
-
-
-def _warnings(entries: list[LogEntry]) -> list[str]:
-    warnings = [
-        "the hook blocks without giving a reason" for e in entries if "no reason" in e.notes
-    ]
-    warnings += [
-        "the hook's JSON has no decision, context or updated_input, so it is discarded"
-        for e in entries
-        if "nothing to act on" in e.notes
-    ]
-    slow = [e for e in entries if e.ms > SLOW_MS and "background" not in e.notes]
-    return warnings + [f"the hook is slow: over {SLOW_MS} ms" for _ in slow]

@@ -15,7 +15,8 @@ def main() -> None:
     from hubbound.cli.root import run
 
     # A caller may have closed them. The command's work and its exit status still count.
-    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+    sys.stdout = sys.stdout or io.StringIO()
+    sys.stderr = sys.stderr or io.StringIO()
     status = run(sys.argv[1:])
     atexit._run_exitfuncs()  # they remove temporary checkouts
     for stream in (sys.stdout, sys.stderr):

@@ -1,117 +1,99 @@
-"""doctor and log."""
+"""doctor."""
 
-import re
-import time
+from collections.abc import Iterable
 from typing import Any
-
-import click
 
 from hubbound import api
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.cli import options
-from hubbound.cli.terminal import machine, print_json, report, say, table, wants_json
-
-_ANSWERS = ("pass", "context", "rewrite", "block", "ask", "approve", "error")
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+from hubbound.cli.terminal import is_verbose, machine, report, say, table
+from hubbound.cli.times import moment
 
 
 @options.command("doctor", "hubbound doctor", "hubbound doctor --scope user --json")
 @options.any_scope
 def doctor(**flags: Any) -> int:
-    """Check that every hook is live, and give each fix.
+    """Find what would keep a hook from running, and give each fix.
 
-    Faults exit 1; warnings exit 0. None of your hooks is run.
+    Faults exit 1; warnings exit 0. No agent is started and none of your hooks is run, so only
+    "last fired" shows that an agent really calls them.
     """
-
-    def render(found: api.Report) -> None:
-        for hook in found.hooks:
-            say(f"{hook.name} ({hook.scope}{'' if hook.enabled else ', disabled'})")
-            fired = {name: at for name, at in hook.last_fired.items() if at}
-            never = [name for name in hook.last_fired if name not in fired]
-            rows = [[f"last fired {_moment(at)}", name] for name, at in fired.items()]
-            table([*rows, *[["never fired", ", ".join(never)]] * bool(never)], indent="  ")
-        for finding in found.findings:
-            where = " ".join(filter(None, (finding.scope, finding.provider)))
-            colour = "red" if finding.level == "fault" else "yellow"
-            say(f"{finding.level}{f' ({where})' * bool(where)}: {finding.message}", colour)
-            say(f"  fix: {finding.fix}")
-        faults = sum(finding.level == "fault" for finding in found.findings)
-        answered = f"{sum(probe.ok for probe in found.probes)} of {len(found.probes)}"
-        counts = f"faults: {faults}, warnings: {len(found.findings) - faults}"
-        is_empty = not found.hooks and not found.findings
-        say(
-            "nothing is installed"
-            if is_empty
-            else f"{answered} registered commands answered the probe; {counts}"
-        )
-
     found = api.doctor(**flags, machine=machine())
-    return report(found, render, found.ok)
+    return report(found, _print_report, found.ok)
 
 
-def _since(_context: click.Context, _parameter: click.Parameter, text: str | None) -> float:
-    match = re.fullmatch(r"(\d{1,9})([smhd])", text or "")
-    if text and not match:
-        raise click.BadParameter("write a number and a unit, such as 30s, 10m, 2h or 1d.")
-    return time.time() - int(match[1]) * _UNITS[match[2]] if match else 0
+def _print_report(found: api.Report) -> None:
+    if not found.hooks and not found.findings:
+        say("nothing is installed")
+        return
+    if is_verbose():
+        for finding in found.findings:
+            _print_findings([finding])
+    else:
+        _print_grouped([finding for finding in found.findings if not finding.unconfirmed])
+        _print_unconfirmed([finding for finding in found.findings if finding.unconfirmed])
+    _print_fired(found.hooks)
+    answered = sum(probe.ok for probe in found.probes)
+    faults = sum(finding.level == "fault" for finding in found.findings)
+    unconfirmed = sum(finding.unconfirmed for finding in found.findings)
+    warnings = len(found.findings) - faults - unconfirmed
+    say(f"faults: {faults}, warnings: {warnings}, not confirmed: {unconfirmed}")
+    say(f"{answered} of {len(found.probes)} registered commands answered the probe")
+    if found.probes:
+        say("The probe tests only HubBound's side: no agent and no hook was run.")
 
 
-@options.command(
-    "log", "hubbound log --answer block --since 2h", "hubbound log --hook my-guard --follow"
-)
-@click.argument("name", required=False, shell_complete=options.installed_names)
-@click.option(
-    "--hook", metavar="NAME", shell_complete=options.installed_names, help="Only this artifact."
-)
-@click.option(
-    "--provider",
-    "-p",
-    metavar="NAME",
-    shell_complete=options.provider_names,
-    help="Only this agent.",
-)
-@click.option("--trigger", type=click.Choice(TRIGGERS), metavar="T", help="Only this trigger.")
-@click.option("--answer", type=click.Choice(_ANSWERS), help="Only this answer.")
-@click.option("--since", metavar="AGE", callback=_since, help="Only the last 30s, 10m, 2h or 1d.")
-@click.option("--here", is_flag=True, help="Leave out other projects' hooks.")
-@click.option(
-    "--limit",
-    "-n",
-    type=click.IntRange(min=0),
-    default=50,
-    show_default=True,
-    help="How many; 0 for all.",
-)
-@click.option("--follow", "-f", is_flag=True, help="Keep printing. With --json, one object a line.")
-def log(name: str | None, **flags: Any) -> int:
-    """Show what the hooks answered."""
-    flags["hook"] = flags["hook"] or name
-    entries = api.log(
-        **{key: value for key, value in flags.items() if value is not None}, machine=machine()
-    )
-
-    def render(entries: list[api.LogEntry]) -> None:
-        table(list(map(_row, entries)) or [["no hook has fired, or none that matches"]])
-
-    if not flags["follow"]:
-        return report(list(entries), render)
-    for entry in entries:
-        print_json(entry, indent=None) if wants_json() else render([entry])
-    return 0
+def _print_grouped(findings: list[api.Diagnosis]) -> None:
+    """Those with one fix stand together. The report has the faults first."""
+    groups: dict[tuple[str, str], list[api.Diagnosis]] = {}
+    for finding in findings:
+        groups.setdefault((finding.level, finding.fix), []).append(finding)
+    for group in groups.values():
+        _print_findings(group)
 
 
-def _row(entry: api.LogEntry) -> list[str]:
-    remarks = "; ".join(filter(None, [*entry.notes, " ".join(entry.error.split())]))
-    return [
-        _moment(entry.time),
-        entry.provider.ljust(7),
-        entry.trigger,
-        entry.hook,
-        entry.answer.ljust(7),
-        f"{entry.ms:.0f} ms",
-        remarks,
-    ]
+def _print_findings(findings: list[api.Diagnosis]) -> None:
+    """Each message once, with all the triggers and providers that have it, and then their fix."""
+    alike: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for finding in findings:
+        trigger, _, message = finding.message.partition(": ")
+        if trigger not in TRIGGERS:
+            trigger, message = "", finding.message
+        alike.setdefault((finding.scope, message), []).append((finding.provider, trigger))
+    level = findings[0].level
+    for (scope, message), places in alike.items():
+        where = f"{scope} {_joined(provider for provider, _ in places)}".strip()
+        label = f"{level} ({where})" if where else level
+        if triggers := _joined(trigger for _, trigger in places):
+            message = f"{triggers}: {message}"
+        say(f"{label}: {message}", "red" if level == "fault" else "yellow")
+    if findings[0].fix:
+        say(f"  fix: {findings[0].fix}")
 
 
-def _moment(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(seconds))
+def _print_unconfirmed(findings: list[api.Diagnosis]) -> None:
+    if providers := _joined(finding.provider for finding in findings):
+        say(f"cannot confirm: that this folder is trusted in {providers}", "yellow")
+        say("  fix: start each here and trust it, since it runs no hook until then")
+
+
+def _print_fired(hooks: list[api.Fired]) -> None:
+    rows = []
+    for hook in hooks:
+        name = f"{hook.name} ({hook.scope}{'' if hook.enabled else ', disabled'})"
+        fired = {provider: at for provider, at in hook.last_fired.items() if at}
+        never = [provider for provider in hook.last_fired if provider not in fired]
+        if is_verbose():
+            facts = [f"last fired {moment(at)} in {provider}" for provider, at in fired.items()]
+        elif fired:
+            facts = [f"last fired {moment(max(fired.values()))} in {', '.join(fired)}"]
+        else:
+            facts, never = ["never fired"], []
+        if never:
+            facts.append(f"never fired in {', '.join(never)}")
+        rows.append([name, "; ".join(facts)])
+    table(rows)
+
+
+def _joined(words: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(filter(None, words)))

@@ -1,4 +1,4 @@
-"""list, show, providers, enable and disable."""
+"""list, show and providers."""
 
 from typing import Any
 
@@ -6,14 +6,25 @@ import click
 
 from hubbound import api
 from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.options import shown as shown_value
 from hubbound.cli import options
-from hubbound.cli.installing import print_statuses
-from hubbound.cli.terminal import machine, report, say, table
+from hubbound.cli.layout import fits
+from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
+from hubbound.cli.terminal import is_verbose, machine, report, say, table, width
+from hubbound.cli.times import moment
 
 _LETTERS = {"block": "B", "context": "C", "approve": "A", "ask": "Q", "rewrite": "R"}
-_LEVELS = {"run": "run for real", "source": "read in source", "documented": "documented only"}
+_LETTERS |= {"redact": "X", "message": "M"}
+_COLUMNS = 10
+_LEVELS = {
+    "run": "run for real",
+    "engine": "its hook engine was run",
+    "source": "read in source",
+    "documented": "documented only",
+}
 LEGEND = (
-    "B block (on a stop: keep working), C context, A approve, Q ask, R rewrite, o observes only, "
+    "B block (on a stop: keep working), C context, A approve, Q ask, R rewrite, "
+    "X replace an output, M message to the user, o observes only, "
     "! not known to fire, - skipped. Lower case or ?: untested in an agent that was run for real."
 )
 
@@ -22,23 +33,34 @@ LEGEND = (
 @options.any_scope
 def list_installed(**flags: Any) -> int:
     """List the installed artifacts."""
+    return report(api.list_installed(**flags, machine=machine()), _print_installed)
 
-    def render(rows: list[api.Listed]) -> None:
-        head = ["NAME", "VERSION", "SCOPE", "TRIGGERS", "PROVIDERS", ""]
-        body = [
-            [
-                r.name,
-                r.version,
-                r.scope,
-                ", ".join(r.triggers),
-                ", ".join(r.providers),
-                f"damaged receipt: {r.problem}" if r.problem else "" if r.enabled else "disabled",
-            ]
-            for r in rows
-        ]
-        table([head, *body] if rows else [["nothing is installed; see `hubbound search`"]])
 
-    return report(api.list_installed(**flags, machine=machine()), render)
+def _print_installed(installed: list[api.Listed]) -> None:
+    if not installed:
+        say("nothing is installed; see `hubbound search`")
+        return
+    rows = [["NAME", "VERSION", "SCOPE", "TRIGGERS", "PROVIDERS", ""]]
+    for item in installed:
+        remark = ""
+        if item.problem:
+            remark = f"damaged receipt: {item.problem}"
+        elif item.disabled_until:
+            remark = f"disabled until {moment(item.disabled_until)}"
+        elif not item.enabled:
+            remark = "disabled"
+        elif item.mode != "enforce":
+            remark = f"{item.mode} mode"
+        triggers = ", ".join(item.triggers)
+        agents = ", ".join(item.providers)
+        rows.append([item.name, item.version, item.scope, triggers, agents, remark])
+    if len(installed) > 1 and len({row[4] for row in rows[1:]}) == 1 and rows[1][4]:
+        table([*row[:4], row[5]] for row in rows)
+        say(f"All are installed in {rows[1][4]}.")
+    elif is_verbose() or fits(rows, width()):
+        table(rows)
+    else:
+        table([*row[:3], *row[4:]] for row in rows)
 
 
 @options.command(
@@ -50,29 +72,50 @@ def list_installed(**flags: Any) -> int:
 @options.registry
 def show(source: str, **flags: Any) -> int:
     """Show what an artifact holds and would do, without installing it."""
+    return report(api.show(source, **flags, machine=machine()), _print_shown)
 
-    def render(shown: api.Shown) -> None:
-        manifest = shown.manifest
-        say(
-            f"{manifest.name} {manifest.version}"
-            + f": {manifest.description}" * bool(manifest.description)
-        )
-        rows = [
-            ["source", str(shown.source)],
-            ["digest", shown.digest],
-            ["signer", shown.signer or "none"],
-        ]
-        for hook in manifest.hooks:
-            tools = f" for {', '.join(hook.tools)}" * bool(hook.tools)
-            when = f" when {' or '.join(hook.when.command + hook.when.paths)}" if hook.when else ""
-            manner = "in the background" if hook.background else f"on_error {hook.on_error}"
-            facts = f"{hook.hook_category}, {hook.timeout:g} s, {manner}"
-            rows.append(["hook", f"{hook.entrypoint} on {hook.trigger}{tools}{when} ({facts})"])
-        table([*rows, *(["file", path] for path in shown.files)], indent="  ")
-        say()
-        print_statuses(shown.statuses)
 
-    return report(api.show(source, **flags, machine=machine()), render)
+def _print_shown(shown: api.Shown) -> None:
+    manifest = shown.manifest
+    title = f"{manifest.name} {manifest.version}"
+    if manifest.description:
+        title += f": {manifest.description}"
+    say(title)
+    rows = [
+        ["source", str(shown.source)],
+        ["digest", shown.digest],
+        ["signer", shown.signer or "none"],
+    ]
+    rows += [["hook", _described(hook)] for hook in manifest.hooks]
+    rows += [["option", _option(key, option)] for key, option in manifest.options.items()]
+    rows += [["requires", f"{program} {wanted}"] for program, wanted in manifest.requires.items()]
+    rows += [["packages", packages] for packages in shown.packages]
+    rows += [["file", path] for path in shown.files]
+    table(rows, indent="  ")
+    say()
+    statuses = {manifest.name: shown.statuses}
+    if is_shown_in_full(statuses):
+        print_in_full(shown.statuses)
+    else:
+        print_summary(statuses)
+
+
+def _option(key: str, option: api.Option) -> str:
+    facts: list[str] = [option.type]
+    if option.choices:
+        facts.append(" or ".join(map(shown_value, option.choices)))
+    facts.append("required" if option.default is None else f"default {shown_value(option.default)}")
+    return f"{key} ({', '.join(facts)}) {option.description}".rstrip()
+
+
+def _described(hook: api.Hook) -> str:
+    text = f"{hook.entrypoint} on {hook.trigger}"
+    if hook.tools:
+        text += f" for {', '.join(hook.tools)}"
+    if hook.when:
+        text += f" when {' or '.join(hook.when.command + hook.when.paths)}"
+    manner = "in the background" if hook.background else f"on_error {hook.on_error}"
+    return f"{text} ({hook.hook_category}, {hook.timeout:g} s, {manner})"
 
 
 @options.command("providers", "hubbound providers", "hubbound providers codex")
@@ -81,40 +124,73 @@ def providers(names: tuple[str, ...]) -> int:
     """Show what each agent can do, and how that is known."""
 
     def render(infos: list[api.ProviderInfo]) -> None:
-        table([["PROVIDER", "AGENT", "FOUND", "SCOPES", "EVIDENCE"], *map(_summary, infos)])
+        _print_summaries(infos)
         say()
-        table(ability_rows(infos))
-        say()
-        say(LEGEND)
-        for info in infos if names else ():
+        columns = min(_COLUMNS, max((width() - 22) // 8, 1)) if width() else _COLUMNS
+        for rows in ability_tables(infos, columns):
+            table(rows)
             say()
-            table([[scope, path] for scope, path in info.scopes.items()])
-            table([t, e.name, e.silent or e.gap] for t, e in info.events.items())
-            table([trigger, "skipped", reason] for trigger, reason in info.skipped.items())
+        say(LEGEND)
+        if names:
+            for info in infos:
+                _print_details(info)
 
     return report(api.providers(names, machine=machine()), render)
 
 
+def _print_summaries(infos: list[api.ProviderInfo]) -> None:
+    rows = [["PROVIDER", "AGENT", "FOUND", "SCOPES", "EVIDENCE"], *map(_summary, infos)]
+    if fits(rows, width()):
+        table(rows)
+        return
+    table(row[:-1] for row in rows)
+    say()
+    table([row[0], row[-1]] for row in rows)
+
+
+def _print_details(info: api.ProviderInfo) -> None:
+    say()
+    table([scope, path] for scope, path in info.scopes.items())
+    table(
+        [trigger, event.name, event.silent or event.gap] for trigger, event in info.events.items()
+    )
+    table([trigger, "skipped", reason] for trigger, reason in info.skipped.items())
+
+
 def evidence_of(info: api.ProviderInfo) -> str:
     """How a provider's facts are known, in a few words."""
-    version = info.evidence.version
-    return _LEVELS[info.evidence.level] + f" ({version})" * bool(version)
+    words = _LEVELS[info.evidence.level]
+    if info.evidence.version:
+        words += f" ({info.evidence.version})"
+    return words
 
 
-def ability_rows(infos: list[api.ProviderInfo]) -> list[list[str]]:
-    """Trigger by provider by ability."""
+def ability_tables(infos: list[api.ProviderInfo], columns: int = _COLUMNS) -> list[list[list[str]]]:
+    """Trigger by provider by ability, in as many tables as keep the lines short."""
+    starts = range(0, len(infos), columns)
+    return [_ability_rows(infos[start : start + columns]) for start in starts]
 
-    def cell(info: api.ProviderInfo, trigger: str) -> str:
-        event = info.events.get(trigger)
-        if event is None or event.silent:
-            return "!" if event else "-"
-        letters = [
-            v.lower() if k in event.untested else v for k, v in _LETTERS.items() if k in event.can
-        ]
-        return ("".join(letters) or "o") + "?" * ("fires" in event.untested)
 
-    body = [[trigger, *(cell(info, trigger) for info in infos)] for trigger in TRIGGERS]
-    return [["trigger", *(info.name for info in infos)], *body]
+def _ability_rows(infos: list[api.ProviderInfo]) -> list[list[str]]:
+    rows = [["trigger", *(info.name for info in infos)]]
+    for trigger in TRIGGERS:
+        rows.append([trigger, *(_abilities(info.events.get(trigger)) for info in infos)])
+    return rows
+
+
+def _abilities(event: api.Event | None) -> str:
+    if event is None:
+        return "-"
+    if event.silent:
+        return "!"
+    letters = ""
+    for ability, letter in _LETTERS.items():
+        if ability in event.can:
+            letters += letter.lower() if ability in event.untested else letter
+    letters = letters or "o"
+    if "fires" in event.untested:
+        letters += "?"
+    return letters
 
 
 def _summary(info: api.ProviderInfo) -> list[str]:
@@ -125,26 +201,3 @@ def _summary(info: api.ProviderInfo) -> list[str]:
         ", ".join(info.scopes),
         evidence_of(info),
     ]
-
-
-@options.command("enable", "hubbound enable my-guard")
-@click.argument("name", shell_complete=options.installed_names)
-@options.any_scope
-def enable(name: str, **flags: Any) -> int:
-    """Switch a disabled artifact on again."""
-    return report(api.enable(name, **flags, machine=machine()), _switched)
-
-
-@options.command("disable", "hubbound disable my-guard")
-@click.argument("name", shell_complete=options.installed_names)
-@options.any_scope
-def disable(name: str, **flags: Any) -> int:
-    """Switch an artifact off for you, changing no committed file."""
-    return report(api.disable(name, **flags, machine=machine()), _switched)
-
-
-def _switched(rows: list[api.Listed]) -> None:
-    for row in rows:
-        say(
-            f"{row.name} is {'enabled' if row.enabled else 'disabled'} for you in {row.scope} scope"
-        )

@@ -1,22 +1,26 @@
 """install, uninstall, upgrade, outdated and sync."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hubbound import api
 from hubbound.cli import options
+from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import diff, machine, report, say, table
 
-if TYPE_CHECKING:
-    from hubbound.provider.status import Status
+MODE_WORDS = {
+    "enforce": "enforce mode: its answers are acted on",
+    "ask": "ask mode: its blocks are questions, and still block where the agent cannot ask",
+    "observe": "observe mode: it blocks nothing, and `hubbound log` shows what it would have done",
+}
 
 
 @options.command(
     "install",
     "hubbound install block-dangerous-commands git-context",
     "hubbound install ./my-guard --provider bob --provider devin --dry-run",
+    "hubbound install protect-paths --set 'deny=infra/prod/**' --mode observe",
     "hubbound install 'guard>=1,<2' --registry team --scope user",
     "hubbound install https://example.com/hooks.git#v1.2.0:guard",
 )
@@ -24,6 +28,9 @@ if TYPE_CHECKING:
 @options.providers
 @options.scope
 @options.registry
+@options.assignments
+@options.unset
+@options.mode
 @options.dry_run
 @click.option(
     "--strict", is_flag=True, help="Fail, changing nothing, if any is limited or skipped."
@@ -40,11 +47,8 @@ def install(sources: tuple[str, ...], **flags: Any) -> int:
     def render(outcome: api.Outcome) -> None:
         _installed(outcome)
         if not outcome.ok:
-            say(
-                "error: --strict, and not every hook is fully installed. Nothing was changed.",
-                "red",
-                True,
-            )
+            message = "--strict, and not every hook is fully installed. Nothing was changed."
+            say(f"error: {message}", "red", error=True)
             say("hint: leave out the providers that fall short, or drop --strict.", error=True)
 
     return report(outcome, render, outcome.ok)
@@ -69,14 +73,14 @@ def uninstall(names: tuple[str, ...], **flags: Any) -> int:
     def render(outcome: api.Outcome) -> None:
         verb = "would be removed" if outcome.dry_run else "removed"
         for item in outcome.artifacts:
-            rest = f" there, and stays in {', '.join(item.providers)}" if item.providers else ""
-            say(f"{item.name} {item.version}".rstrip() + f" {verb}{rest}")
-        if not outcome.artifacts:
-            say(
-                f"leftover registrations {verb}"
-                if outcome.changed
-                else f"nothing is installed in {outcome.scope} scope"
-            )
+            line = f"{item.name} {item.version}".rstrip() + f" {verb}"
+            if item.providers:
+                line += f" there, and stays in {', '.join(item.providers)}"
+            say(line)
+        if not outcome.artifacts and outcome.changed:
+            say(f"leftover registrations {verb}")
+        elif not outcome.artifacts:
+            say(f"nothing is installed in {outcome.scope} scope")
         _footer(outcome)
 
     return report(api.uninstall(names, **flags, machine=machine()), render)
@@ -107,79 +111,93 @@ def outdated(**flags: Any) -> int:
     """List the artifacts that have a newer version."""
 
     def render(rows: list[api.Outdated]) -> None:
+        if not rows:
+            say("everything is up to date")
+            return
         head = ["NAME", "SCOPE", "INSTALLED", "WANTED", "LATEST", "CONSTRAINT", ""]
         body = [
             [r.name, r.scope, r.installed, r.wanted, r.latest, r.constraint, r.error or r.note]
             for r in rows
         ]
-        table([head, *body] if rows else [["everything is up to date"]])
+        table([head, *body])
 
     rows = api.outdated(**flags, machine=machine())
     return report(rows, render, not any(row.error for row in rows))
 
 
-@options.command("sync", "hubbound sync", "hubbound sync --check")
+@options.command(
+    "sync", "hubbound sync", "hubbound sync --check", "hubbound sync --check --config company.toml"
+)
 @click.option("--check", is_flag=True, help="Change nothing, and exit 1 if anything has drifted.")
+@click.option(
+    "--config", metavar="FILE", type=click.Path(), help="With --check: check against this file."
+)
 @options.scope
 @options.dry_run
 @options.force
 @options.yes
 def sync(**flags: Any) -> int:
-    """Make the disk agree with the committed receipts."""
+    """Make the disk agree with the team file and the receipts."""
+    if flags["config"] is not None and not flags["check"]:
+        raise click.UsageError("--config needs --check.")
 
     def render(outcome: api.Outcome) -> None:
         for drift in outcome.repaired:
-            say(f"{'would mend' if outcome.dry_run else 'mended'} {drift.path}: {drift.detail}")
+            done, planned = "mended", "would mend"
+            if drift.kind == "policy":
+                done, planned = "applied", "would apply"
+            say(f"{planned if outcome.dry_run else done} {drift.path}: {drift.detail}")
         for drift in outcome.drift:
             say(f"drift: {drift.path}: {drift.detail}", "red")
             say(f"  fix: {drift.fix}")
         if not outcome.repaired and not outcome.drift:
             say("in sync")
-        _footer(outcome)
+        _installed(outcome)
 
     outcome = api.sync(**flags, machine=machine())
     return report(outcome, render, outcome.ok)
 
 
-def print_statuses(statuses: Iterable["Status"]) -> None:
-    """One line for each hook in each provider."""
-    rows = []
-    for s in statuses:
-        detail = s.reason or (f"{s.event} ({s.gap})" if s.gap else s.event)
-        rows.append(
-            [
-                s.provider.ljust(7),
-                s.status.ljust(9),
-                detail if s.event in detail else f"{s.event}: {detail}",
-            ]
-        )
-    table(rows, indent="  ")
-
-
 def _installed(outcome: api.Outcome) -> None:
+    statuses = {item.name: item.statuses for item in outcome.artifacts}
+    is_in_full = is_shown_in_full(statuses)
     for item in outcome.artifacts:
+        title = f"{item.name} {item.version}"
         old = item.previous_version
-        if item.path:
-            was = f" (was {old})" if old not in ("", item.version) else ""
-            say(f"{item.name} {item.version}{was} → {item.path}")
+        if item.path and old not in ("", item.version):
+            say(f"{title} (was {old}) → {item.path}")
+        elif item.path:
+            say(f"{title} → {item.path}")
+        elif old:
+            say(f"{title} was not installed; {old} stays as it is")
         else:
-            say(
-                f"{item.name} {item.version} was not installed"
-                + f"; {old} stays as it is" * bool(old)
-            )
-        print_statuses(item.statuses)
+            say(f"{title} was not installed")
+        if is_in_full:
+            print_in_full(item.statuses, has_steps=bool(outcome.next_steps))
+        for packages in item.packages:
+            say(f"  packages: {packages}")
+        if item.mode != "enforce":
+            say(f"  {MODE_WORDS[item.mode]}", "yellow")
         for change in item.changes:
             say(f"  warning: {change}", "yellow")
+    if not is_in_full:
+        print_summary(statuses)
     _footer(outcome)
+    is_done = outcome.changed and outcome.artifacts and not outcome.dry_run
+    if is_done and not outcome.next_steps:
+        say("next: use your agent as usual; `hubbound log` shows each hook that runs")
 
 
 def _footer(outcome: api.Outcome) -> None:
     for path in outcome.kept:
         say(f"kept {path}: you edited or added it (--force removes it)")
     for note in outcome.notes:
-        say(f"note: {note}")
+        if note not in outcome.next_steps:
+            say(f"note: {note}")
     for error in outcome.errors:
         say(f"error: {error}", "red", error=True)
     diff(outcome.diff)
     if outcome.dry_run:
         say("dry run: nothing was changed")
+    for step in outcome.next_steps:
+        say(f"next: {step}", "cyan")

@@ -49,22 +49,29 @@ def publish(path: str, registry: str, sign: str | None) -> int:
     """Publish a folder or a zip, by default to your own registry."""
     done = api.publish(path, registry=registry or "default", sign=sign, machine=machine())
     verb = "published to" if done.changed else "is already published in"
-    return _checked(
-        done, f"{verb} {done.registry}" + f", signed by {done.signer}" * bool(done.signer)
-    )
+    outcome = f"{verb} {done.registry}"
+    if done.signer:
+        outcome += f", signed by {done.signer}"
+    return _checked(done, outcome)
 
 
-@options.command("yank", "hubbound yank my-guard 1.2.0 --registry team")
+@options.command(
+    "yank", "hubbound yank my-guard 1.2.0 --registry team --reason 'it blocks git pull'"
+)
 @click.argument("name")
 @click.argument("version", default="")
 @options.registry
+@click.option("--reason", default="", help="Say why, to those who have it or ask for it.")
 @click.option("--undo", is_flag=True, help="Offer the version again.")
 def yank(name: str, version: str, **flags: Any) -> int:
     """Hide a version from resolution. Exact pins keep working."""
 
     def render(done: api.Yanked) -> None:
         verb = "yanked" if done.yanked else "restored"
-        say(f"{done.name} {done.version} {verb} in {done.registry}")
+        line = f"{done.name} {done.version} {verb} in {done.registry}"
+        if done.reason:
+            line += f": {done.reason}"
+        say(line)
 
     return report(api.yank(name, version, **flags, machine=machine()), render)
 
@@ -76,24 +83,26 @@ def search(words: tuple[str, ...], registry: str) -> int:
     """Find artifacts in the registries and among the built-in ones."""
 
     def render(matches: list[api.Match]) -> None:
+        if not matches:
+            say("nothing matches")
+            return
         body = [[m.name, m.version, m.registry, m.description] for m in matches]
-        table(
-            [["NAME", "VERSION", "REGISTRY", "DESCRIPTION"], *body]
-            if body
-            else [["nothing matches"]]
-        )
+        table([["NAME", "VERSION", "REGISTRY", "DESCRIPTION"], *body])
 
     return report(api.search(" ".join(words), registry=registry, machine=machine()), render)
 
 
 def _registries(infos: list[api.RegistryInfo]) -> None:
-    body = [[i.name, i.location, str(len(i.signers) or "any"), i.token_variable] for i in infos]
-    table([["NAME", "LOCATION", "SIGNERS", "TOKEN FROM"], *body])
+    rows = [["NAME", "SCOPE", "LOCATION", "SIGNERS", "TOKEN FROM"]]
+    for info in infos:
+        signers = str(len(info.signers) or "any")
+        rows.append([info.name, info.scope, info.location, signers, info.token_variable])
+    table(rows)
 
 
 @options.command(
     "add",
-    "hubbound registry add team git@example.com:team/hooks.git",
+    "hubbound registry add team git@example.com:team/hooks.git --scope project",
     "hubbound registry add corp oci://registry.example.com/hooks --signer release.pub",
 )
 @click.argument("name")
@@ -104,25 +113,29 @@ def _registries(infos: list[api.RegistryInfo]) -> None:
     metavar="PUBKEY",
     multiple=True,
     type=click.Path(),
-    help="Accept only what these keys signed.",
+    help="Accept only what the keys in this .pub or allowed-signers file signed.",
 )
-def _add(name: str, location: str, signers: tuple[str, ...]) -> int:
+@options.user_scope
+def _add(name: str, location: str, **flags: Any) -> int:
     """Add a folder, an HTTP(S) address, a git repository or an oci:// registry."""
-    added = api.add_registry(name, location, signers=signers, machine=machine())
+    added = api.add_registry(name, location, **flags, machine=machine())
     return report(added, lambda info: _registries([info]))
 
 
 @options.command("list", "hubbound registry list")
-def _list() -> int:
+@options.any_scope
+def _list(**flags: Any) -> int:
     """List the registries."""
-    return report(api.list_registries(machine=machine()), _registries)
+    return report(api.list_registries(**flags, machine=machine()), _registries)
 
 
 @options.command("remove", "hubbound registry remove team")
 @click.argument("name", shell_complete=options.registry_names)
-def _remove(name: str) -> int:
+@options.any_scope
+def _remove(name: str, **flags: Any) -> int:
     """Forget a registry. What was installed from it stays."""
-    return report(api.remove_registry(name, machine=machine()), lambda _: say(f"{name} removed"))
+    left = api.remove_registry(name, **flags, machine=machine())
+    return report(left, lambda _: say(f"{name} removed"))
 
 
 registry_group = click.Group(
@@ -131,3 +144,4 @@ registry_group = click.Group(
     help="Add, list and remove registries.",
     epilog=examples("hubbound registry add team ./shared/hooks", "hubbound registry list"),
 )
+options.directory_option(registry_group)

@@ -8,17 +8,21 @@ from importlib import import_module
 import click
 
 from hubbound import __version__
-from hubbound.cli import terminal
+from hubbound.cli.options import directory_option
+from hubbound.cli.terminal import examples, fail, json_option, verbose_option
 from hubbound.errors import HubBoundError, suggest
-from hubbound.machine import require_posix
 
 # Each module is loaded only when one of its commands is used.
 _SECTIONS = {
     "installing": ("Use hooks", ["install", "uninstall", "upgrade", "outdated", "sync"]),
-    "inspecting": ("Look around", ["list", "show", "providers", "enable", "disable"]),
-    "diagnosing": ("Diagnose", ["doctor", "log"]),
-    "authoring": ("Write hooks", ["init", "test", "import"]),
+    "configuring": ("Adjust hooks", ["config", "enable", "disable"]),
+    "inspecting": ("Look around", ["list", "show", "providers"]),
+    "diagnosing": ("Diagnose", ["doctor"]),
+    "logs": ("Diagnose", ["log"]),
+    "authoring": ("Write hooks", ["init", "import"]),
+    "testing": ("Write hooks", ["test"]),
     "publishing": ("Share hooks", ["validate", "pack", "publish", "yank", "search", "registry"]),
+    "exporting": ("Share hooks", ["export"]),
     "completion": ("Set up", ["completion"]),
 }
 _MODULES = {name: module for module, (_, names) in _SECTIONS.items() for name in names}
@@ -37,7 +41,10 @@ class _Commands(click.Group):
         return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        titled: dict[str, list[str]] = {}
         for title, names in _SECTIONS.values():
+            titled.setdefault(title, []).extend(names)
+        for title, names in titled.items():
             commands = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(title):
                 formatter.write_dl(
@@ -48,12 +55,14 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog=terminal.examples(
+    epilog=examples(
         "hubbound install block-dangerous-commands", "hubbound init my-guard", "hubbound doctor"
     ),
 )
 @click.version_option(__version__, prog_name="hubbound", message="%(prog)s %(version)s")
-@terminal.json_option
+@json_option
+@verbose_option
+@directory_option
 def hubbound() -> None:
     """Write a coding-agent hook once, install it into every agent, remove it without a trace."""
 
@@ -62,26 +71,41 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command, and return its exit status: 0, 1 for a failure, 2 for wrong usage."""
     as_json = "--json" in arguments
     try:
-        require_posix()
+        return _run(arguments, as_json)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from hubbound.cli.crash import report_crash
+
+        fail(HubBoundError(report_crash(error), ""), as_json)
+    return 1
+
+
+def _run(arguments: Sequence[str], as_json: bool) -> int:
+    try:
         return int(hubbound.main(arguments, "hubbound", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return 2
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else "hubbound"
-        terminal.fail(HubBoundError(error.format_message(), f"see `{path} --help`."), as_json)
+        fail(HubBoundError(error.format_message(), f"see `{path} --help`."), as_json)
         return 2
-    except HubBoundError as error:
-        terminal.fail(error, as_json)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        cause = (
-            f"{error.filename}: {error.strerror}."
-            if error.filename
-            else f"{error.strerror or error}."
-        )
-        terminal.fail(HubBoundError(cause, "fix that, then run the same command again."), as_json)
     except click.Abort:
         return 130
+    except BrokenPipeError:
+        raise
+    except HubBoundError as error:
+        failure = error
+    except OSError as error:
+        cause = f"{error.strerror or error}."
+        if error.filename:
+            cause = f"{error.filename}: {cause}"
+        failure = HubBoundError(cause, "fix that, then run the same command again.")
+    except UnicodeEncodeError:  # Python takes any bytes in these, and no record or request does
+        failure = HubBoundError("an argument or a path is not UTF-8.", "retype or rename it.")
+    except MemoryError:
+        hint = "free some memory, or raise the limit, then run the same command again."
+        failure = HubBoundError("there is not enough memory.", hint)
+    fail(failure, as_json)
     return 1

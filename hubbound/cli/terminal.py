@@ -3,38 +3,49 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 import msgspec
 
+from hubbound.cli.layout import GAP, laid_out, wrapped
 from hubbound.errors import HubBoundError, Problem
 from hubbound.machine import Listener, Machine
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from hubbound.cli.progress import Meter
 
 T = TypeVar("T")
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _COLOURS = {
-    "green": ("installed", "passed", "pass", "ok"),
-    "yellow": ("limited", "warning", "ask", "disabled"),
-    "red": ("failed", "FAILED", "fault", "error", "block", "damaged"),
-    "bright_black": ("skipped",),
+    **dict.fromkeys(("installed", "passed", "pass", "ok"), "green"),
+    **dict.fromkeys(("limited", "warning", "ask", "disabled"), "yellow"),
+    **dict.fromkeys(("failed", "FAILED", "fault", "error", "block", "damaged"), "red"),
+    "skipped": "bright_black",
 }
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan", "#": "bright_black"}
 
 
-def _remember_json(context: click.Context, _: click.Parameter, given: bool) -> None:
-    context.meta["json"] = given or context.meta.get("json", False)
+def _remember(context: click.Context, flag: click.Parameter, given: bool) -> None:
+    context.meta[str(flag.name)] = given or context.meta.get(str(flag.name), False)
 
 
 json_option = click.option(
     "--json",
     is_flag=True,
     expose_value=False,
-    callback=_remember_json,
+    callback=_remember,
     help="Print the result as JSON.",
+)
+verbose_option = click.option(
+    "--verbose",
+    "-v",
+    is_flag=True,
+    expose_value=False,
+    callback=_remember,
+    help="Show every detail, where a summary is usual.",
 )
 
 
@@ -48,53 +59,83 @@ def wants_json() -> bool:
     return bool(click.get_current_context().meta.get("json"))
 
 
+def is_verbose() -> bool:
+    """Whether `--verbose` was given."""
+    return bool(click.get_current_context().meta.get("verbose"))
+
+
 def machine() -> Machine:
     """This machine, with the terminal as its listener."""
-    return Machine.current(Terminal())
+    here = Machine.current(Terminal())
+    if destdir := click.get_current_context().meta.get("destdir"):
+        return here.staging(destdir)
+    return here
 
 
 def clean(text: str) -> str:
     """Text with its control characters, line breaks among them, made visible."""
-    return text if text.isprintable() else re.sub(_CONTROLS, lambda m: ascii(m[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROLS, lambda match: ascii(match[0])[1:-1], text)
+
+
+def width(error: bool = False) -> int:
+    """The columns to keep within. A pipe has none unless COLUMNS says so, and gets whole lines."""
+    if os.environ.get("COLUMNS", "").isdecimal():
+        return int(os.environ["COLUMNS"])
+    try:
+        return os.get_terminal_size((sys.stderr if error else sys.stdout).fileno()).columns
+    except (OSError, ValueError):
+        return 0
 
 
 def say(text: str = "", colour: str | None = None, error: bool = False) -> None:
-    """Print one line."""
-    _emit(click.style(clean(text), fg=colour) if colour else clean(text), error)
+    """Print a sentence, over several lines if it does not fit on one."""
+    hanging = " " * (len(text) - len(text.lstrip(" ")) + 2)
+    for line in wrapped(clean(text), width(error), hanging):
+        _emit(click.style(line, fg=colour) if colour else line, error)
+
+
+def quote(text: str, indent: str = "    ") -> None:
+    """Print somebody's output with its own line breaks and spacing."""
+    for line in text.splitlines():
+        _emit((indent + clean(re.sub(r"\x1b\[[0-9;]*m", "", line))).rstrip())
 
 
 def _emit(line: str, error: bool = False) -> None:
-    encoding = (sys.stderr if error else sys.stdout).encoding or "utf-8"
+    stream = sys.stderr if error else sys.stdout
+    encoding = stream.encoding or "utf-8"
+    if not encoding.lower().startswith("utf"):
+        line = line.replace("→", "->")
     printable = line.encode(encoding, "backslashreplace").decode(encoding)
-    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    click.echo(printable, err=error, color=False if is_plain else None)
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        printable = click.unstyle(printable)
+    click.echo(printable, err=error)
 
 
 def table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
     """Print aligned columns. A cell that starts with a status word is coloured."""
     cells = [[clean(cell) for cell in row] for row in rows]
-    columns = range(max(map(len, cells), default=0))
-    widths = [max((len(row[i]) for row in cells if i < len(row) - 1), default=0) for i in columns]
-    lines = []
-    for row in cells:
-        padded = [
-            _painted(cell) + " " * (w - len(cell)) for cell, w in zip(row, widths, strict=False)
-        ]
-        lines.append((indent + "  ".join(padded)).rstrip())
+    room = width() and max(width() - len(indent), 1)
+    lines = [(indent + GAP.join(map(_painted, line))).rstrip() for line in laid_out(cells, room)]
     if lines:
         _emit("\n".join(lines))
 
 
 def _painted(cell: str) -> str:
     word, space, rest = cell.partition(" ")
-    colour = next((colour for colour, words in _COLOURS.items() if word in words), None)
-    return click.style(word, fg=colour) + space + rest if colour else cell
+    if word not in _COLOURS:
+        return cell
+    return click.style(word, fg=_COLOURS[word]) + space + rest
 
 
 def diff(text: str) -> None:
     """Print a unified diff."""
-    for line in text.split("\n") if text else ():
-        say(line, {"+": "green", "-": "red", "@": "cyan", "#": "bright_black"}.get(line[:1]))
+    if not text:
+        return
+    for line in text.split("\n"):
+        colour = _DIFF_COLOURS.get(line[:1])
+        _emit(click.style(clean(line), fg=colour) if colour else clean(line))
 
 
 def report(result: T, render: Callable[[T], None], ok: bool = True) -> int:
@@ -119,13 +160,18 @@ def _builtins(value: object) -> object:
         return {key: _builtins(getattr(value, name)) for name, key in names}
     if isinstance(value, dict):
         return {key: _builtins(item) for key, item in value.items()}
-    return list(map(_builtins, value)) if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [_builtins(item) for item in value]
+    return value
 
 
 def problems(found: Iterable[Problem]) -> None:
     """Print problems in files, each with its fix."""
     for problem in found:
-        say(f"  {'' if problem.fatal else 'warning: '}{problem}", error=True)
+        if problem.fatal:
+            say(f"  {problem}", error=True)
+        else:
+            say(f"  warning: {problem}", error=True)
         say(f"    fix: {problem.fix}", error=True)
 
 
@@ -137,14 +183,15 @@ def fail(error: HubBoundError, as_json: bool) -> None:
         )
     say(f"error: {error.message}", "red", error=True)
     problems(error.problems)
-    say(f"hint: {error.hint}", error=True)
+    if error.hint:
+        say(f"hint: {error.hint}", error=True)
 
 
 class Terminal(Listener):
     """Asks and shows progress only when a person is there."""
 
     def __init__(self) -> None:
-        self._bar: Progress | None = None
+        self._download: Meter | None = None
 
     def notify(self, message: str) -> None:
         say(message, error=True)
@@ -157,20 +204,31 @@ class Terminal(Listener):
         return click.confirm(question, default=False, err=True)
 
     def progress(self, label: str, done: int, total: int) -> None:
-        if self._bar is None and done < total and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+        if self._download is None and done < total and sys.stderr.isatty():
+            from hubbound.cli.progress import Meter
 
-            columns = (
-                TextColumn("{task.description}", markup=False),
-                BarColumn(),
-                DownloadColumn(),
-            )
-            self._bar = Progress(*columns, console=Console(stderr=True), transient=True)
-            self._bar.add_task(clean(label), total=total)
-            self._bar.start()
-        if self._bar is not None:
-            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+            self.starting(f"fetching {label}")
+            self._download = Meter(clean(label), total, counts_bytes=True)
+        if self._download is not None:
+            self._download.total = total
+            self._download.advance(done - self._download.done)
             if done >= total:
-                self._bar.stop()
-                self._bar = None
+                self._download.stop()
+                self._download = None
+
+    def starting(self, label: str) -> None:
+        if sys.stderr.isatty():
+            say(label, "bright_black", error=True)
+
+    @contextmanager
+    def working(self, label: str, steps: int = 0) -> Iterator[Callable[[], None]]:
+        if not sys.stderr.isatty():
+            yield lambda: None
+            return
+        from hubbound.cli.progress import Meter
+
+        meter = Meter(clean(label), steps)
+        try:
+            yield meter.advance
+        finally:
+            meter.stop()

@@ -1,14 +1,14 @@
 """One HubBound command at a time in a folder."""
 
-import fcntl
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
+from hubbound.runtime.host import host
 
 PATIENCE = 300
 Notify = Callable[[str], None]
@@ -18,20 +18,18 @@ Notify = Callable[[str], None]
 def locked(folder: Path, spare: Path, notify: Notify) -> Iterator[None]:
     """Hold the lock of a folder, saying so when there is a wait.
 
-    The folder itself is locked, which leaves no file behind and ends with the process. NFS
-    cannot lock a folder, so there a file under `spare` is used.
+    The folder itself is locked, which leaves no file behind and ends with the process. NFS and
+    Windows cannot lock a folder, so there a file under `spare` is used.
     """
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with ExitStack() as held:
         try:
-            _wait(lambda: _take(descriptor), folder, notify)
+            descriptor = os.open(folder, os.O_RDONLY)
+            held.callback(os.close, descriptor)
+            _wait(lambda: host.try_lock(descriptor), folder, notify)
         except OSError:
-            with file_locked(spare / f"{sha256(bytes(folder))}.lock", folder, notify):
-                yield
-        else:
-            yield
-    finally:
-        os.close(descriptor)
+            file = spare / f"{sha256(os.fsencode(os.path.normcase(folder)))}.lock"
+            held.enter_context(file_locked(file, folder, notify))
+        yield
 
 
 @contextmanager
@@ -54,14 +52,6 @@ def file_locked(file: Path, subject: Path | str, notify: Notify) -> Iterator[Non
         yield
     finally:
         lock.release()
-
-
-def _take(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def _wait(take: Callable[[], bool], subject: Path | str, notify: Notify) -> None:

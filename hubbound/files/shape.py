@@ -1,6 +1,8 @@
 """Check parsed data against a model, listing every problem where msgspec stops at the first."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -9,33 +11,45 @@ import msgspec
 from hubbound.errors import HubBoundError, Problem, suggest
 
 T = TypeVar("T")
+MAX_PROBLEMS = 1000
+# A long list is searched for its problems this many items at a time.
+_STRIDE = 100
 
 
 def convert(data: object, model: type[T], file: str) -> T:
     """`data` as an instance of `model`."""
     try:
         return msgspec.convert(data, model)
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeEncodeError):
         raise invalid(file, list(problems_in(data, model, file))) from None
 
 
 def invalid(subject: str, problems: list[Problem]) -> HubBoundError:
     """The error for something that has problems."""
     count = sum(problem.fatal for problem in problems)
-    return HubBoundError(
-        f"{subject} has {count} problem{'s' * (count != 1)}.",
-        "fix what is listed, then run the same command again.",
-        problems,
-    )
+    amount = "1 problem" if count == 1 else f"{count} problems"
+    if count > MAX_PROBLEMS:
+        amount = f"more than {MAX_PROBLEMS:,} problems"
+        problems = [problem for problem in problems if problem.fatal][:MAX_PROBLEMS]
+    hint = "fix what is listed, then run the same command again."
+    return HubBoundError(f"{subject} has {amount}.", hint, problems)
 
 
 def problems_in(data: object, model: Any, file: str, key: str = "") -> Iterator[Problem]:
-    """Every way in which `data` does not fit `model`."""
+    """The ways in which `data` does not fit `model`, up to one more than `invalid` lists."""
+    if error := _mismatch(data, model):
+        inner = _inner_problems(data, _plain(model, data), file, key)
+        yield from list(islice(inner, MAX_PROBLEMS + 1)) or [
+            _problem(data, model, error, file, key)
+        ]
+
+
+def _mismatch(data: object, model: Any) -> str:
     try:
         msgspec.convert(data, model)
-    except msgspec.ValidationError as error:
-        inner = list(_inner_problems(data, _plain(model, data), file, key))
-        yield from inner or [_problem(data, model, error, file, key)]
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        return str(error)
+    return ""
 
 
 def _plain(model: Any, data: object) -> Any:
@@ -50,10 +64,14 @@ def _plain(model: Any, data: object) -> Any:
 
 
 def _inner_problems(data: object, model: Any, file: str, key: str) -> Iterator[Problem]:
-    origin, arguments = get_origin(model), get_args(model)
+    origin = get_origin(model)
+    arguments = get_args(model)
     if isinstance(data, list) and origin is list:
-        for index, item in enumerate(data):
-            yield from problems_in(item, arguments[0], file, f"{key}[{index}]")
+        for start in range(0, len(data), _STRIDE):
+            items = data[start : start + _STRIDE]
+            if _mismatch(items, model):
+                for index, item in enumerate(items, start):
+                    yield from problems_in(item, arguments[0], file, f"{key}[{index}]")
     elif isinstance(data, dict) and origin is dict:
         for name, item in data.items():
             yield from problems_in(name, arguments[0], file, _join(key, name))
@@ -71,25 +89,35 @@ def _inner_problems(data: object, model: Any, file: str, key: str) -> Iterator[P
                 yield Problem(file, _join(key, name), "this required key is missing", fix)
 
 
-def _problem(data: object, model: Any, error: Exception, file: str, key: str) -> Problem:
+def _problem(data: object, model: Any, error: str, file: str, key: str) -> Problem:
     plain = _plain(model, data)
     shown = repr(data) if len(repr(data)) < 60 else "this value"
     if get_origin(plain) is Literal:
         fix = suggest(str(data), map(str, get_args(plain)))
         return Problem(file, key, f"{shown} is not allowed", fix)
-    expected = str(error).replace("`", "")
+    expected = error.replace("`", "")
     fix = _description(model) or "correct the value."
-    if " matching regex " in expected:
+    if isinstance(data, str) and _breaks_pattern(data, model):
         return Problem(file, key, f"{shown} does not have the right form", fix)
     return Problem(file, key, f"{shown} is not valid ({expected[:1].lower()}{expected[1:]})", fix)
 
 
+def _breaks_pattern(text: str, model: Any) -> bool:
+    """Whether a text fails its model's regular expression, which is too ugly to show."""
+    if isinstance(model, msgspec.Meta):
+        return model.pattern is not None and not re.search(model.pattern, text)
+    if get_origin(model) in (Annotated, Union, UnionType):
+        return any(_breaks_pattern(text, part) for part in get_args(model))
+    return False
+
+
 def _description(model: Any) -> str:
     """The innermost description, which is the one about the value's form."""
-    parts = get_args(model)
-    found = [p.description if isinstance(p, msgspec.Meta) else _description(p) for p in parts]
-    return next((text for text in found if text), "")
+    if isinstance(model, msgspec.Meta):
+        return model.description or ""
+    return next(filter(None, map(_description, get_args(model))), "")
 
 
 def _join(key: str, name: str) -> str:
+    name = name[:200]  # each problem below it repeats it
     return f"{key}.{name}" if key else name

@@ -1,38 +1,43 @@
 """Read files as people save them: bounded in size, with a BOM, in the wrong encoding."""
 
-import codecs
 import hashlib
+import json
 import os
 import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import tomli
 
 from hubbound.errors import HubBoundError
+from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.files import NEVER_WAIT, patiently
 
 MB = 1024 * 1024
 MAX_TEXT = 20 * MB
 MAX_DEPTH = 200
 RETRY = "fix it, then run the same command again."
-_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
+_CONFLICT = r"(?m)^(?:<{7,9}|>{7,9})(?: |\r?$)"
 
 
 def read_bytes(path: Path, limit: int = MAX_TEXT) -> bytes | None:
     """A regular file's bytes, or None if it is not there."""
     try:
-        # Without O_NONBLOCK a named pipe would hang the command.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        if WINDOWS and os.path.isdir(path):
+            raise _irregular(path)
+        descriptor = patiently(1, os.open, path, os.O_RDONLY | NEVER_WAIT)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise HubBoundError(f"{path} cannot be read: {error.strerror}.", RETRY) from error
+    except ValueError:
+        raise HubBoundError(f"{str(path)!a} cannot be the name of a file.", RETRY) from None
     try:
         found = os.fstat(descriptor)
         if not stat.S_ISREG(found.st_mode):
-            raise HubBoundError(f"{path} is not a regular file.", "move it out of the way.")
+            raise _irregular(path)
         if found.st_size > limit:
             raise HubBoundError(
                 f"{path} is over the limit of {limit // MB} MB.", "make it smaller."
@@ -43,12 +48,20 @@ def read_bytes(path: Path, limit: int = MAX_TEXT) -> bytes | None:
         os.close(descriptor)
 
 
+def _irregular(path: Path) -> HubBoundError:
+    return HubBoundError(f"{path} is not a regular file.", "move it out of the way.")
+
+
 def decode(data: bytes, name: str) -> str:
     """UTF-8 text that `encode` turns back into the same bytes, even the invalid ones."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:2]:
-        wide = "UTF-32" if b"\0\0" in data[:4] else "UTF-16"
-        raise HubBoundError(f"{name} is saved as {wide}.", "save it as UTF-8.")
+    _refuse_wide(data, name)
     return data.decode("utf-8", "surrogateescape")
+
+
+def _refuse_wide(data: bytes, name: str) -> None:
+    encoding = json.detect_encoding(data)
+    if not encoding.startswith("utf-8"):
+        raise HubBoundError(f"{name} is saved as {encoding.upper()}.", "save it as UTF-8.")
 
 
 def encode(text: str) -> bytes:
@@ -58,11 +71,13 @@ def encode(text: str) -> bytes:
 
 def decode_strictly(data: bytes, name: str) -> str:
     """The text of a file whose every word HubBound must understand, without its BOM."""
-    text = decode(data, name).removeprefix("\ufeff")
-    if bad := re.search("[\udc80-\udcff]", text):
-        line = line_of(text, bad.start())
-        raise HubBoundError(f"{name}, line {line}: this is not UTF-8.", "save the file as UTF-8.")
-    return text
+    _refuse_wide(data, name)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        message = f"{name}, line {line}: this is not UTF-8."
+        raise HubBoundError(message, "save the file as UTF-8.") from None
 
 
 def first_line(data: bytes) -> bytes:
@@ -77,23 +92,40 @@ def line_of(text: str, position: int) -> int:
 
 def conflict_line(text: str) -> int:
     """The line of git's first conflict marker, or 0."""
-    marker = _CONFLICT.search(text)
+    marker = re.search(_CONFLICT, text)
     return line_of(text, marker.start()) if marker else 0
 
 
 def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     """The values in a TOML file."""
+    if not data:  # most settings files are missing, and then the parser is not loaded
+        return {}
+    import tomli
+
+    text = decode_strictly(data, name)
     try:
-        values = tomli.loads(decode_strictly(data, name))
+        values = tomli.loads(text)
     except (ValueError, RecursionError) as error:
-        raise HubBoundError(f"{name} is not valid TOML: {error}.", RETRY) from None
-    level: list[Any] = [values]
-    for _ in range(MAX_DEPTH):
-        inside = (item for one in level for item in (one.values() if type(one) is dict else one))
-        level = [item for item in inside if type(item) in (dict, list)]
-        if not level:
-            return values
-    raise too_deep(name)
+        if line := conflict_line(text):
+            message = f"{name}, line {line}: this is an unresolved merge conflict."
+            raise HubBoundError(message, RETRY) from None
+        last = line_of(text, len(text.rstrip()))
+        cause = str(error).replace("at end of document", f"at its end, line {last}")
+        raise HubBoundError(f"{name} is not valid TOML: {cause}.", RETRY) from None
+    _refuse_extremes(values, name)
+    return values
+
+
+def _refuse_extremes(container: dict[str, Any] | list[Any], name: str, depth: int = 1) -> None:
+    """Refuse what Python can parse, but not print."""
+    if depth > MAX_DEPTH:
+        raise too_deep(name)
+    items = container.values() if isinstance(container, dict) else container
+    for item in items:
+        if isinstance(item, (dict, list)):
+            _refuse_extremes(item, name, depth + 1)
+        elif isinstance(item, int) and item.bit_length() > 1000:
+            raise HubBoundError(f"{name} has a number of over 300 digits.", RETRY)
 
 
 def too_deep(name: str) -> HubBoundError:
@@ -103,9 +135,26 @@ def too_deep(name: str) -> HubBoundError:
 
 def indented_json(value: object) -> bytes:
     """A value as a file that diffs and merges well. Archives' digests depend on this layout."""
-    return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
+    try:
+        return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
+    except UnicodeEncodeError as error:
+        raise not_utf8(error.object) from None
+
+
+def not_utf8(text: str) -> HubBoundError:
+    """The error for a name or a path that cannot go into a record."""
+    return HubBoundError(f"{text} is not UTF-8, so it cannot be recorded.", "rename or move it.")
 
 
 def sha256(data: bytes) -> str:
     """The hex digest by which files and archives are known."""
     return hashlib.sha256(data).hexdigest()
+
+
+def fingerprint(path: str, data: bytes) -> str:
+    """A file's digest. For JSON it is that of the value, so that reformatting keeps it."""
+    if path.endswith(".json"):
+        with suppress(ValueError, RecursionError):
+            value = msgspec.json.decode(data.decode("utf-8-sig"))
+            data = msgspec.json.encode(value, order="sorted")
+    return sha256(data)

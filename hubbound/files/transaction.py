@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import count
@@ -13,8 +14,12 @@ import msgspec
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import TEMPORARY_SUFFIX, missing_folders
 from hubbound.files.text import read_bytes
+from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.files import patiently
 
 _serial = count()
+# Seconds to wait on Windows for an agent, an editor or a virus scanner to close a file.
+_WHILE_OPEN = 5
 _REMEDIES: dict[int | None, str] = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "free some space"),
     **dict.fromkeys((errno.ENOTDIR, errno.EISDIR), "move what is in its way"),
@@ -52,12 +57,16 @@ def apply(batches: Iterable[Sequence[Step]]) -> None:
         stuck = transaction.undo()
         if not isinstance(error, OSError):
             raise
-        outcome = "Not every step could be undone." if stuck else "Nothing was changed."
-        raise HubBoundError(
-            f"cannot write {transaction.current}: {error.strerror}. {outcome}",
-            f"{_REMEDIES.get(error.errno, 'fix its permissions')}, "
-            f"then run the same command again.",
-        ) from error
+        cause = f"cannot write {transaction.current}: {error.strerror}."
+        if stuck:
+            cause += " Not every step could be undone."
+        usual = "fix its permissions"
+        if WINDOWS:
+            usual = f"close the program that has it open, or {usual}"
+        remedy = _REMEDIES.get(error.errno, usual)
+        failure = HubBoundError(cause, f"{remedy}, then run the same command again.")
+        failure.changed_nothing = not stuck
+        raise failure from error
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -86,7 +95,8 @@ class _Transaction:
             before = _status(step.path) if step.old is not None else None
             try:
                 prepared.append((step, before, self._prepare(step, before)))
-            except NotADirectoryError:  # an earlier step may yet remove the file in the way
+            except (NotADirectoryError, FileNotFoundError):
+                # An earlier step may yet remove the file in the way.
                 prepared.append((step, before, ""))
         for step, before, temporary in prepared:
             self._commit(step, temporary or self._prepare(step, before))
@@ -132,8 +142,8 @@ class _Transaction:
         self._temporaries.add(temporary)
         with open(os.open(temporary, flags, 0o600 if model else 0o666), "wb", buffering=0) as file:
             if model:
-                _imitate(file.fileno(), step.path, model)
-            elif step.executable:
+                _imitate(file.fileno(), temporary, step.path, model)
+            elif step.executable and sys.platform != "win32":
                 os.fchmod(file.fileno(), 0o755)
             rest = memoryview(step.new)
             while rest:
@@ -144,18 +154,31 @@ class _Transaction:
 
     def _commit(self, step: Step, temporary: str) -> None:
         self.current = step.path
-        if step.shared and read_bytes(step.path, limit=1 << 40) != step.old:
-            raise ChangedMeanwhile(step.path)
         if temporary:
             try:
-                os.replace(temporary, step.path)
-            except IsADirectoryError:  # earlier steps may have emptied it
-                remove_empty([step.path, *step.path.rglob("*")])
-                os.replace(temporary, step.path)
+                _replace(temporary, step)
+            except (IsADirectoryError, PermissionError):
+                if step.path.is_dir():  # earlier steps may have emptied it
+                    remove_empty([step.path, *step.path.rglob("*")])
+                patiently(_WHILE_OPEN, _replace, temporary, step)
             self._temporaries.discard(temporary)
         else:
             with suppress(FileNotFoundError):
-                os.unlink(step.path)
+                patiently(_WHILE_OPEN, _replace, "", step)
+
+
+def _replace(temporary: str, step: Step) -> None:
+    """Whoever had the file open may have been writing it, so each try looks again."""
+    _refuse_changed(step)
+    if temporary:
+        os.replace(temporary, step.path)
+    else:
+        os.unlink(step.path)
+
+
+def _refuse_changed(step: Step) -> None:
+    if step.shared and read_bytes(step.path, limit=1 << 40) != step.old:
+        raise ChangedMeanwhile(step.path)
 
 
 def _status(path: Path) -> os.stat_result | None:
@@ -171,8 +194,13 @@ def _is_read_only(path: Path, status: os.stat_result) -> bool:
     return not (status.st_mode & 0o222 and os.access(path, os.W_OK))
 
 
-def _imitate(descriptor: int, original: Path, model: os.stat_result) -> None:
+def _imitate(descriptor: int, temporary: str, original: Path, model: os.stat_result) -> None:
     """Give a new file the owner, attributes and mode of the one that it replaces."""
+    if sys.platform == "win32":
+        from hubbound.files.windows import copy_access
+
+        copy_access(original, temporary)
+        return
     own = os.fstat(descriptor)
     if (own.st_uid, own.st_gid) != (model.st_uid, model.st_gid):
         try:

@@ -1,19 +1,19 @@
 """Is `python3` a version manager's slow wrapper?"""
 
-import shutil
 import time
 
 from hubbound.errors import HubBoundError
 from hubbound.files import programs
 from hubbound.machine import Machine
+from hubbound.runtime.contract import WINDOWS
 
 _SLOW_SECONDS = 0.04
 
 
 def slow_wrapper(machine: Machine) -> tuple[str, int] | None:
     """The `python3` on PATH and the milliseconds that it adds, if it is a slow wrapper."""
-    found = shutil.which("python3", path=machine.env.get("PATH", ""))
-    if found is None or not found.startswith("/"):
+    found = programs.find("python3", machine.env)
+    if not found or WINDOWS:  # there the dispatcher's own Python runs the hooks
         return None
     try:
         real, wrapped = _start(found, machine)

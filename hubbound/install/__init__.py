@@ -1,1 +1,1 @@
-"""The store, its receipts, and making the disk agree with them."""
+"""Make the disk agree with what is wanted: goals, plans, and carrying them out."""

@@ -1,14 +1,17 @@
 """A plan as a diff."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.files.transaction import Step
 from hubbound.install.plan import Plan
 
 # difflib is quadratic at worst, so it sees only what lies between the common head and tail.
 _MAX_COMPARED = 5000
 _CONTEXT = 3
+# A tag, a range of the old lines and a range of the new ones.
+_Opcode = tuple[str, int, int, int, int]
 
 
 def diff_of(plan: Plan) -> str:
@@ -18,9 +21,16 @@ def diff_of(plan: Plan) -> str:
     lines = [line for step in steps if not step.quiet for line in _diff(show(step.path), step)]
     for step in steps:
         if step.quiet:
-            verb = "create" if step.old is None else "remove" if step.new is None else "update"
-            lines.append(f"# {verb} {show(step.path)}")
+            lines.append(f"# {_verb(step)} {show(step.path)}")
     return "\n".join(lines)
+
+
+def _verb(step: Step) -> str:
+    if step.old is None:
+        return "create"
+    if step.new is None:
+        return "remove"
+    return "update"
 
 
 def _diff(path: str, step: Step) -> Iterator[str]:
@@ -32,19 +42,42 @@ def _diff(path: str, step: Step) -> Iterator[str]:
     if b"\0" in (step.old or b"") or b"\0" in (step.new or b""):
         yield "# binary content differs"
         return
-    old, new = (_lines(data) for data in (step.old, step.new))
+    old = _lines(step.old)
+    new = _lines(step.new)
     head = max(_common(old, new) - _CONTEXT, 0)
     tail = max(_common(old[head:][::-1], new[head:][::-1]) - _CONTEXT, 0)
-    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    old = old[head : len(old) - tail]
+    new = new[head : len(new) - tail]
     if min(len(old), len(new)) > _MAX_COMPARED:
         yield f"# {len(old)} lines from line {head + 1} become {len(new)} lines"
         return
-    for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT):
-        (_, a, _, b, _), (_, _, a_end, _, b_end) = group[0], group[-1]
-        yield f"@@ -{head + a + (a_end > a)},{a_end - a} +{head + b + (b_end > b)},{b_end - b} @@"
+    for group in _hunks(old, new):
+        _, old_first, _, new_first, _ = group[0]
+        _, _, old_last, _, new_last = group[-1]
+        old_range = _range(head + old_first, head + old_last)
+        new_range = _range(head + new_first, head + new_last)
+        yield f"@@ -{old_range} +{new_range} @@"
         for tag, start, end, new_start, new_end in group:
-            yield from (("-", " ")[tag == "equal"] + line for line in old[start:end])
-            yield from ("+" + line for line in new[new_start:new_end] if tag != "equal")
+            if tag == "equal":
+                yield from (f" {line}" for line in old[start:end])
+            else:
+                yield from (f"-{line}" for line in old[start:end])
+                yield from (f"+{line}" for line in new[new_start:new_end])
+
+
+def _hunks(old: list[str], new: list[str]) -> Sequence[Sequence[_Opcode]]:
+    """The changes with their context or, where those are too hard to find, all the lines."""
+    try:
+        with time_limit(0.1 + (len(old) + len(new)) / 10_000):
+            return list(difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT))
+    except TooSlow:
+        return [[("replace", 0, len(old), 0, len(new))]]
+
+
+def _range(start: int, end: int) -> str:
+    if start == end:
+        return f"{start},0"
+    return f"{start + 1},{end - start}"
 
 
 def _lines(data: bytes | None) -> list[str]:

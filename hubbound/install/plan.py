@@ -4,72 +4,92 @@ The steps are ordered so that a crash after any of them leaves every agent worki
 before the routes that start them, routes before registrations, and the reverse coming out.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+import os
+from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
 
 from hubbound.files.paths import missing_folders
 from hubbound.files.transaction import Step
-from hubbound.install import notes, support
-from hubbound.install import routes as derived
+from hubbound.install.changes import Changes, own_step_to
 from hubbound.install.configs import Configs, plan_configs
-from hubbound.install.contents import (
-    Changes,
-    artifact_changes,
-    keeps_older_runtime,
-    owned_hashes,
-    step_to,
-    support_changes,
+from hubbound.install.contents import artifact_changes, owned_hashes
+from hubbound.install.goals import Goal
+from hubbound.install.holders import Adapters
+from hubbound.install.runtime_changes import runtime_changes
+from hubbound.install.tables import table_changes
+from hubbound.runtime.contract import RECEIPT, ROUTES
+from hubbound.store import created
+from hubbound.store.routes import (
+    FAIL_CLOSED,
+    Route,
+    encode_fail_closed,
+    encode_routes,
+    route_of,
+    table_path,
 )
-from hubbound.install.routes import Route
-from hubbound.install.state import JOURNAL, Installed, Journal, State
-from hubbound.provider.adapter import Adapter
-
-#: Each provider table's content, or None for one that goes.
-_Tables = dict[str, bytes | None]
-
-
-class Goal(msgspec.Struct, frozen=True):
-    """What a command wants the store to hold."""
-
-    wanted: dict[str, Installed]
-    #: The artifacts whose files the command is about. Others' files are left unread.
-    touched: Collection[str]
-    force: bool = False
-    #: Replace an older runtime even if it is whole.
-    refresh: bool = False
-    #: The providers whose configs the command is about, if not all. Others' are left as they are.
-    providers: Collection[str] | None = None
+from hubbound.store.runtime_files import RECORD, files_for, refuse_newer
+from hubbound.store.snapshot import JOURNAL, Journal, State
 
 
 class Plan(msgspec.Struct, frozen=True):
     """The steps to a goal, and what stands in their way."""
 
     state: State
+    adapters: Adapters
+    goal: Goal
     #: Written first, so that a rerun can finish what a crash cut off.
     prelude: list[Step]
     steps: list[Step]
+    journal: Journal
     configs: Configs
-    support: Changes
+    runtime: Changes
     artifacts: dict[str, Changes]
     #: Folders outside the store to remove if they are empty afterwards.
     spare_folders: list[Path]
 
     @property
     def parts(self) -> list[Changes]:
-        """The changes to the support files and to each artifact."""
-        return [self.support, *self.artifacts.values()]
+        """The changes to HubBound's own files and to each artifact."""
+        return [self.runtime, *self.artifacts.values()]
+
+    @property
+    def needed_files(self) -> list[str]:
+        """Every file of the store that a clone needs."""
+        paths = [
+            ROUTES,
+            RECORD,
+            FAIL_CLOSED,
+            created.FILE,
+            *files_for(self.state.store.rules, True),
+        ]
+        providers: set[str] = set()
+        for name, item in self.goal.wanted.items():
+            paths += [f"hooks/{name}/{path}" for path in (RECEIPT, *item.receipt.files)]
+            providers.update(item.receipt.providers)
+        paths += map(table_path, sorted(providers))
+        steps = [*self.prelude, *self.steps]
+        written = {step.path.as_posix() for step in steps if step.new is not None}
+        folder = self.state.store.path.as_posix()
+        return [p for p in paths if f"{folder}/{p}" in written or os.path.exists(f"{folder}/{p}")]
+
+    @property
+    def is_change(self) -> bool:
+        """Whether any file changes."""
+        return bool(self.steps or self.runtime.retired)
 
     @property
     def net_steps(self) -> list[Step]:
         """One step for each file that ends up different."""
         net: dict[Path, Step] = {}
-        scaffold = (self.state.store.path / JOURNAL).parent
-        for step in [*self.prelude, *self.steps]:
-            if not step.path.is_relative_to(scaffold):
-                first = net.get(step.path)
-                net[step.path] = msgspec.structs.replace(step, old=first.old) if first else step
+        scaffold = {step.path for part in self.parts for step in part.stand_in}
+        scaffold.add(self.state.store.path / JOURNAL)
+        for step in [*self.prelude, *self.steps, *self.runtime.retired]:
+            if step.path in net:
+                net[step.path] = msgspec.structs.replace(step, old=net[step.path].old)
+            elif step.path not in scaffold:
+                net[step.path] = step
         return [step for step in net.values() if step.old != step.new or step.executable]
 
 
@@ -78,141 +98,154 @@ class _Writer:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self._latest: dict[str, bytes | None] = {}
+        self._written: dict[str, bytes | None] = {}
 
     def to(self, path: str, new: bytes | None) -> list[Step]:
-        if path in self._latest:
-            old, full = self._latest[path], self.state.store.path / path
-            steps = [Step(full, old, new, quiet=True)] if old != new else []
+        if path not in self._written:
+            steps = own_step_to(self.state, path, new)
+        elif self._written[path] != new:
+            steps = [Step(self.state.store.path / path, self._written[path], new, quiet=True)]
         else:
-            steps = step_to(self.state, path, new, quiet=True)
-        self._latest[path] = new
+            steps = []
+        if steps:
+            self._written[path] = new
         return steps
 
 
-def make_plan(state: State, adapters: Mapping[str, Adapter], goal: Goal) -> Plan:
+def make_plan(state: State, adapters: Adapters, goal: Goal) -> Plan:
     """The plan that makes the disk agree with a goal."""
-    store = state.store
-    support.refuse_newer(state.data(support.RECORD), store.machine.show(store.path))
-    routes = _routes(state, goal)
-    stays = bool(routes) or bool(state.damaged.keys() - {*goal.touched})
-    focus = goal.providers if stays and not state.was_interrupted else None
-    configs = plan_configs(
-        state, {n: a for n, a in adapters.items() if focus is None or n in focus}, routes
-    )
-    names = sorted({*goal.touched, *state.journal.files} - (state.damaged.keys() - {*goal.touched}))
-    artifacts = {n: artifact_changes(state, n, goal.wanted.get(n), goal.force) for n in names}
-    shared = support_changes(state, stays, goal.refresh, goal.force)
-    around = _folders_around_store(state)
-    configs.notes.folders |= set(map(store.key_of, around))
-    spare = [*configs.spare_folders, *([] if stays else around)]
-    plan = Plan(state, [], [], configs, shared, artifacts, spare)
-
-    tables = _tables(state, adapters, routes, keep=not goal.refresh and keeps_older_runtime(state))
-    fail_closed = derived.encode_fail_closed(routes, adapters, state.data(derived.FAIL_CLOSED))
-    writer = _Writer(state)
-    plan.steps.extend(_going_in(plan, writer, routes, tables))
-    routing = writer.to(derived.FAIL_CLOSED, fail_closed)
-    if stays or state.data(derived.ROUTES) is not None or state.receipts:
-        routing += writer.to(derived.ROUTES, derived.encode_routes(routes))
-    is_leaving = bool(state.receipts.keys() - routes.keys())
-    plan.steps.extend([*configs.steps, *routing] if is_leaving else [*routing, *configs.steps])
-    plan.steps.extend(_coming_out(plan, writer, tables, stays))
-    _keep_books(plan, writer, goal, stays)
-    return plan
-
-
-def _going_in(
-    plan: Plan, writer: _Writer, routes: Mapping[str, Route], tables: _Tables
-) -> Iterator[Step]:
-    """Whatever the new routes will need. A file in use is replaced only behind a stand-in."""
-    for part in plan.parts:
-        yield from part.stand_in
-    yield from plan.support.writes
-    for path, data in tables.items():
-        yield from writer.to(path, data) if data else ()
-    if staged := _stand_ins(plan.state, plan.artifacts, routes):
-        meanwhile = {**plan.state.old_routes(), **staged}
-        yield from writer.to(derived.ROUTES, derived.encode_routes(meanwhile, staged))
-    for part in plan.artifacts.values():
-        yield from part.writes
-
-
-def _coming_out(plan: Plan, writer: _Writer, tables: _Tables, stays: bool) -> Iterator[Step]:
-    """Whatever no route and no registration needs any more."""
-    for part in [*plan.artifacts.values(), plan.support]:
-        yield from part.removals
-    for path, data in tables.items():
-        yield from () if data else writer.to(path, None)
-    yield from () if stays else writer.to(derived.ROUTES, None)
-
-
-def _keep_books(plan: Plan, writer: _Writer, goal: Goal, stays: bool) -> None:
-    """Before the steps, note all that they may create. After them, note only what is left."""
-    state, new = plan.state, plan.configs.notes
-    is_busy = bool(plan.steps) or state.was_interrupted
-    if is_busy:
-        plan.prelude.extend(
-            writer.to(JOURNAL, _journal(state, goal, list(plan.artifacts), new.folders))
-        )
-    if plan.steps and (stays or state.data(notes.FILE) is not None):
-        plan.prelude.extend(writer.to(notes.FILE, state.notes.joined(new).encode()))
-    if is_busy or not stays:
-        plan.steps.extend(writer.to(notes.FILE, new.encode() if stays else None))
-
-
-def _routes(state: State, goal: Goal) -> dict[str, Route]:
-    routes = {name: derived.route_of(item.receipt) for name, item in goal.wanted.items()}
+    refuse_newer(state.data(RECORD), state.store.show())
+    spared = state.damaged.keys() - {*goal.touched}
+    routes = {name: route_of(item.receipt) for name, item in goal.wanted.items()}
     # A guard whose receipt is damaged keeps running as it was last routed.
-    if spared := state.damaged.keys() - {*goal.touched}:
-        routes |= {name: route for name, route in state.old_routes().items() if name in spared}
-    return routes
+    routes |= {name: route for name, route in state.old_routes.items() if name in spared}
+    stays = bool(routes or spared)
+
+    concerned = adapters
+    if stays and goal.providers is not None and not state.was_interrupted:
+        concerned = {name: adapters[name] for name in adapters if name in goal.providers}
+    configs = plan_configs(state, concerned, routes, goal)
+    settings = _settings_steps(state, adapters, goal, stays)
+    keeps_settings = settings[0].new is not None if settings else state.settings.path.exists()
+    around = _folders_around_store(state, keeps_settings)
+    configs.created.folders.update(map(state.store.key_of, around))
+    if state.store.is_staged:  # the tree's records must not name the folder that it was made in
+        outer = (state.store.base, *state.store.base.parents)
+        configs.created.folders -= set(map(state.store.key_of, outer))
+    spare_folders = list(configs.spare_folders)
+    if not stays:
+        spare_folders += around
+
+    names = sorted({*goal.touched, *state.journal.files} - spared)
+    artifacts = {
+        name: artifact_changes(state, name, goal.wanted.get(name), goal.force) for name in names
+    }
+    runtime = runtime_changes(state, goal, stays, keeps_settings)
+    runtime.edited += configs.edited
+    runtime.kept += configs.kept
+    tables = table_changes(state, adapters, routes, goal.is_check)
+
+    writer = _Writer(state)
+    steps = [*settings, *runtime.writes, *tables.writes]
+    steps += _artifacts_in(writer, artifacts, routes)
+    steps += _rerouting(writer, adapters, routes, configs, stays)
+    for part in [*artifacts.values(), runtime, tables]:
+        steps += part.removals
+    if not stays:
+        steps += writer.to(ROUTES, None)
+    journal = _journal(state, goal, names, configs.created.folders)
+    prelude, closing = _bookkeeping(writer, journal, configs.created, bool(steps), stays)
+    return Plan(
+        state=state,
+        adapters=adapters,
+        goal=goal,
+        prelude=prelude,
+        steps=steps + closing,
+        journal=journal,
+        configs=configs,
+        runtime=runtime,
+        artifacts=artifacts,
+        spare_folders=spare_folders,
+    )
 
 
-def _stand_ins(
-    state: State, artifacts: Mapping[str, Changes], routes: Mapping[str, Route]
-) -> dict[str, Route]:
-    """The routes of the copies that run while their artifacts' files are replaced."""
+def _settings_steps(state: State, adapters: Adapters, goal: Goal, stays: bool) -> list[Step]:
+    if not goal.listed or (state.settings.data is None and not goal.is_tuning):
+        return []
+    from hubbound.install.listing import settings_steps
+
+    return settings_steps(state, adapters, goal, stays)
+
+
+def _artifacts_in(
+    writer: _Writer, artifacts: Mapping[str, Changes], routes: Mapping[str, Route]
+) -> list[Step]:
+    """The files that the new routes need. A file in use is replaced only behind a stand-in."""
+    state = writer.state
+    steps = []
     staged = {}
     for name, changes in artifacts.items():
+        steps += changes.stand_in
         if changes.stand_in:
             staged[name] = routes[name]
         elif name in routes and (left := state.staged(name)):
-            staged[name] = derived.route_of(left.receipt)
-    return staged
+            staged[name] = route_of(left.receipt)
+    if staged:
+        installed = {name: route_of(receipt) for name, receipt in state.receipts.items()}
+        steps += writer.to(ROUTES, encode_routes(installed | state.old_routes | staged, staged))
+    for changes in artifacts.values():
+        steps += changes.writes
+    return steps
 
 
-def _tables(
-    state: State, adapters: Mapping[str, Adapter], routes: Mapping[str, Route], keep: bool
-) -> _Tables:
-    """Each provider's table. With `keep`, those of an older runtime stay as it wrote them."""
-    tables: _Tables = {}
-    for provider in (name.removesuffix(".json") for name in state.listing("providers")):
-        path = derived.table_path(provider)
-        data = state.data(path)
-        if data is not None and (provider in adapters or derived.is_table(data, provider)):
-            tables[path] = None  # any other file there is the user's
-    for provider in sorted({provider for route in routes.values() for provider in route.providers}):
-        path = derived.table_path(provider)
-        if provider in adapters and not (keep and path in tables):
-            tables[path] = derived.encode_table(adapters[provider])
-        else:
-            tables.pop(path, None)
-    return tables
+def _rerouting(
+    writer: _Writer, adapters: Adapters, routes: Mapping[str, Route], configs: Configs, stays: bool
+) -> list[Step]:
+    """Routes before registrations going in, and the reverse coming out."""
+    state = writer.state
+    steps = writer.to(FAIL_CLOSED, encode_fail_closed(routes, adapters, state.data(FAIL_CLOSED)))
+    if stays or state.file(ROUTES) or state.receipts:
+        steps += writer.to(ROUTES, encode_routes(routes))
+    if state.receipts.keys() - routes.keys():
+        return configs.steps + steps
+    return steps + configs.steps
 
 
-def _journal(state: State, goal: Goal, names: list[str], folders: set[str]) -> bytes:
+def _bookkeeping(
+    writer: _Writer, journal: Journal, after: created.Creations, has_steps: bool, stays: bool
+) -> tuple[list[Step], list[Step]]:
+    """Before the steps, record all that they may create. After them, only what is left."""
+    state = writer.state
+    is_busy = has_steps or state.was_interrupted
+    prelude = []
+    if is_busy:
+        prelude += writer.to(JOURNAL, msgspec.json.encode(journal))
+    if has_steps and (stays or state.file(created.FILE)):
+        prelude += writer.to(created.FILE, state.created.joined(after).encode())
+    if not stays:
+        return prelude, writer.to(created.FILE, None)
+    if is_busy:
+        return prelude, writer.to(created.FILE, after.encode())
+    return prelude, []
+
+
+def _journal(state: State, goal: Goal, names: list[str], folders: set[str]) -> Journal:
     files = {name: owned_hashes(state, name) for name in names}
     for name in goal.wanted.keys() & files.keys():
         for path, digest in goal.wanted[name].receipt.files.items():
             files[name].setdefault(path, []).append(digest)
-    return msgspec.json.encode(Journal(1, files, sorted(state.notes.folders | folders)))
+    return Journal(1, files, sorted(state.created.folders | folders))
 
 
-def _folders_around_store(state: State) -> list[Path]:
-    """The folders above the user's store that HubBound made, or is about to make."""
+def _folders_around_store(state: State, has_settings: bool) -> list[Path]:
+    """Outside any checkout, the folders that HubBound made, or will, for a store and settings."""
     store = state.store
-    if store.project:
+    if store.rules.in_checkout:
         return []
+    settings = state.settings.path
     missing = missing_folders(store.path.parent)
-    return [f for f in store.path.parents if f in missing or store.key_of(f) in state.notes.folders]
+    if has_settings:
+        missing += missing_folders(settings.parent)
+    made = state.created.folders | set(map(store.key_of, missing))
+    above = [*store.path.parents, *settings.parents]
+    return [folder for folder in above if store.key_of(folder) in made]

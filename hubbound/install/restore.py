@@ -6,9 +6,9 @@ from hubbound.artifact.archive import read_archive
 from hubbound.artifact.model import Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
-from hubbound.install.receipt import Receipt
 from hubbound.registry.cache import Cache
-from hubbound.registry.sources import Sources
+from hubbound.source.fetch import Sources
+from hubbound.store.receipt import Receipt
 
 
 def original_files(sources: Sources, receipt: Receipt, paths: list[str]) -> dict[str, bytes]:

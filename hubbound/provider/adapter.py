@@ -5,12 +5,54 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, field
 
 from hubbound.artifact.manifest import END, Model, Name, ToolKind, Trigger
+from hubbound.provider.events import Ability as Ability
+from hubbound.provider.events import Event as Event
+from hubbound.provider.events import Places
+from hubbound.provider.events import Sign as Sign
+from hubbound.provider.system import System
+from hubbound.provider.windows import Shell, Windows
 
-Scope = Literal["project", "local", "user"]
+Scope = Literal["project", "local", "user", "system"]
 SCOPES: tuple[Scope, ...] = get_args(Scope)
-Ability = Literal["block", "context", "approve", "ask", "rewrite"]
-Style = Literal["claude", "codex", "gemini", "copilot", "cursor", "bob", "devin", "xbot"]
-Liberty = Literal["comments", "trailing_commas", "bom", "link"]
+Style = Literal[
+    "claude",
+    "codex",
+    "gemini",
+    "copilot",
+    "cursor",
+    "bob",
+    "devin",
+    "xbot",
+    "plugin",
+    "openhands",
+    "kimi",
+    "vibe",
+    "hermes",
+    "cline",
+]
+Format = Literal["json", "toml", "yaml", "plugin", "scripts"]
+Liberty = Literal["comments", "trailing_commas", "bom", "link", "slashes"]
+Shape = Literal[
+    "null",
+    "boolean",
+    "text",
+    "words",
+    "number",
+    "positive",
+    "integer",
+    "unsigned",
+    "count",
+    "list",
+    "object",
+    "texts",
+    "objects",
+    "text_map",
+    "js_regex",
+    "go_regex",
+]
+Shapes = Annotated[
+    dict[str, list[Shape]], Meta(description="A key = the shapes that it may have, if it is there.")
+]
 RelativePath = Annotated[
     str,
     Meta(
@@ -18,16 +60,12 @@ RelativePath = Annotated[
         description="Use a relative path without .. in it.",
     ),
 ]
-Places = Annotated[
-    list[str],
-    Meta(description="Where to look, in order: a.b.0 in the payload, or $NAME in the environment."),
-]
 
 
 class Evidence(Model, frozen=True):
     """How the adapter's facts are known."""
 
-    level: Literal["run", "source", "documented"] = "documented"
+    level: Literal["run", "engine", "source", "documented"] = "documented"
     version: str = ""
     detail: str = ""
 
@@ -37,6 +75,10 @@ class Detect(Model, frozen=True):
 
     programs: list[str] = []
     project: list[RelativePath] = []
+    home: Annotated[
+        list[RelativePath],
+        Meta(description="Folders under the home folder that count in place of the user folder."),
+    ] = []
 
 
 class Home(Model, frozen=True):
@@ -71,6 +113,35 @@ class ScopeFile(Model, frozen=True):
     doubts: Annotated[list[Liberty], Meta(description="What it is not known to accept.")] = []
     trust: Annotated[str, Meta(description="A trust step that HubBound cannot confirm.")] = ""
     note: str = ""
+    format: Annotated[Format, Meta(description="What the file is; for scripts, a folder.")] = "json"
+    root_only: Annotated[
+        bool, Meta(description="The agent reads this file only when it starts in the project root.")
+    ] = False
+
+
+class Demands(Model, frozen=True):
+    """What the agent demands of everybody's entries. One that falls short voids the file."""
+
+    scopes: Annotated[list[Scope], Meta(description="Only in these scopes.")] = []
+    events: Annotated[list[str], Meta(description="Only under these native events.")] = []
+    root: Shapes = {}
+    event: Annotated[list[Shape], Meta(description="The shapes of an event's value.")] = []
+    group: Shapes = {}
+    group_needs: Annotated[list[str], Meta(description="Keys that each group must have.")] = []
+    handler: Shapes = {}
+    most: Annotated[dict[str, int], Meta(description="A handler's key = its highest value.")] = {}
+    for_types: Annotated[list[str], Meta(description="`handler` is only for these types.")] = []
+    types: Annotated[
+        dict[str, list[str]],
+        Meta(description='Each handler type, or "" for none = the keys it needs; a|b is either.'),
+    ] = {}
+    like_go: Annotated[
+        bool, Meta(description="Null fits anywhere, and the case of a key does not matter.")
+    ] = False
+    effect: Annotated[str, Meta(description="What the agent does, if it still loads the file.")] = (
+        ""
+    )
+    own_event: Annotated[bool, Meta(description="The effect stays within that event.")] = False
 
 
 class Config(Model, frozen=True):
@@ -95,40 +166,36 @@ class Config(Model, frozen=True):
     only_full_groups: Annotated[bool, Meta(description="No group may be empty.")] = False
     handler_off_key: Annotated[str, Meta(description="Switches a handler off when true.")] = ""
     reload: Annotated[str, Meta(description="What the user does after a change.")] = ""
+    demands: list[Demands] = []
+    event_key: Annotated[str, Meta(description="In TOML, the key that names the event.")] = "event"
+    name_key: Annotated[
+        str, Meta(description="In TOML, a key that needs a name which no other entry has.")
+    ] = ""
+    shim: Annotated[
+        Literal["opencode", "pi"], Meta(description="For a plugin, whose interface it is for.")
+    ] = "opencode"
+    suffixes: Annotated[
+        list[Annotated[str, Meta(pattern=rf"^(?:\.\w+)?{END}")]],
+        Meta(min_length=1, description="For scripts, what may follow an event's name, best first."),
+    ] = field(default_factory=lambda: [".sh"])
 
 
 class OffSwitch(Model, frozen=True):
-    """A setting that stops hooks. `file` is relative to the project or to the user folder."""
+    """A setting that stops hooks. `file` is relative to the project or to the agent's folder."""
 
     scope: Scope
     key: list[str]
     value: bool = True
     file: RelativePath | None = None
-    affects: list[Scope] = field(default_factory=lambda: list(SCOPES))
-
-
-class Sign(Model, frozen=True):
-    """Marks a firing on which no hook runs."""
-
-    has: Places = []
-    lacks: Places = []
-    reply: str = ""
-
-
-class Event(Model, frozen=True):
-    """The native event of one trigger."""
-
-    name: str
-    can: list[Ability] = []
-    untested: Annotated[
-        list[Ability | Literal["fires"]],
-        Meta(description="Claims that a provider which was run for real has not shown."),
-    ] = []
-    gap: Annotated[str, Meta(description="A known gap in when it fires.")] = ""
-    silent: Annotated[str, Meta(description="Why it is not known to fire at all.")] = ""
-    ignore: list[Sign] = []
-    echoes_stop: Annotated[
-        bool, Meta(description="A stop hook's reason comes back as a prompt, and is dropped.")
+    drop_ins: Annotated[str, Meta(description="A glob of managed files that override it.")] = ""
+    or_lists: Annotated[str, Meta(description="A managed list with this word counts too.")] = ""
+    affects: list[Scope] = field(default_factory=lambda: ["project", "local", "user"])
+    lists_handlers: Annotated[
+        bool,
+        Meta(description="It is a list of the names or commands of the handlers that are off."),
+    ] = False
+    is_path: Annotated[
+        bool, Meta(description="It replaces PATH, and stops hooks if sh or python3 is not on it.")
     ] = False
 
 
@@ -139,7 +206,49 @@ class Tool(Model, frozen=True):
     fields: Annotated[dict[str, str], Meta(description="Neutral name = native name.")] = {}
     output: Places = []
     patch: Annotated[bool, Meta(description="Its input is *** Begin Patch text.")] = False
+    shell: Annotated[Shell | None, Meta(description="Its shell, if always the same.")] = None
     like: Annotated[str, Meta(description="Claude's name, if not the usual one of its kind.")] = ""
+    more_fields: Annotated[
+        dict[str, str],
+        Meta(description="Neutral name = a second native name, whose text counts too."),
+    ] = {}
+    only_with: Annotated[
+        str, Meta(description="A neutral field without which a call is of no kind.")
+    ] = ""
+    gather: Annotated[
+        dict[str, str],
+        Meta(description="Neutral name = a native name at any depth, or * for all the text."),
+    ] = {}
+    of: Annotated[str, Meta(description="The native tool, if this is only one use of it.")] = ""
+    when: Annotated[
+        dict[str, str], Meta(description="The native arguments that mark that use.")
+    ] = {}
+
+
+class Gap(Model, frozen=True):
+    """Something that tools do which no hook can see."""
+
+    tools: list[str]
+    kinds: Annotated[list[ToolKind], Meta(description="The hooks that would want to see it.")]
+    text: str
+
+
+class Guest(Model, frozen=True):
+    """Another agent that loads this one's config."""
+
+    title: str
+    home: Annotated[RelativePath, Meta(description="Its folder under the home folder.")]
+    detect: Detect = field(default_factory=Detect)
+    tools: dict[str, Tool] = {}
+    notes: Annotated[
+        dict[Scope, tuple[str, str]], Meta(description="What does not work there, and what to do.")
+    ] = {}
+    provider: Annotated[
+        str, Meta(description="Its own adapter. Where that has every hook too, there is no note.")
+    ] = ""
+    sign: Annotated[
+        Sign | None, Meta(description="Marks its events, which skip the hooks of its own adapter.")
+    ] = None
 
 
 class Mcp(Model, frozen=True):
@@ -171,6 +280,15 @@ class Payload(Model, frozen=True):
     last_message: Places = field(default_factory=lambda: ["last_assistant_message"])
     summary: Places = field(default_factory=lambda: ["compact_summary"])
     stop_hook_active: Places = field(default_factory=lambda: ["stop_hook_active"])
+    started: Annotated[
+        list[str], Meta(description="When the event began, if all its hooks share one time limit.")
+    ] = []
+    transcript_path: Annotated[
+        list[str], Meta(description="Where the transcript is named, if not in transcript_path.")
+    ] = []
+    message: Annotated[
+        list[str], Meta(description="Where a notification's text is, if not in message.")
+    ] = []
 
 
 class Adapter(Model, frozen=True):
@@ -190,12 +308,37 @@ class Adapter(Model, frozen=True):
     config: Config = field(default_factory=Config)
     detect: Detect = field(default_factory=Detect)
     evidence: Evidence = Evidence()
+    windows: Windows | None = None
+    system: System | None = None
     off_switches: list[OffSwitch] = []
     borrowed: Annotated[
         list[Sign], Meta(description="Signs that another agent is running this one's config.")
     ] = []
     max_reply: Annotated[int, Meta(description="Bytes past which a reply is ignored.")] = 0
-    quirk: Literal["", "xbot", "codex"] = ""
+    quirk: Literal[
+        "", "xbot", "codex", "droid", "goose", "grok", "hermes", "openhands", "pi", "vibe"
+    ] = ""
+    harmless: Annotated[
+        list[str], Meta(description="Tools that neither run a command nor touch the user's files.")
+    ] = []
+    cd_tool: Annotated[
+        str, Meta(description="A tool whose path moves the folder of every later call.")
+    ] = ""
+    gaps: list[Gap] = []
+    guests: list[Guest] = []
+    hook_files: Annotated[
+        list[str],
+        Meta(description="Globs of more files that steer its hooks. ~/ is the user folder."),
+    ] = []
+
+    @property
+    def all_tools(self) -> dict[str, Tool]:
+        """Every tool that a registration may be run for: the agent's own, then its guests'."""
+        tools = dict(self.tools)
+        for guest in self.guests:
+            for name, tool in guest.tools.items():
+                tools.setdefault(name, tool)
+        return tools
 
     def event_for(self, trigger: str) -> Event | None:
         """The native event of a trigger, which may be one that no provider knows."""

@@ -1,50 +1,110 @@
 """Load the adapters, and find out which agents are in use."""
 
-import shutil
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
+import msgspec
+
 from hubbound.errors import HubBoundError, suggest
+from hubbound.files.programs import find
 from hubbound.files.shape import convert
 from hubbound.files.text import parse_toml, read_bytes
 from hubbound.machine import Machine, data_folder
-from hubbound.provider.adapter import Adapter
+from hubbound.provider.adapter import Adapter, Scope
+from hubbound.runtime.contract import WINDOWS
 
 
-def load_adapters(machine: Machine) -> dict[str, Adapter]:
-    """The built-in adapters and the user's, which replace one of the same name."""
-    adapters = {}
-    for folder in (data_folder("adapters"), machine.config / "adapters"):
-        for path in sorted(folder.glob("[!.]*.toml")):
-            name = machine.show(path)
-            adapter = convert(parse_toml(read_bytes(path) or b"", name), Adapter, name)
-            adapters[adapter.name] = adapter
-    return dict(sorted(adapters.items()))
+class Catalog(Mapping[str, Adapter]):
+    """The adapters by name. A built-in one is read only when it is asked for."""
+
+    def __init__(self, own: Mapping[str, Adapter]) -> None:
+        self._own = own
+        self._names = dict.fromkeys(sorted({*own, *_built_in_files()}))
+
+    def __getitem__(self, name: str) -> Adapter:
+        return self._own.get(name) or _built_in(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
-def choose(adapters: dict[str, Adapter], names: Iterable[str]) -> list[Adapter]:
+def load_adapters(machine: Machine, scope: Scope | None = None) -> Catalog:
+    """The built-in adapters and the user's, which replace their namesakes outside system scope."""
+    if scope == "system":
+        return Catalog({})
+    own = {}
+    for path in sorted((machine.config / "adapters").glob("[!.]*.toml")):
+        name = machine.show(path)
+        adapter = convert(parse_toml(read_bytes(path) or b"", name), Adapter, name)
+        own[adapter.name] = adapter
+    return Catalog(own)
+
+
+@cache
+def _built_in_files() -> dict[str, Path]:
+    return {path.stem: path for path in data_folder("adapters").glob("[!.]*.toml")}
+
+
+@cache
+def _built_in(name: str) -> Adapter:
+    """The tests have checked these, so they need no search for problems."""
+    source = _built_in_files()[name]
+    parsed = source.with_suffix(".json")  # a wheel has it, and a checkout does not
+    if parsed.exists():
+        adapter = msgspec.json.decode(parsed.read_bytes(), type=Adapter)
+    else:
+        import tomli
+
+        adapter = msgspec.convert(tomli.loads(source.read_text("utf-8")), Adapter)
+    if adapter.system and not adapter.system.folders.here:
+        del adapter.scopes["system"]
+    return adapter
+
+
+def choose(adapters: Mapping[str, Adapter], names: Iterable[str]) -> list[Adapter]:
     """The adapters with these names. `all` means every one."""
-    names = [names] if isinstance(names, str) else names
+    if isinstance(names, str):
+        names = [names]
     wanted = [part.strip().lower() for name in names for part in name.split(",")]
     for name in wanted:
         if name != "all" and name not in adapters:
             raise HubBoundError(f"there is no provider called {name}.", suggest(name, adapters))
-    return [adapter for name, adapter in adapters.items() if name in wanted or "all" in wanted]
+    return [adapters[name] for name in adapters if name in wanted or "all" in wanted]
 
 
 def user_folder(adapter: Adapter, machine: Machine) -> Path:
     """The agent's own folder, honouring the variable that moves it."""
-    moved = machine.env.get(adapter.home.variable)
-    return (
-        machine.path(moved) / adapter.home.inside if moved else machine.home / adapter.home.default
-    )
+    if moved := machine.env.get(adapter.home.variable):
+        return machine.path(moved) / adapter.home.inside
+    if WINDOWS and adapter.windows and adapter.windows.app_data:
+        roaming = machine.env.get("APPDATA") or machine.home / "AppData/Roaming"
+        return Path(roaming, adapter.windows.app_data)
+    return machine.home / adapter.home.default
+
+
+def system_folder(adapter: Adapter, machine: Machine) -> Path | None:
+    """The folder of the agent's administrator, if it has one on this system."""
+    if adapter.system and adapter.system.folders.here:
+        return machine.system_path(adapter.system.folders.here)
+    return None
 
 
 def is_in_use(adapter: Adapter, machine: Machine) -> bool:
     """Whether the agent is on this machine or in this project."""
-    project, path = machine.project, machine.env.get("PATH", "")
-    return (
-        user_folder(adapter, machine).is_dir()
-        or any(project and (project / sign).exists() for sign in adapter.detect.project)
-        or any(shutil.which(program, path=path) for program in adapter.detect.programs)
-    )
+    folders = [machine.home / folder for folder in adapter.detect.home]
+    if not folders or machine.env.get(adapter.home.variable):
+        folders.append(user_folder(adapter, machine))
+    if any(map(os.path.isdir, folders)):
+        return True
+    project = machine.project
+    if project and any(os.path.exists(project / sign) for sign in adapter.detect.project):
+        return True
+    return any(find(program, machine.env) for program in adapter.detect.programs)

@@ -7,12 +7,15 @@ from collections.abc import Iterable
 import msgspec
 
 from hubbound.artifact.manifest import Hook
-from hubbound.provider.adapter import Adapter
-from hubbound.provider.command import Launcher
-from hubbound.provider.table import MARGIN
-from hubbound.runtime.event import TOOL_TRIGGERS
-
-USUAL_TIMEOUT = 60
+from hubbound.provider.adapter import Adapter, Tool
+from hubbound.provider.launcher import Launcher
+from hubbound.runtime.contract import (
+    BEFORE_A_CALL,
+    FILE_KINDS,
+    MARGIN,
+    TOOL_TRIGGERS,
+    USUAL_TIMEOUT,
+)
 
 
 class Registration(msgspec.Struct, frozen=True):
@@ -23,38 +26,61 @@ class Registration(msgspec.Struct, frozen=True):
     command: str
     matcher: str | None
     timeout: int
+    #: The command under the agent's own key for Windows.
+    windows: str = ""
 
 
 def wanted_registrations(
-    adapter: Adapter, launcher: Launcher, hooks: Iterable[Hook]
+    adapter: Adapter, launcher: Launcher, hooks: Iterable[Hook], only_known_tools: bool = False
 ) -> list[Registration]:
-    """One registration for each native event that some hook needs."""
+    """One registration for each native event that some hook needs.
+
+    `only_known_tools` gives the matchers of 0.1.0, which kept unknown tools from the guards.
+    """
     by_trigger: dict[str, list[Hook]] = {}
     for hook in hooks:
         by_trigger.setdefault(hook.trigger, []).append(hook)
-    return [
-        Registration(
+    registrations = []
+    for trigger, event in adapter.events.items():
+        group = by_trigger.get(trigger)
+        if not group:
+            continue
+        matcher = None
+        if trigger in TOOL_TRIGGERS and only_known_tools:
+            matcher = _matcher(adapter, adapter.tools, group)
+        elif trigger in TOOL_TRIGGERS and not _guards_unknown_tools(group):
+            matcher = _matcher(adapter, adapter.all_tools, group)
+        registration = Registration(
             trigger=trigger,
             event=event.name,
             command=launcher.command(trigger),
-            matcher=_matcher(adapter, by_trigger[trigger]) if trigger in TOOL_TRIGGERS else None,
-            timeout=_timeout(adapter, by_trigger[trigger]),
+            matcher=matcher,
+            timeout=_timeout(adapter, group),
+            windows=launcher.windows_command(trigger),
         )
-        for trigger, event in adapter.events.items()
-        if trigger in by_trigger
-    ]
+        registrations.append(registration)
+    return registrations
 
 
-def _matcher(adapter: Adapter, hooks: list[Hook]) -> str | None:
+def _guards_unknown_tools(hooks: list[Hook]) -> bool:
+    """Any tool that an agent gains may carry a command or a path, so no list of names will do."""
+    kinds = {kind for hook in hooks if hook.trigger in BEFORE_A_CALL for kind in hook.tools}
+    return not kinds.isdisjoint(("shell", *FILE_KINDS))
+
+
+def _matcher(adapter: Adapter, tools: dict[str, Tool], hooks: list[Hook]) -> str | None:
     """The union of the hooks' tools, so that the dispatcher seldom starts for nothing."""
     if adapter.config.fixed_timeout or not all(hook.tools for hook in hooks):
         return None
     kinds = {tool.partition(":")[0] for hook in hooks for tool in hook.tools}
-    names = [_escape(name) for name, tool in adapter.tools.items() if tool.kind in kinds]
-    if "mcp" in kinds:
-        prefix, separator = _escape(adapter.mcp.prefix), _escape(adapter.mcp.separator)
-        names.append(f"{prefix}.*" if prefix else f".*{separator}.*")
-    return f"^({'|'.join(names)})$" if names else None
+    names = [_escape(tool.of or name) for name, tool in tools.items() if tool.kind in kinds]
+    if "mcp" in kinds and adapter.mcp.prefix:
+        names.append(f"{_escape(adapter.mcp.prefix)}.*")
+    elif "mcp" in kinds:
+        names.append(f".*{_escape(adapter.mcp.separator)}.*")
+    if not names:
+        return None
+    return f"^({'|'.join(dict.fromkeys(names))})$"
 
 
 def _escape(name: str) -> str:
@@ -66,4 +92,6 @@ def _timeout(adapter: Adapter, hooks: list[Hook]) -> int:
     needed = [math.ceil(hook.timeout) + MARGIN for hook in hooks if not hook.background]
     seconds = adapter.config.fixed_timeout or max([USUAL_TIMEOUT, *needed])
     threshold = adapter.config.milliseconds_from
-    return seconds * 1000 if threshold is not None and seconds >= threshold else seconds
+    if threshold is not None and seconds >= threshold:
+        return seconds * 1000
+    return seconds

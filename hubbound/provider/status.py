@@ -8,13 +8,20 @@ import msgspec
 from hubbound.artifact.checks import can_match
 from hubbound.artifact.manifest import TRIGGERS, Hook
 from hubbound.errors import suggest
+from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.provider.adapter import Adapter, Event, Scope
-from hubbound.provider.site import Finding
-from hubbound.provider.table import max_seconds
-from hubbound.runtime.claude import TOOLS, matcher_accepts
-from hubbound.runtime.event import STOP_TRIGGERS, TOOL_TRIGGERS
+from hubbound.provider.finding import Finding
+from hubbound.provider.runtime_table import max_seconds
+from hubbound.runtime.contract import AFTER_A_CALL, STOP_TRIGGERS, TOOL_TRIGGERS
 
-_LACKS = {"block": "block", "context": "take context", "approve": "approve", "rewrite": "rewrite"}
+_LACKS = {
+    "block": "block",
+    "context": "take context",
+    "approve": "approve",
+    "rewrite": "rewrite",
+    "redact": "replace a tool's output",
+    "message": "show a message",
+}
 
 
 class Status(msgspec.Struct, frozen=True):
@@ -26,6 +33,8 @@ class Status(msgspec.Struct, frozen=True):
     event: str = ""
     reason: str = ""
     gap: str = ""
+    #: A limited hook's `reason` in parts, without the steps that are in `Outcome.next_steps`.
+    causes: list[str] = []
 
 
 def why_skipped(adapter: Adapter, scope: Scope, hook: Hook) -> str:
@@ -33,6 +42,8 @@ def why_skipped(adapter: Adapter, scope: Scope, hook: Hook) -> str:
     trigger = hook.trigger
     if trigger not in TRIGGERS:
         return f"no provider knows the trigger {trigger}; {suggest(trigger, TRIGGERS)}"
+    if scope == "system" and scope not in adapter.scopes:
+        return f"{adapter.title} has no dependable place for an administrator's hooks"
     if scope not in adapter.scopes:
         return f"{adapter.title} has no file for {scope} scope"
     if trigger not in adapter.events:
@@ -47,54 +58,107 @@ def status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Findin
     if reason or event is None:
         return Status(adapter.name, hook.trigger, "skipped", reason=reason)
     limits = list(_limits(adapter, event, hook))
-    limits += [
-        f"{finding.message}: {finding.fix}"
-        for finding in found
-        if finding.provider == adapter.name
-        and finding.level != "note"
-        and finding.trigger in ("", hook.trigger)
-    ]
-    gaps = [event.gap] if event.gap else []
+    without_step = {}
+    for finding in found:
+        if finding.provider != adapter.name or finding.trigger not in ("", hook.trigger):
+            continue
+        if finding.level != "note":
+            limits.append(str(finding))
+        if finding.level == "waiting":
+            without_step[str(finding)] = finding.message
+    gaps = list(_gaps(adapter, event, hook))
+    if scope == "system" and adapter.system:
+        gaps += filter(None, [adapter.system.gap])
+        limits += filter(None, [adapter.system.escape])
     if missing := _missing_kinds(adapter, hook):
         text = f"{adapter.title} shows hooks no {' or '.join(missing)} tool"
-        (limits if len(missing) == len(hook.tools) else gaps).append(text)
-    status: Literal["installed", "limited"] = "limited" if limits else "installed"
-    reason = "; ".join(dict.fromkeys(limits))
-    return Status(adapter.name, hook.trigger, status, event.name, reason, "; ".join(gaps))
+        if len(missing) == len(hook.tools):
+            limits.append(text)
+        else:
+            gaps.append(text)
+    status: Literal["installed", "limited"] = "installed"
+    if limits:
+        status = "limited"
+    limits = list(dict.fromkeys(limits))
+    causes = [without_step.get(limit, limit) for limit in limits]
+    reason = "; ".join(limits)
+    return Status(adapter.name, hook.trigger, status, event.name, reason, "; ".join(gaps), causes)
+
+
+def _gaps(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
+    if event.gap:
+        yield event.gap
+    if event.redaction_gap and "redact" in hook.abilities:
+        yield event.redaction_gap
+    if _lacks_time(adapter, hook) and _has_its_agents_timeout(hook):
+        yield f"it gets at most {max_seconds(adapter)} s"
+    if hook.trigger not in TOOL_TRIGGERS:
+        return
+    for gap in adapter.gaps:
+        if not hook.tools or any(kind in hook.tools for kind in gap.kinds):
+            yield gap.text
+
+
+def _lacking(event: Event, hook: Hook) -> Iterator[str]:
+    """What the hook relies on and the event cannot do, in words."""
+    for need in hook.abilities:
+        if need in event.can:
+            continue
+        if need == "block" and hook.trigger in AFTER_A_CALL and "context" in event.can:
+            continue  # there a block only tells the model
+        if need == "block" and hook.trigger in STOP_TRIGGERS:
+            yield "keep working"
+        else:
+            yield _LACKS[need]
 
 
 def _limits(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
     if event.silent:
         yield event.silent
-    elif lacking := [need for need in hook.abilities if need not in event.can]:
-        words = {**_LACKS, "block": "keep working"} if hook.trigger in STOP_TRIGGERS else _LACKS
-        yield f"{adapter.title} cannot {' or '.join(words[n] for n in lacking)} on {event.name}"
-    if hook.timeout > max_seconds(adapter) > 0 and not hook.background:
+    elif lacking := list(_lacking(event, hook)):
+        yield f"{adapter.title} cannot {' or '.join(lacking)} on {event.name}"
+    if _lacks_time(adapter, hook) and not _has_its_agents_timeout(hook):
         yield f"{adapter.title} allows it {max_seconds(adapter)} s, not {hook.timeout:g}"
+    if (hook.max_rounds or 0) > event.max_rounds > 0:
+        yield f"{adapter.title} allows it {event.max_rounds} rounds, not {hook.max_rounds}"
     if not adapter.mcp.separator and any(tool.startswith("mcp:") for tool in hook.tools):
         yield f"{adapter.title} does not name the MCP server, so the hook runs for all of them"
     tools = hook.tools
     if hook.when and tools and not can_match(list(msgspec.to_builtins(hook.when)), tools):
         yield f"its when can never match the tools {', '.join(tools)}"
-    if hook.matcher and hook.trigger in TOOL_TRIGGERS and _matcher_misses(adapter, hook):
-        kinds = f"{' or '.join(tools)} tool".strip()
-        yield f"its matcher {hook.matcher} fits no {kinds} that {adapter.title} is known to have"
+    if hook.matcher and hook.trigger in TOOL_TRIGGERS:
+        yield from _matcher_limits(adapter, hook)
+    if hook.exact and (hook.exact.uses or hook.exact.condition):
+        from hubbound.provider.foreign import differences
+
+        yield from differences(adapter, hook, hook.exact)
 
 
-def _matcher_misses(adapter: Adapter, hook: Hook) -> bool:
-    """Whether a Claude matcher accepts none of the names that the hook can be shown."""
-    if "mcp" in "".join(hook.tools or [hook.matcher]):
-        return False  # the names depend on the user's servers
-    names = []
-    for name, tool in adapter.tools.items():
-        if tool.kind in hook.tools or not hook.tools:
-            shown = name if adapter.name == "claude" else tool.like or TOOLS.get(tool.kind, name)
-            names += ["Edit", "Write"] if tool.patch else [shown]
-    if any(matcher_accepts(hook.matcher, {"tool_name": name}) for name in names):
+def _lacks_time(adapter: Adapter, hook: Hook) -> bool:
+    return hook.timeout > max_seconds(adapter) > 0 and not hook.background
+
+
+def _has_its_agents_timeout(hook: Hook) -> bool:
+    """Then its author asked for none, and a lower one is no reason to call it limited."""
+    if not hook.exact:
         return False
-    # Claude Code has more tools than its adapter lists, but none differs from these only by case.
-    is_slip = any(name.lower() in hook.matcher.lower().split("|") for name in names)
-    return adapter.name != "claude" or bool(hook.tools) or is_slip
+    from hubbound.runtime.dialects import DIALECTS
+
+    return hook.timeout == DIALECTS[hook.protocol].seconds(hook.trigger)
+
+
+def _matcher_limits(adapter: Adapter, hook: Hook) -> Iterator[str]:
+    from hubbound.provider.foreign import matcher_misses
+
+    try:
+        with time_limit():
+            misses = matcher_misses(adapter, hook)
+    except TooSlow:
+        yield f"its matcher {hook.matcher} takes too long to run"
+        return
+    if misses:
+        kinds = f"{' or '.join(hook.tools)} tool".strip()
+        yield f"its matcher {hook.matcher} fits no {kinds} that {adapter.title} is known to have"
 
 
 def _missing_kinds(adapter: Adapter, hook: Hook) -> list[str]:

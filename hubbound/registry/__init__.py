@@ -1,1 +1,1 @@
-"""Registries and the other places that artifacts come from."""
+"""Registries: their index, their four kinds, and signatures."""

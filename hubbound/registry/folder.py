@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hubbound.artifact.archive import MAX_ARCHIVE
+from hubbound.artifact.manifest import Name
 from hubbound.errors import HubBoundError
 from hubbound.files.lock import Notify, file_locked
 from hubbound.files.text import indented_json, read_bytes
@@ -15,7 +16,10 @@ class FolderRegistry:
     """Archives and indexes on disk. With `optional`, a missing folder is an empty registry."""
 
     def __init__(self, root: Path, label: str, notify: Notify, optional: bool = False) -> None:
-        self.root, self.label, self.notify, self.optional = root, label, notify, optional
+        self.root = root
+        self.label = label
+        self.notify = notify
+        self.optional = optional
 
     def index(self, name: str) -> Index | None:
         self._require_folder()
@@ -34,33 +38,43 @@ class FolderRegistry:
 
     def change(self, name: str, edit: Edit, archive: bytes | None = None) -> bool:
         with file_locked(self.root / ".lock", self.label, self.notify):
-            return self.change_unlocked(name, edit, archive)
+            return bool(self.change_unlocked(name, edit, archive))
 
-    def change_unlocked(self, name: str, edit: Edit, archive: bytes | None) -> bool:
-        """`change`, for a folder that nobody else uses."""
+    def change_unlocked(self, name: str, edit: Edit, archive: bytes | None) -> dict[str, bytes]:
+        """`change`, for a folder that nobody else uses. It returns the files that it wrote."""
         index = self._read_index(name) or Index(1, name, [])
         release = edit(index)
+        if release is None:
+            return {}
+        steps = {}
+        for path, data in self._files_for(index, release, archive).items():
+            old = read_bytes(self.root / path, MAX_ARCHIVE)
+            if old != data:
+                steps[path] = Step(self.root / path, old, data)
+        apply([list(steps.values())])
+        return {path: step.new or b"" for path, step in steps.items()}
+
+    def _files_for(self, index: Index, release: Release, archive: bytes | None) -> dict[str, bytes]:
+        """The index goes last: a reader never sees a release without its archive."""
+        # The folder may be a web root, where a file of that name is someone else's.
+        if (listed := read_bytes(self.root / layout.NAMES_FILE)) is not None:
+            layout.decode_names(listed, f"{self.label}/{layout.NAMES_FILE}")
         files = {}
-        if release:
-            # The folder may be a web root, where a file of that name is someone else's.
-            if (listed := read_bytes(self.root / layout.NAMES_FILE)) is not None:
-                layout.decode_names(listed, f"{self.label}/{layout.NAMES_FILE}")
-            names = self._indexed() | {name}
-            # The index goes last: a reader never sees a release without its archive.
-            if archive is not None:
-                files[layout.archive_path(name, release.version)] = archive
-            files[layout.NAMES_FILE] = indented_json(Names(1, sorted(names)))
-            files[layout.index_path(name)] = indented_json(index.holding(release))
-        steps = [
-            Step(self.root / path, read_bytes(self.root / path, MAX_ARCHIVE), data)
-            for path, data in files.items()
-        ]
-        steps = [step for step in steps if step.old != step.new]
-        apply([steps])
-        return bool(steps)
+        if archive is not None:
+            files[layout.archive_path(index.name, release.version)] = archive
+        files[layout.NAMES_FILE] = indented_json(Names(1, sorted(self._indexed() | {index.name})))
+        if release != index.release(release.version):
+            text = indented_json(index.holding(release))
+            if len(text) > layout.MAX_INDEX:
+                message = f"the index of {index.name} would be too large for anyone to read."
+                raise HubBoundError(message, "shorten the description, or use a new name.")
+            files[layout.index_path(index.name)] = text
+        return files
 
     def _indexed(self) -> set[str]:
-        return {path.stem for path in (self.root / "index").glob("[!.]*.json")}
+        """A stray file must not get into the list, which nobody could then read."""
+        stems = (path.stem for path in (self.root / "index").glob("*.json"))
+        return {stem for stem in stems if layout.fits(stem, Name)}
 
     def _read_index(self, name: str) -> Index | None:
         path = layout.index_path(name)

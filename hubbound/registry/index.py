@@ -10,11 +10,12 @@ from hubbound.errors import HubBoundError
 from hubbound.files.text import MB
 
 MAX_INDEX = 10 * MB
+MAX_REASON = 300
 NAMES_FILE = "names.json"
 
 
 class Release(msgspec.Struct, frozen=True):
-    """One published version. Only `yanked` and `signatures` ever change."""
+    """One published version. Only its signatures and whether it is yanked ever change."""
 
     version: Version
     sha256: Sha256
@@ -23,6 +24,14 @@ class Release(msgspec.Struct, frozen=True):
     categories: list[str] = []
     yanked: bool = False
     signatures: list[str] = []
+    yank_reason: str = ""
+
+    @property
+    def yank_note(self) -> str:
+        """That it is yanked and why, to follow "is"."""
+        if self.yank_reason:
+            return f"yanked ({self.yank_reason[:MAX_REASON]})"
+        return "yanked"
 
 
 class Index(msgspec.Struct, frozen=True):
@@ -50,6 +59,10 @@ class Names(msgspec.Struct, frozen=True):
     names: list[Name]
 
 
+class _AnyFormat(msgspec.Struct):
+    format: int
+
+
 #: Given an artifact's index as it is now, the release to put in it, or None for no change.
 Edit = Callable[[Index], Release | None]
 
@@ -74,6 +87,10 @@ class Unreachable(HubBoundError):
     """No answer came at all, so what is cached may stand in."""
 
 
+class Concealed(HubBoundError):
+    """A refusal that this kind of registry also gives for a name that it does not hold."""
+
+
 def index_path(name: str) -> str:
     """Where an index is, in the layout that folders, servers and git repositories share."""
     return f"index/{name}.json"
@@ -82,6 +99,15 @@ def index_path(name: str) -> str:
 def archive_path(name: str, version: str) -> str:
     """Where an archive is, in the same layout."""
     return f"archives/{name}/{name}-{version}.zip"
+
+
+def fits(text: str, model: object) -> bool:
+    """Whether a file's name or a tag is a `Name`, or a `Version`."""
+    try:
+        msgspec.convert(text, model)
+    except msgspec.ValidationError:
+        return False
+    return True
 
 
 def decode_index(data: bytes, name: str, where: str) -> Index:
@@ -109,8 +135,15 @@ def _not_an_index(data: bytes, where: str, error: Exception) -> HubBoundError:
             f"{where} is an HTML page, not a registry index.",
             "check the address, and whether a proxy or a login page is in the way.",
         )
-    if "$.format" in str(error):
+    if _is_newer(data):
         return HubBoundError(f"{where} is in a newer format.", "upgrade HubBound.")
     return HubBoundError(
         f"{where} is not a registry index ({error}).", "tell the registry's owner."
     )
+
+
+def _is_newer(data: bytes) -> bool:
+    try:
+        return msgspec.json.decode(data, type=_AnyFormat).format > 1
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return False

@@ -1,13 +1,58 @@
 """The rules of publishing, as edits that a registry applies under its own lock."""
 
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Manifest, version_key
-from hubbound.errors import HubBoundError
-from hubbound.registry.index import Edit, Index, Release
+from hubbound.artifact.packing import Packed
+from hubbound.errors import HubBoundError, Problem
+from hubbound.registry import signing
+from hubbound.registry.directory import Known
+from hubbound.registry.index import MAX_REASON, Edit, Index, Release
 
 
-def add_release(manifest: Manifest, digest: str, signatures: list[str]) -> Edit:
+class Published(NamedTuple):
+    """What came of publishing."""
+
+    signer: str
+    changed: bool
+    warnings: list[Problem]
+
+
+def publish_to(known: Known, packed: Packed, key: Path | None) -> Published:
+    """Put a release in a registry, signed with `key` if there is one."""
+    signatures = [signing.sign(packed.archive, key)] if key else []
+    signer = "".join(signing.signers_of(packed.archive, signatures, []))
+    add = add_release(packed.manifest, packed.digest, signatures)
+    attempts: list[Release] = []
+
+    def edit(index: Index) -> Release | None:
+        attempts.append(add(index))
+        return attempts[-1]
+
+    changed = known.backend.change(packed.manifest.name, edit, packed.archive)
+    return Published(signer, changed, _obstacles(known, attempts[-1], packed.archive))
+
+
+def _obstacles(known: Known, release: Release, archive: bytes) -> list[Problem]:
+    """Why a teammate would not get a release that is in the registry."""
+    problems = []
+    if known.signers and not signing.signers_of(archive, release.signatures, known.signers):
+        message = "it is not signed by one of this registry's signers, so it will not install"
+        problems.append(Problem(known.label, "", message, "publish again with --sign KEY.", False))
+    if release.yanked:
+        message = f"it is {release.yank_note}, so only an exact pin installs it"
+        fix = "raise the version, or offer it again with `hubbound yank --undo`."
+        problems.append(Problem(known.label, "", message, fix, False))
+    return problems
+
+
+def add_release(
+    manifest: Manifest, digest: str, signatures: list[str]
+) -> Callable[[Index], Release]:
     """Add a version. The same bytes again change nothing, beyond signing an unsigned release."""
     release = Release(
         version=manifest.version,
@@ -35,17 +80,24 @@ def add_release(manifest: Manifest, digest: str, signatures: list[str]) -> Edit:
     return edit
 
 
-def set_yanked(version: str, yanked: bool) -> Edit:
-    """Hide a version from resolution, or show it again."""
+def set_yanked(version: str, yanked: bool, reason: str) -> Edit:
+    """Hide a version from resolution, or show it again. Yanking again keeps an earlier reason."""
+    if reason and not yanked:
+        raise HubBoundError("a version that is offered again has no reason.", "drop --reason.")
+    if len(reason) > MAX_REASON or not reason.isprintable():
+        hint = f"write one line of at most {MAX_REASON} characters."
+        raise HubBoundError("that reason cannot be stored.", hint)
 
     def edit(index: Index) -> Release:
         release = index.release(version)
         if release is None:
-            there = ", ".join(each.version for each in index.releases) or "no version of it"
+            there = ", ".join(each.version for each in index.releases[-10:]) or "no version of it"
             raise HubBoundError(
                 f"{index.name} {version} is not published.", f"the registry has {there}."
             )
-        return replace(release, yanked=yanked)
+        if not yanked:
+            return replace(release, yanked=False, yank_reason="")
+        return replace(release, yanked=True, yank_reason=reason or release.yank_reason)
 
     return edit
 
@@ -54,7 +106,8 @@ def _check_categories(index: Index, release: Release) -> None:
     major = version_key(release.version)[0]
     for other in index.releases:
         if version_key(other.version)[0] == major and other.categories != release.categories:
-            old, new = ", ".join(other.categories), ", ".join(release.categories)
+            old = ", ".join(other.categories)
+            new = ", ".join(release.categories)
             raise HubBoundError(
                 f"hook_category is {old} in {index.name} {other.version}, and {new} here.",
                 f"a change of hook_category needs a new major version, such as {major + 1}.0.0.",

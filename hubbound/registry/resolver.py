@@ -9,8 +9,8 @@ from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
 from hubbound.registry.cache import Cache
 from hubbound.registry.directory import Known
-from hubbound.registry.index import Index, Release
-from hubbound.registry.signing import signers_of
+from hubbound.registry.index import MAX_REASON, Index, Release
+from hubbound.registry.signing import is_signed, signers_of
 
 _TELL = "nothing was installed. Tell the registry's owner."
 
@@ -36,23 +36,39 @@ def require_release(known: Known, index: Index, constraint: str) -> Release:
     """`best_release`, or an error that lists what there is."""
     release = best_release(index, constraint)
     if release is None:
-        there = ", ".join(r.version + " (yanked)" * r.yanked for r in index.releases[-10:])
+        there = ", ".join(map(_listed, index.releases[-10:]))
         fault = f"matches {constraint}" if constraint else "is on offer"
         message = f"no version of {index.name} in {known.label} {fault}."
         raise HubBoundError(message, f"it has {there or 'none'}.")
     return release
 
 
+def _listed(release: Release) -> str:
+    if not release.yanked:
+        return release.version
+    if not release.yank_reason:
+        return f"{release.version} (yanked)"
+    return f"{release.version} (yanked: {release.yank_reason[:MAX_REASON]})"
+
+
 def fetch_release(known: Known, name: str, release: Release) -> tuple[Artifact, list[str]]:
     """A release's artifact and signers, once its digest, signature, name and version are right."""
-    cache, subject = Cache(known.machine), f"{name} {release.version} from {known.label}"
+    cache = Cache(known.machine)
+    subject = f"{name} {release.version} from {known.label}"
     data = cache.archive(release.sha256) or known.backend.archive(name, release)
     if sha256(data) != release.sha256:
         raise HubBoundError(f"{subject} does not match the SHA-256 in its index.", _TELL)
-    signers = signers_of(data, release.signatures, known.signers) if release.signatures else []
-    if known.signers and not signers:
+    signers = signers_of(data, release.signatures, known.signers)
+    others = known.signer_sets[1:]
+    if (known.signers and not signers) or not is_signed(data, release.signatures, others):
         fault = "has no signature by one of its signers" if release.signatures else "is not signed"
         hint = "this registry accepts only signed releases: have the author publish with --sign."
+        if release.signatures:
+            hint = (
+                "ask the registry's owner. If the key has changed, add the new one with --signer."
+            )
+        if release.signatures and any("valid-" in signer for signer in known.signers):
+            hint += " A key counts only between its valid-after and valid-before times."
         raise HubBoundError(f"{subject} {fault}.", hint)
     if release.signatures and not signers:
         raise HubBoundError(f"{subject} has a signature that is not valid.", _TELL)

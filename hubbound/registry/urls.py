@@ -14,12 +14,14 @@ def without_credentials(url: str) -> str:
     address, hash_mark, fragment = url.partition("#")
     base, _, query = address.partition("?")
     kept = [p for p in query.split("&") if p and not _SECRET_PARAMETER.search(p.partition("=")[0])]
-    return base + ("?" + "&".join(kept) if kept else "") + hash_mark + fragment
+    if kept:
+        base += "?" + "&".join(kept)
+    return base + hash_mark + fragment
 
 
 def scrub(text: str) -> str:
     """Another program's message without the credentials of any URL in it."""
-    return re.sub(r"\w+://[^\s'\"]+", lambda url: without_credentials(url[0]), text)
+    return re.sub(r"\b\w+://[^\s'\"]+", lambda url: without_credentials(url[0]), text)
 
 
 def is_loopback(host: str) -> bool:

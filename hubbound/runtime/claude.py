@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from .answer import parse_reply, plain_text
-from .event import STOP_TRIGGERS, first, native_input, patch_changes, tool_of
-from .system import absolute
+from .contract import STOP_TRIGGERS
+from .event import first, lookup, native_input, patch_changes, tool_of
+from .fastjson import dumps
+from .paths import absolute
+from .reading import parse_reply, plain_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ EVENTS = {
     "context_post_compact": "PostCompact",
     "agent_stop": "Stop",
     "agent_error": "StopFailure",
+    "notification": "Notification",
 }
 TOOLS = {
     "shell": "Bash",
@@ -35,15 +38,34 @@ TOOLS = {
     "subagent": "Agent",
 }
 _RENAMED = {"last_message": "last_assistant_message", "summary": "compact_summary"}
-_KEPT = ("source", "reason", "prompt", "error", "agent_type", "stop_hook_active", *_RENAMED)
+_KEPT = (
+    "source",
+    "reason",
+    "prompt",
+    "error",
+    "agent_type",
+    "stop_hook_active",
+    "message",
+    *_RENAMED,
+)
 _DECISIONS = {"deny": "block", "allow": "approve", "defer": None}
+
+
+def is_claudes(event: Json) -> bool:
+    """Grok runs Claude's entry with tools of its own, and sends each key in camel case too."""
+    return event["provider"] == "claude" and not {"toolName", "workspaceRoot"} & {*event["native"]}
 
 
 def payloads(event: Json, table: Json) -> list[Json]:
     """Claude's payload for an event. A patch gives one per file, as Claude edits one at a time."""
+    if event["provider"] == "claude" and "toolName" not in event["native"]:
+        return [event["native"]]
+    return translated(event, table)
+
+
+def translated(event: Json, table: Json) -> list[Json]:
+    """The same, made from the neutral event alone."""
     native = event["native"]
-    if event["provider"] == "claude":
-        return [native]
     payload = {
         "session_id": event["session_id"],
         "transcript_path": "",  # other agents' transcripts are not in Claude's format
@@ -54,6 +76,9 @@ def payloads(event: Json, table: Json) -> list[Json]:
     payload.update({_RENAMED.get(key, key): event[key] for key in _KEPT if key in event})
     if event["trigger"].endswith("_compact"):
         payload["trigger"] = payload.pop("source")
+    if event["trigger"] == "notification":
+        kind = native.get("notification_type", "")
+        payload["notification_type"] = "permission_prompt" if kind == "ToolPermission" else kind
     if "tool_kind" not in event:
         return [payload]
     payload["tool_use_id"] = native.get("tool_use_id", "")
@@ -64,12 +89,16 @@ def payloads(event: Json, table: Json) -> list[Json]:
 
 
 def _calls(event: Json, table: Json) -> list[tuple[str, Json]]:
-    name, arguments = event["tool_name"], dict(event["tool_input"])
+    name = event["tool_name"]
+    arguments = dict(event["tool_input"])
     tool = tool_of(table, name)
-    changes = patch_changes(native_input(table, event["native"])) if tool["patch"] else []
+    changes = []
+    if tool["patch"] or "possible_kinds" in event:
+        changes = patch_changes(native_input(table, event["native"]))
     calls: list[tuple[str, Json]] = []
     for change in changes:
-        path, new = absolute(change.path, event["cwd"]), "".join(change.added)
+        path = absolute(change.path, event["cwd"])
+        new = "".join(change.added)
         if change.action == "update":
             old = "".join(change.removed)
             calls.append(("Edit", {"file_path": path, "old_string": old, "new_string": new}))
@@ -80,9 +109,11 @@ def _calls(event: Json, table: Json) -> list[tuple[str, Json]]:
     if isinstance(arguments.get("file_path"), str):
         arguments["file_path"] = absolute(arguments["file_path"], event["cwd"])
     if tool["kind"] == "mcp" and name not in table["tools"]:
-        rest, separator = name[len(table["mcp"]["prefix"]) :], table["mcp"]["separator"]
-        name = "mcp__" + (rest.replace(separator, "__", 1) if separator else f"unknown__{rest}")
-    return [(tool["like"] or TOOLS.get(tool["kind"]) or name, arguments)]
+        rest = name[len(table["mcp"]["prefix"]) :]
+        name = f"mcp__unknown__{rest}"
+        if separator := table["mcp"]["separator"]:
+            name = "mcp__" + rest.replace(separator, "__", 1)
+    return [(tool["like"] or TOOLS.get(event["tool_kind"]) or name, arguments)]
 
 
 def _response(event: Json, arguments: Json) -> Json:
@@ -99,11 +130,13 @@ def _response(event: Json, arguments: Json) -> Json:
 
 def matcher_accepts(matcher: str, payload: Json) -> bool:
     """Claude's `matcher`: a list of exact names, or else a regular expression."""
-    keys = ("tool_name", "source", "trigger", "agent_type", "reason")
+    keys = ("tool_name", "source", "trigger", "agent_type", "reason", "notification_type")
     subject = next((payload[key] for key in keys if payload.get(key)), None)
     if matcher in ("", "*") or not isinstance(subject, str):
         return True
-    subjects = [subject, "Task"] if subject == "Agent" else [subject]
+    subjects = [subject]
+    if subject == "Agent":
+        subjects.append("Task")
     names = [name.strip() for name in matcher.replace(",", "|").split("|")]
     if all(name.replace("_", "").replace("-", "").isalnum() for name in names):
         return any(name in names for name in subjects)
@@ -116,7 +149,9 @@ def read_reply(stdout: str, trigger: str) -> Json:
     """The neutral reply for what a Claude script printed."""
     if not stdout.startswith("{"):
         text = plain_text(stdout)
-        return {"context": text} if trigger in ("session_start", "prompt_submit") else {}
+        if trigger in ("session_start", "prompt_submit"):
+            return {"context": text}
+        return {}
     reply = parse_reply(stdout)
     specific = _object(reply.get("hookSpecificOutput"))
     verdict = _object(specific.get("decision"))
@@ -127,14 +162,31 @@ def read_reply(stdout: str, trigger: str) -> Json:
     if reply.get("continue") is False:
         if trigger in STOP_TRIGGERS:
             return {}
-        decision, reason = "block", reply.get("stopReason") or reason
+        decision = "block"
+        reason = reply.get("stopReason") or reason
+    if isinstance(decision, str):
+        decision = _DECISIONS.get(decision, decision)
     return {
-        "decision": _DECISIONS.get(decision, decision) if isinstance(decision, str) else decision,
+        "decision": decision,
         "reason": reason or first(reply, ["reason", "permissionDecisionReason", "user_message"]),
         "context": specific.get("additionalContext"),
         "updated_input": verdict.get("updatedInput") or specific.get("updatedInput"),
-        "systemMessage": reply.get("systemMessage"),  # only to be logged as discarded
+        "updated_output": output_text(reply) if trigger == "post_action" else None,
+        "message": reply.get("systemMessage"),
     }
+
+
+def output_text(reply: Json) -> str | None:
+    """The text of the tool's response with which a Claude script replaces the real one."""
+    specific = _object(reply.get("hookSpecificOutput"))
+    response = specific.get("updatedToolOutput", specific.get("updatedMCPToolOutput"))
+    if response is None or isinstance(response, str):
+        return response
+    for places in (["stdout", "stderr"], ["file.content"], ["result"]):
+        parts = [lookup(_object(response), place) for place in places]
+        if isinstance(parts[0], str):
+            return "\n".join(part for part in parts if part and isinstance(part, str))
+    return dumps(response)
 
 
 def _object(value: object) -> Json:

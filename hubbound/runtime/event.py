@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import os
+
 from . import fastjson
-from .system import absolute, getenv
+from .contract import BEFORE_A_CALL, STOP_TRIGGERS, TEXT_FIELDS, TOOL_TRIGGERS, WINDOWS
+from .paths import absolute, is_absolute
+from .targets import named_paths, search_filters, shell_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,39 +17,28 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-TOOL_TRIGGERS = ("pre_action", "post_action", "post_action_failure", "permission_request")
-STOP_TRIGGERS = ("agent_stop", "subagent_stop")
-# The text fields that a trigger adds. Each is always there, and empty when it is not sent.
-TEXT_FIELDS = {
-    "session_start": ("source",),
-    "session_end": ("reason",),
-    "prompt_submit": ("prompt",),
-    "post_action": ("tool_output",),
-    "post_action_failure": ("error",),
-    "subagent_start": ("agent_type",),
-    "subagent_stop": ("agent_type", "last_message"),
-    "context_pre_compact": ("source",),
-    "context_post_compact": ("source", "summary"),
-    "agent_stop": ("last_message",),
-    "agent_error": ("error",),
-}
-
 
 def lookup(native: Json, place: str) -> Any:
     """The value at `a.b.0` in the payload, or of `$NAME` in the environment, or None.
 
-    The step `{}` leads into an object that is sent as JSON text.
+    The step `{}` leads into an object that is sent as JSON text, and `*` joins the texts at the
+    rest of the place in each item of a list.
     """
     if place.startswith("$"):
-        return getenv(place[1:]) or None
+        return os.environ.get(place[1:]) or None
     value: Any = native
     for key in place.split("."):
         if key == "{}":
             value = _object_in(value)
-        elif isinstance(value, list) and key.isdigit():
-            value = value[int(key)] if int(key) < len(value) else None
+        elif isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(value, list) and key.isdigit() and int(key) < len(value):
+            value = value[int(key)]
+        elif isinstance(value, list) and key == "*":
+            texts = [lookup(item, place.partition("*.")[2]) for item in value]
+            return "\n".join(text for text in texts if isinstance(text, str))
         else:
-            value = value.get(key) if isinstance(value, dict) else None
+            return None
     return value
 
 
@@ -69,7 +62,8 @@ def agent_folder(table: Json, native: Json) -> str:
     """The folder that the agent works in, or empty when the payload does not say."""
     for place in table["payload"]["cwd"]:
         folder = lookup(native, place)
-        if isinstance(folder, str) and folder.startswith("/"):
+        if isinstance(folder, str) and is_absolute(folder):
+            folder = absolute(folder, "/")
             suffix = table["payload"]["cwd_suffix"]
             if suffix and suffix in folder.rpartition("/")[2]:
                 folder = folder.rpartition(suffix)[0]
@@ -88,9 +82,11 @@ def neutral_event(table: Json, trigger: str, native: Json, project: str, cwd: st
         "cwd": cwd,
     }
     if trigger in TOOL_TRIGGERS:
-        event.update(_tool_call(table, native, cwd))
+        event.update(_tool_call(table, native, trigger, project, cwd))
     for field in TEXT_FIELDS.get(trigger, ()):
-        event[field] = _text(first(native, places[field]))
+        event[field] = _text(first(native, places.get(field, [field])))
+    if transcript := first(native, places.get("transcript_path", ["transcript_path"])):
+        event["transcript_path"] = _text(transcript)
     if "tool_output" in event:
         parts = [lookup(native, place) for place in tool_of(table, event["tool_name"])["output"]]
         if any(isinstance(part, str) for part in parts):
@@ -111,8 +107,9 @@ def tool_of(table: Json, name: str) -> Json:
     if known:
         return known
     prefix, separator = table["mcp"]["prefix"], table["mcp"]["separator"]
-    is_mcp = name.startswith(prefix) if prefix else bool(separator) and separator in name
-    kind = "mcp" if is_mcp else "other"
+    kind = "other"
+    if (prefix and name.startswith(prefix)) or (not prefix and separator and separator in name):
+        kind = "other" if name in table.get("harmless", ()) else "mcp"
     return {"kind": kind, "fields": {}, "output": [], "patch": False, "like": ""}
 
 
@@ -141,36 +138,86 @@ def patch_changes(arguments: Json) -> list[Change]:
     return [change for text in texts for change in read_patch(text)]
 
 
-def _tool_call(table: Json, native: Json, cwd: str) -> Json:
+def _tool_call(table: Json, native: Json, trigger: str, project: str, cwd: str) -> Json:
     name = first(native, table["payload"]["tool_name"])
     if not isinstance(name, str):
         raise ValueError("it names no tool")
-    tool = tool_of(table, name)
     given = native_input(table, native)
+    _settle_use(table["tools"], name, given)
+    tool = tool_of(table, name)
+    arguments = _in_neutral_names(tool, given)
+    if "gather" in tool:
+        from .gather import gathered
+
+        whole = given or first(native, table["payload"]["tool_input"])
+        arguments.update(gathered(tool["gather"], whole))
+    call = {"tool_kind": tool["kind"], "tool_name": name, "tool_input": arguments}
+    named = named_paths(arguments)
+    has_patch = tool["patch"]
+    is_unknown = tool["kind"] == "other" and name not in table.get("harmless", ())
+    if tool.get("only_with") and not arguments.get(tool["only_with"]):
+        call["tool_kind"] = "other"
+    elif is_unknown and trigger in BEFORE_A_CALL:
+        from .guess import guess_call
+
+        named += guess_call(call)
+        has_patch = call["tool_kind"] == "write"
+    if has_patch and (changes := patch_changes(given)):
+        named += [change.path for change in changes]
+        arguments["file_path"] = changes[0].path
+        arguments["content"] = "".join(line for change in changes for line in change.added)
+    if call["tool_kind"] == "search":
+        named += search_filters(arguments)
+    call["paths"] = []
+    if named:
+        from .whereabouts import whereabouts
+
+        call["paths"] = whereabouts(named, cwd, project)
+    if call["tool_kind"] == "shell":
+        call["cwd"] = shell_folder(arguments, cwd)
+        call["shell"] = tool.get("shell") or _usual_shell(table)
+    return call
+
+
+def _usual_shell(table: Json) -> str:
+    """The shell for the commands of a tool that is not tied to one."""
+    if not WINDOWS:
+        return "sh"
+    shell: str = table.get("windows_shell", "powershell")
+    if shell != "comspec":
+        return shell
+    if os.environ.get("MSYSTEM"):
+        return "sh"
+    if os.environ.get("COMSPEC", "").lower().endswith(("pwsh.exe", "powershell.exe")):
+        return "powershell"
+    return "cmd"
+
+
+def _settle_use(tools: Json, name: str, given: Json) -> None:
+    """Where a tool has several uses, let its entry be that of this call for the whole event."""
+    for use in tools.values():
+        marks = use.get("when", {}).items()
+        if use.get("of") == name and all(given.get(key) == value for key, value in marks):
+            tools[name] = use
+            return
+
+
+def _in_neutral_names(tool: Json, given: Json) -> Json:
     arguments = dict(given)
     for neutral, spelling in tool["fields"].items():
         if spelling in given:
             arguments[neutral] = given[spelling]
-    paths = [arguments.get(key) for key in ("file_path", "path", "notebook_path", "dir_path")]
-    several = arguments.get("paths")
-    paths += several if isinstance(several, list) else [several]
-    changes = patch_changes(given) if tool["patch"] else []
-    if changes:
-        paths += [change.path for change in changes]
-        arguments["file_path"] = changes[0].path
-        arguments["content"] = "".join(line for change in changes for line in change.added)
-    found = [absolute(path, cwd) for path in paths if isinstance(path, str) and path]
-    return {
-        "tool_kind": tool["kind"],
-        "tool_name": name,
-        "tool_input": arguments,
-        "paths": list(dict.fromkeys(found)),
-    }
+    for neutral, spelling in tool.get("more_fields", {}).items():
+        texts = [_text(arguments.get(neutral)), _text(given.get(spelling))]
+        arguments[neutral] = "\n".join(text for text in texts if text)
+    return arguments
 
 
 def command_of(event: Json) -> str:
     """The command line of a shell call. A patch tool's `command` is not one."""
-    command = event["tool_input"].get("command") if event.get("tool_kind") == "shell" else ""
+    if event.get("tool_kind") != "shell":
+        return ""
+    command = event["tool_input"].get("command")
     return command if isinstance(command, str) else ""
 
 
@@ -185,6 +232,8 @@ def _typed(prompt: str, notes: list[list[str]]) -> str:
     for opening, closing in notes:
         if prompt.startswith(opening) and closing in prompt:
             prompt = prompt.partition(closing)[2]
-        while prompt.endswith(closing) and opening in prompt:
-            prompt = prompt.rpartition(opening)[0]
+        end = len(prompt)
+        while prompt.endswith(closing, 0, end) and (start := prompt.rfind(opening, 0, end)) >= 0:
+            end = start
+        prompt = prompt[:end]
     return prompt

@@ -1,26 +1,26 @@
-"""Start the hooks that match an event, with their input and variables, and collect answers."""
+"""Start the hooks that match an event, each with its input, and collect their answers."""
 
 from __future__ import annotations
 
-import posix
-
-from .answer import Answer, failed, read_answer, read_neutral
-from .event import command_of
+from .answer import Answer, failed, is_guard, unheard
+from .contract import DEFAULT_TIMEOUT
+from .ending import read_answer
 from .fastjson import dumps
-from .routes import meets_when, wants_tool
-from .spawn import Process, first_line, run_all
-from .state import data_folder
-from .system import SHELLS, language
+from .host import host
+from .matching import meets_when, wants_tool
+from .options import with_options
+from .process import Process
+from .shebang import SHELLS, first_line, language
+from .variables import is_read_by, own_variables, shared_variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .event import Json
     from .large import Sources
-    from .spawn import Pieces
+    from .process import Pieces
 
-DEFAULT_TIMEOUT = 10
-# Linux refuses to start a program when one "NAME=value" is longer.
-_MAX_VARIABLE = 128 * 1024 - 1
+_UNHOLDABLE = "cannot be given {}: no variable can hold the value"
+_UNBUILT = "lacks its packages on this machine; run 'hubbound sync{}' to install them"
 
 
 class Call:
@@ -31,40 +31,48 @@ class Call:
         self.sources = sources
         self.table = table
         self.state = state
-        self.env, self.unset = _environment(event)
+        self.env, self.unset = shared_variables(event)
         self._stdin: Pieces = []
 
-    def run(self, hooks: list[Json]) -> list[Answer]:
+    def run(self, hooks: list[Json], deadline: float) -> list[Answer]:
         """Run those of `hooks` that match, side by side. Answers keep the hooks' order."""
-        work: list[tuple[Json, list[Process | Answer]]] = []
-        for hook in hooks:
-            if not wants_tool(hook, self.event, self.table):
-                continue
-            if hook.get("on_error") == "block" and _lacks_arguments(self.event):
-                work.append((hook, [failed(hook, "got a call without readable arguments")]))
-            elif meets_when(hook, self.event):
-                work.append((hook, [self._prepare(hook, stdin) for stdin in self._inputs(hook)]))
-        run_all([job for _, jobs in work for job in jobs if isinstance(job, Process)])
+        # Copies, since an environment may change a hook's folder.
+        work = [(hook, self._jobs(hook, deadline)) for hook in map(dict, hooks)]
+        host.run_all([job for _, jobs in work for job in jobs if isinstance(job, Process)])
         return [answer for hook, jobs in work for answer in self._answers(hook, jobs)]
 
-    def _answers(self, hook: Json, jobs: list[Process | Answer]) -> list[Answer]:
-        answers = [job if isinstance(job, Answer) else _answer(hook, job) for job in jobs]
-        approvals = [answer for answer in answers if answer.decision == "approve"]
-        if approvals and not self._covers_every_file(hook, len(approvals)):
-            for answer in approvals:
-                answer.decision = ""
-                answer.notes += ["discarded", "approved only some of the files"]
-        return answers
+    def _jobs(self, hook: Json, deadline: float) -> list[Process | Answer]:
+        """The processes to run for a hook, or its answer if that is certain without any."""
+        if not wants_tool(hook, self.event, self.table):
+            return []
+        fails_closed = hook.get("on_error") == "block" and "exact" not in hook
+        if fails_closed and _lacks_arguments(self.event):
+            return [failed(hook, "got a call without readable arguments")]
+        if not meets_when(hook, self.event):
+            return []
+        inputs = self._inputs(hook)
+        if not inputs:
+            return []
+        env = dict(self.env)
+        runner = []
+        if "environments" in hook:
+            from .environments import enter
 
-    def _covers_every_file(self, hook: Json, approvals: int) -> bool:
-        """A patch is approved as a whole, so approving one of its files must not be enough."""
-        if hook.get("protocol") == "claude":
-            from . import claude
-
-            if approvals < len(claude.payloads(self.event, self.table)):
-                return False
-        paths = self.event.get("paths", ())
-        return all(meets_when(hook, {**self.event, "paths": [path]}) for path in paths)
+            flag = _scope_flag(hook["folder"])
+            try:
+                runner = enter(hook, self.state, env)
+            except LookupError:
+                return [failed(hook, _UNBUILT.format(flag))]
+        path = f"{hook['folder']}/{hook['entrypoint']}"
+        if self.unset and fails_closed and language(first_line(path)) in SHELLS:
+            return [failed(hook, _UNHOLDABLE.format(self.unset[0]))]
+        env.update(own_variables(hook, self.event["project_dir"], self.state))
+        timeout = hook.get("timeout", DEFAULT_TIMEOUT)
+        processes = [Process([*runner, path], env, stdin, timeout, deadline) for stdin in inputs]
+        if hook["entrypoint"] in hook.get("bare", ()) and not hook.get("background"):
+            for process in processes:
+                process.bytecode = "" if "managed" in hook else f"{self.state}/bytecode"
+        return list(processes)
 
     def _inputs(self, hook: Json) -> list[Pieces]:
         if hook.get("protocol") == "claude":
@@ -77,25 +85,52 @@ class Call:
             ]
         if not self._stdin:
             self._stdin = _encode(self.event, self.sources)
+        if "options" in hook:
+            return [with_options(self._stdin, hook["options"])]
         return [self._stdin]
 
-    def _prepare(self, hook: Json, stdin: Pieces) -> Process | Answer:
-        path = f"{hook['folder']}/{hook['entrypoint']}"
-        if self.unset and hook.get("on_error") == "block" and language(first_line(path)) in SHELLS:
-            return failed(hook, f"cannot be given {self.unset[0]}: no variable can hold the value")
-        data = data_folder(self.state, hook["name"])
-        own = {"HUBBOUND_HOOK_DIR": hook["folder"], "HUBBOUND_DATA_DIR": data}
+    def _answers(self, hook: Json, jobs: list[Process | Answer]) -> list[Answer]:
+        answers = [job if isinstance(job, Answer) else self._answer(hook, job) for job in jobs]
+        approvals = [answer for answer in answers if answer.decision == "approve"]
+        if approvals and (doubt := self._doubt_about_approving(hook, len(approvals))):
+            for answer in approvals:
+                answer.decision = ""
+                answer.notes += ["discarded", doubt]
+        return answers
+
+    def _answer(self, hook: Json, process: Process) -> Answer:
         if hook.get("protocol") == "claude":
-            own["CLAUDE_PROJECT_DIR"] = self.event["project_dir"]
-            own["CLAUDE_PLUGIN_ROOT"], own["CLAUDE_PLUGIN_DATA"] = hook["folder"], data
-        env = dict(self.env)
-        for name, value in own.items():
-            env[name.encode()] = value.encode("utf-8", "surrogateescape")
-        timeout = hook.get("timeout", DEFAULT_TIMEOUT)
-        if self.table["max_seconds"] and not hook.get("background"):
-            # End before the agent gives up on the dispatcher, so that on_error still decides.
-            timeout = min(timeout, self.table["max_seconds"])
-        return Process(path, env, stdin, timeout)
+            from . import claude
+
+            trigger = hook["trigger"]
+            return read_answer(hook, process, self.event, lambda s: claude.read_reply(s, trigger))
+        answer = read_answer(hook, process, self.event)
+        if answer.decision != "block" and is_guard(hook):
+            # Otherwise padding a command would hide it from the guard.
+            for name in self.unset:
+                if is_read_by(hook, name):
+                    return unheard(hook, _UNHOLDABLE.format(name))
+        return answer
+
+    def _doubt_about_approving(self, hook: Json, approvals: int) -> str:
+        """A call is approved as a whole, so a hook must have understood all of it."""
+        if "possible_kinds" in self.event and (hook.get("tools") or hook.get("when")):
+            return "the tool is not known"
+        is_partial = False
+        if hook.get("protocol") == "claude":
+            from . import claude
+
+            is_partial = approvals < len(claude.payloads(self.event, self.table))
+        for path in self.event.get("paths", ()):
+            if not meets_when(hook, {**self.event, "paths": [path]}):
+                is_partial = True
+        return "approved only some of the files" if is_partial else ""
+
+
+def _scope_flag(folder: str) -> str:
+    if "/.hubbound/local/" in folder:
+        return " --scope local"
+    return "" if "/.hubbound/" in folder else " --scope user"
 
 
 def _lacks_arguments(event: Json) -> bool:
@@ -104,45 +139,9 @@ def _lacks_arguments(event: Json) -> bool:
     return event.get("tool_kind") == "write" and not event["tool_input"]
 
 
-def _answer(hook: Json, process: Process) -> Answer:
-    if hook.get("protocol") != "claude":
-        return read_answer(hook, process, read_neutral)
-    from . import claude
-
-    return read_answer(hook, process, lambda stdout: claude.read_reply(stdout, hook["trigger"]))
-
-
 def _encode(event: Json, sources: Sources) -> Pieces:
     if not sources:
         return [dumps(event).encode() + b"\n"]
     from . import large
 
     return [*large.encode(event, sources), b"\n"]
-
-
-def _environment(event: Json) -> tuple[dict[bytes, bytes], list[str]]:
-    """The variables that all hooks share, and the names of those too unwieldy to set."""
-    paths = event.get("paths", ())
-    values = {
-        "HUBBOUND_TRIGGER": event["trigger"],
-        "HUBBOUND_PROVIDER": event["provider"],
-        "HUBBOUND_PROJECT_DIR": event["project_dir"],
-        "HUBBOUND_TOOL_KIND": event.get("tool_kind", ""),
-        "HUBBOUND_COMMAND": command_of(event),
-        # One a line cannot hold a name with a line break, any more than a NUL.
-        "HUBBOUND_PATHS": "\n".join(path.replace("\n", "\0") for path in paths),
-        "HUBBOUND_PROMPT": event.get("prompt", ""),
-        "PWD": event["project_dir"],
-    }
-    env, unset = dict(posix.environ), []
-    for name, value in values.items():
-        try:
-            data = value.encode("utf-8", "surrogateescape")
-        except UnicodeEncodeError:
-            data = b"\0"
-        if b"\0" in data or len(name) + 1 + len(data) > _MAX_VARIABLE:
-            env.pop(name.encode(), None)  # an outer agent may have set it
-            unset.append(name)
-        else:
-            env[name.encode()] = data
-    return env, unset

@@ -2,93 +2,93 @@
 
 from __future__ import annotations
 
-import posix
+import os
 from time import time
 
+from .contract import LOG, PREVIOUS_LOG, RECORDED
 from .fastjson import dumps
-from .system import open_private
+from .host import host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .answer import Answer
     from .event import Json
 
-CURRENT, PREVIOUS = "log.jsonl", "log.1.jsonl"
 MAX_BYTES = 1024 * 1024
-_MASK = "[***]"
 
 
 def append(state: str, store: str, event: Json, answers: list[Answer]) -> None:
     """Log the answers to one event. Never raises."""
     try:
-        lines = "".join(dumps(_entry(store, event, answer)) + "\n" for answer in answers)
-        if lines:
-            _write(state, lines.encode())
+        now = round(time(), 3)
+        add(state, [_entry(now, store, event, answer) for answer in answers])
     except Exception:
         pass
 
 
-def _write(state: str, data: bytes) -> None:
-    path = f"{state}/{CURRENT}"
-    descriptor = open_private(path, posix.O_APPEND)
+def add(state: str, entries: list[Json]) -> None:
+    """Write entries to the log, and those that name a version to the record as well."""
     try:
-        posix.write(descriptor, data)  # one write, so that events side by side do not mix
-        written = posix.fstat(descriptor)
-        if written.st_size > MAX_BYTES and posix.stat(path).st_ino == written.st_ino:
-            posix.rename(path, f"{state}/{PREVIOUS}")
+        if entries:
+            _write(state, _lines(entries))
     finally:
-        posix.close(descriptor)
+        if kept := [entry for entry in entries if "version" in entry]:
+            from .record import keep
+
+            keep(state, _lines(kept))
 
 
-def _entry(store: str, event: Json, answer: Answer) -> Json:
+def _lines(entries: list[Json]) -> bytes:
+    return "".join(dumps(entry) + "\n" for entry in entries).encode()
+
+
+def _write(state: str, data: bytes) -> None:
+    path = f"{state}/{LOG}"
+    descriptor = host.open_log(path)
+    try:
+        os.write(descriptor, data)  # one write, so that events side by side do not mix
+        written = os.fstat(descriptor)
+        # The lock is on the full file, so only one writer moves it, and none its successor.
+        is_ours_to_move = written.st_size > MAX_BYTES and host.try_lock(descriptor)
+        if is_ours_to_move and os.path.samestat(os.stat(path), written):
+            os.replace(path, f"{state}/{PREVIOUS_LOG}")
+    finally:
+        os.close(descriptor)
+
+
+def _entry(now: float, store: str, event: Json, answer: Answer) -> Json:
+    notes = list(answer.notes)
+    if answer.error and answer.decision:
+        notes.append("blocked")
     entry = {
         "format": 1,
-        "time": round(time(), 3),
+        "time": now,
         "store": store,
         "provider": event["provider"],
         "trigger": event["trigger"],
         "hook": answer.name,
         "answer": answer.summary(),
         "ms": round(answer.seconds * 1000, 1),
-        "notes": answer.notes,
+        "notes": notes,
     }
-    if answer.error:
-        output = _without_input(answer.error_output, event)
-        entry["error"] = f"{answer.error}: {output}" if output else answer.error
-        entry["notes"] = [*answer.notes, "blocked"] if answer.decision else answer.notes
+    if entry["answer"] in RECORDED:
+        from .record import origin_of
+
+        entry.update(origin_of(event, f"{store}/hooks/{answer.name}"))
+    if answer.rule and _is_an_id(answer.rule):
+        entry["rule"] = answer.rule
+    elif answer.rule:
+        notes.append("its rule is no short id")
+    if answer.error and answer.error_output:
+        from .masking import masked
+
+        output = answer.error_output.replace(f"{answer.folder}/", "")
+        entry["error"] = f"{answer.error}: {masked(output, event.get('native'))}"
+    elif answer.error:
+        entry["error"] = answer.error
     return entry
 
 
-def _without_input(text: str, event: Json) -> str:
-    """A failing hook often echoes what it was given: mask its lines, phrases and odd words."""
-    if not text:
-        return text
-    import re
-
-    keys = ("prompt", "tool_input", "tool_output", "error", "last_message", "summary")
-    values = _strings([event.get(key) for key in keys])
-    lines = {line.strip() for value in values for line in value.split("\n")}
-    lines |= {dumps(line)[1:-1] for line in lines if len(line) < len(text)}
-    for line in sorted((line for line in lines if 3 <= len(line) <= len(text)), key=len)[::-1]:
-        text = text.replace(line, _MASK)
-    given = "\n".join(values)
-    # Words stand at the odd places, with what separates them in between.
-    pieces = re.split(r"([\w+/@.~-]+)", text)
-    masked = list(pieces)
-    for index in range(1, len(pieces), 2):
-        word = pieces[index]
-        is_plain = len(word) < 4 or (word.isalpha() and word.islower() and len(word) < 10)
-        pairs = [
-            "".join(pieces[at : at + 3]) for at in (index - 2, index) if 0 < at < len(pieces) - 2
-        ]
-        if word in lines or (word in given and (not is_plain or any(p in given for p in pairs))):
-            masked[index] = _MASK
-    return "".join(masked)
-
-
-def _strings(value: object) -> list[str]:
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return [text for item in value for text in _strings(item)]
-    return [value] if isinstance(value, str) else []
+def _is_an_id(rule: str) -> bool:
+    """Free text could carry the input into the log."""
+    return len(rule) <= 64 and all(char.isalnum() or char in "._-:/" for char in rule)

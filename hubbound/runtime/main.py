@@ -1,121 +1,190 @@
-"""One event from start to end: read the payload, run the hooks, reply."""
+"""One event from start to end: read the payload, run the hooks, reply, and log."""
 
 from __future__ import annotations
 
-import posix
-import sys
+import os
 
 from . import fastjson, log
-from .answer import Answer, failed, merge
-from .event import STOP_TRIGGERS, agent_folder, native_input, neutral_event, shows, tool_of
+from .answer import Answer, failed, unheard
+from .clock import deadline_for
+from .contract import MANAGED, PROBE, STOP_TRIGGERS
+from .event import agent_folder, neutral_event, shows
+from .files import read_json
 from .hooks import Call
-from .replies import STYLES
+from .host import host
+from .paths import absolute, project_root, resolved
+from .payload import read_payload
+from .replies import style_of
 from .routes import routed_hooks
 from .state import disabled_names, remember_python
-from .system import absolute, exists, getenv, parent, project_root, read_file, write_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .event import Json
     from .large import Sources
     from .replies import Reply
-
-MAX_EVENT = 64 * 1024 * 1024
-LARGE_EVENT = 64 * 1024
-# `hubbound doctor` sends this key to learn what would run. It is not a variable, because a
-# project's settings can set variables, and that would switch off the user's hooks.
-PROBE = "hubbound_probe"
+    from .trail import Trail
 
 
-def main(state: str, launched: str, store: str, provider: str, trigger: str) -> None:
-    """Answer the event on standard input. Exits with 100 plus the status, or 101 on a fault."""
+def main(store: str, state: str, provider: str, trigger: str, launched: str, note: str) -> None:
+    """Answer the event on standard input, and tell the launcher the status."""
+    dispatcher = Dispatcher(state, store, provider, trigger)
+    status, stdout, stderr = dispatcher.reply()
+    _say(1, stdout)
+    _say(2, stderr)
+    log.append(state, dispatcher.real_store, dispatcher.event, dispatcher.answers)
+    remember_python(note, launched)
+    os._exit(host.STATUS_BASE + status)  # tearing Python down would add a tenth to the cost
+
+
+def _say(descriptor: int, text: str) -> None:
+    if not text:
+        return
     try:
-        remember_python(state, launched)
-        status, stdout, stderr = Dispatcher(state, store, provider, trigger).reply()
-        for descriptor, text in ((1, stdout), (2, stderr)):
-            if text:
-                posix.set_blocking(descriptor, True)
-                write_all(descriptor, text.encode("utf-8", "replace") + b"\n")
-    except Exception:
-        sys.excepthook(*sys.exc_info())
-        sys.stderr.flush()
-        status = 1
-    posix._exit(100 + status)  # tearing the interpreter down would add a tenth to the cost
+        host.make_blocking(descriptor)
+        with open(descriptor, "wb", closefd=False) as stream:
+            stream.write(text.encode("utf-8", "replace") + b"\n")
+    except OSError:  # nobody reads that stream, and the exit status still counts
+        pass
 
 
 class Dispatcher:
     """One store's part in one event."""
 
     def __init__(self, state: str, store: str, provider: str, trigger: str) -> None:
-        self.state, self.provider, self.trigger = state, provider, trigger
+        self.state = state
+        self.provider = provider
+        self.trigger = trigger
         try:
-            self.start = posix.getcwd()
+            self.start = absolute(os.getcwd(), "/")
         except OSError:  # the agent's folder has been deleted
             self.start = "/"
         self.store = absolute(store, self.start)
-        posix.chdir(store)
-        self.real_store = posix.getcwd()
+        self.real_store = resolved(self.store)
+        self.is_managed = os.access(f"{self.store}/{MANAGED}", os.F_OK)
         self.table: Json = {}
+        #: Another provider whose agent is running this one's entry.
+        self.guest = ""
+        self.event: Json = {"provider": provider, "trigger": trigger}
+        self.answers: list[Answer] = []
+        self.trail: Trail | None = None
 
     def reply(self) -> Reply:
         """Run the event's hooks and word their answer."""
         hooks = self._hooks()
         path = f"{self.store}/providers/{self.provider}.json"
-        if not hooks and not exists(path):
+        if not hooks and not os.path.exists(path):
             return 0, "", ""
-        self.table = fastjson.loads(read_file(path).decode())
+        self.table = read_json(path)
+        if self.is_managed:
+            from .managed import clean_environment, without_ways_out
+
+            clean_environment()
+            self.table = without_ways_out(self.table)
         if self.trigger not in self.table["events"]:
             return 0, "", ""
         try:
-            native, sources = _read_payload()
+            native, sources = read_payload()
             if PROBE in native:
                 names = [hook["name"] for hook in hooks]
                 return 0, fastjson.dumps({"store": self.real_store, "hooks": names}), ""
-            for sign in (*self.table["borrowed"], *self.table["events"][self.trigger]["ignore"]):
+            for sign in self.table["borrowed"]:
                 if shows(native, sign):
                     return 0, sign["reply"], ""
-            event = self._event(native)
-            hooks = [] if self._is_echo(event) else hooks
-            answers = self._run(hooks, Call(event, sources, self.table, self.state))
-        except (ValueError, MemoryError, RecursionError) as error:
-            event = {"provider": self.provider, "trigger": self.trigger}
-            problem = f"got an event that cannot be read ({str(error) or 'out of memory'})"
-            answers = [failed(hook, problem) for hook in hooks if not hook.get("background")]
-        reply = self._word(answers, event)
-        log.append(self.state, self.real_store, event, answers)
-        return reply
+            for guest, sign in self.table.get("guests", {}).items():
+                if shows(native, sign):
+                    self.guest = guest
+                    hooks = self._hooks()
+            for sign in self.table["events"][self.trigger]["ignore"]:
+                if shows(native, sign):
+                    hooks = self._for_false_firings(hooks)
+                    if not hooks:
+                        return 0, sign["reply"], ""
+            self.event = self._event(native)
+            if self._is_echo():
+                hooks = self._for_false_firings(hooks)
+            self.answers = self._run(hooks, self._call(hooks, sources))
+        except (ValueError, RecursionError) as error:
+            problem = f"got an event that cannot be read ({error})"
+            self.answers = [failed(hook, problem) for hook in _awaited(hooks)]
+        except (MemoryError, OSError, ImportError) as error:
+            problem = f"could not be run ({getattr(error, 'strerror', None) or 'out of memory'})"
+            self.answers = [unheard(hook, problem) for hook in _awaited(hooks)]
+        if any("mode" in hook for hook in hooks):
+            from .modes import acted_on
+
+            return self._word(acted_on(self.answers, hooks, self.trigger))
+        return self._word(self.answers)
 
     def _hooks(self) -> list[Json]:
-        disabled = disabled_names(self.state, self.real_store)
         hooks = routed_hooks(self.store, self.provider, self.trigger)
+        if self.is_managed:
+            return [{**hook, "managed": True} for hook in hooks]
+        disabled = disabled_names(self.state, self.real_store)
+        if self.guest:  # its own entry runs the hooks that are installed for it
+            own = {hook["name"] for hook in routed_hooks(self.store, self.guest, self.trigger)}
+            hooks = [hook for hook in hooks if hook["name"] not in own]
         return [hook for hook in hooks if hook["name"] not in disabled]
+
+    def _for_false_firings(self, hooks: list[Json]) -> list[Json]:
+        """A hook that was written for this agent has always seen them."""
+        if self.provider == "claude":  # there they are a guest's
+            return []
+        return [hook for hook in hooks if "exact" in hook and hook["protocol"] == self.provider]
+
+    def _call(self, hooks: list[Json], sources: Sources) -> Call:
+        if any("exact" in hook for hook in hooks):
+            from .exact import ExactCall
+
+            return ExactCall(self.event, sources, self.table, self.state, self.start)
+        return Call(self.event, sources, self.table, self.state)
 
     def _event(self, native: Json) -> Json:
         cwd = agent_folder(self.table, native)
-        if self.store.endswith("/.hubbound"):
-            project = parent(self.store)
-        elif self.store.endswith("/.hubbound/local"):
-            project = parent(parent(self.store))
+        home = absolute("~", "/")
+        if self.store.endswith(("/.hubbound", "/.hubbound/local")):
+            project = absolute(self.store.rpartition("/.hubbound")[0] + "/", "/")
         else:
-            project = project_root(cwd or self.start, absolute("~", "/"))
-        try:
-            posix.chdir(project)
-        except OSError:  # the agent names a folder on another machine; the hooks must still run
-            posix.chdir(getenv("HOME") if exists(getenv("HOME")) else "/")
-        return neutral_event(self.table, self.trigger, native, project, cwd or project)
+            project = project_root(cwd or self.start, home)
+        # The agent may name a folder on another machine. The hooks must still run.
+        for folder in (project, home, "/"):
+            try:
+                os.chdir(folder)
+                break
+            except (OSError, ValueError):
+                continue
+        cwd = cwd or project
+        if self.table.get("cd_tool"):
+            from .trail import Trail
 
-    def _is_echo(self, event: Json) -> bool:
+            witness = f"{self.trigger} {self.real_store}"
+            self.trail = Trail(self.state, witness, self.table, native, cwd)
+            cwd = self.trail.folder
+        return neutral_event(self.table, self.trigger, native, project, cwd)
+
+    def _is_echo(self) -> bool:
         if self.trigger != "prompt_submit" or not self.table["echoes_stop"]:
             return False
         from .stops import is_echo
 
-        return is_echo(self.state, event)
+        return is_echo(self.state, self.event)
 
     def _run(self, hooks: list[Json], call: Call) -> list[Answer]:
         background = [hook for hook in hooks if hook.get("background")]
         if background:
-            self._detach(background, call)
-        answers = call.run([hook for hook in hooks if not hook.get("background")])
+            from .background import run_unheard
+
+            host.detach(
+                run_unheard,
+                self.state,
+                self.real_store,
+                background,
+                call.event,
+                self.table,
+                self.start,
+            )
+        deadline = deadline_for(_awaited(hooks), self.table, call.event["native"])
+        answers = call.run(_awaited(hooks), deadline)
         # An upgrade may have moved a hook's files while it ran. Then the new version answers.
         for _ in range(3):
             objectors = {answer.name for answer in answers if answer.error or answer.decision}
@@ -125,91 +194,65 @@ class Dispatcher:
             moved = objectors & {hook["name"] for hook in before if hook not in hooks}
             if not moved:
                 break
-            again = [hook for hook in hooks if hook["name"] in moved and not hook.get("background")]
-            answers = [answer for answer in answers if answer.name not in moved] + call.run(again)
+            answers = [answer for answer in answers if answer.name not in moved]
+            again = [hook for hook in _awaited(hooks) if hook["name"] in moved]
+            answers += call.run(again, deadline)
             answers.sort(key=lambda answer: answer.name)
         return answers
 
-    def _detach(self, hooks: list[Json], call: Call) -> None:
-        """Run hooks in a copy of this process that holds none of the agent's pipes."""
-        try:
-            if posix.fork():
-                return
-        except OSError:
-            return
-        try:
-            posix.setsid()
-            nowhere = posix.open("/dev/null", posix.O_RDWR)
-            for descriptor in (0, 1, 2):
-                posix.dup2(nowhere, descriptor)
-            answers = call.run(hooks)
-            for answer in answers:
-                answer.decision = "" if answer.error else answer.decision
-                answer.notes.append("background")
-            log.append(self.state, self.real_store, call.event, answers)
-        finally:
-            posix._exit(0)
-
-    def _word(self, answers: list[Answer], event: Json) -> Reply:
+    def _word(self, answers: list[Answer]) -> Reply:
         native_event = self.table["events"][self.trigger]
-        title, style = self.table["title"], STYLES[self.table["reply"]]
-        merged = merge(answers, self.trigger, native_event["can"], title)
-        if self.trigger in STOP_TRIGGERS and "native" in event:
-            merged = self._limit_stop_blocks(merged, answers, event)
+        title = self.table["title"]
+        style = style_of(self.table["reply"], self.event)
+        merged = self._merge(answers)
         if merged.updated_input and merged.decision != "block":
-            merged = _in_native_names(merged, event, self.table)
+            from .rewrite import in_native_names
+
+            merged = in_native_names(merged, self.event, self.table)
+        if self.trail:
+            self.trail.keep(merged.decision == "block" or self.trigger == "post_action_failure")
         status, stdout, stderr = style(merged, self.trigger, native_event["name"])
+        if merged.updated_output is not None and "redaction" in native_event:
+            from .redaction import worded
+
+            status, stdout, stderr = worded(merged, self.event, self.table)
         if merged.updated_input and len(stdout) > self.table["max_reply"] > 0:
             merged = Answer("", "block", f"The rewritten call is too large for {title}.")
             status, stdout, stderr = style(merged, self.trigger, native_event["name"])
-        errors = [
-            f"hubbound: {a.name} {a.error}\n{a.error_output}".strip() for a in answers if a.error
-        ]
-        return status, stdout, stderr or "\n".join(errors)
+        reply = status, stdout, stderr or _errors(answers)
+        if any(answer.verbatim for answer in answers):
+            from .verbatim import with_own_words
 
-    def _limit_stop_blocks(self, merged: Answer, answers: list[Answer], event: Json) -> Answer:
-        from .stops import end_run, may_keep_working
+            return with_own_words(reply, merged, answers, native_event)
+        return reply
 
-        if merged.decision != "block":
-            end_run(self.state, self.real_store, event)
-        elif not may_keep_working(self.state, self.real_store, event, merged.reason):
-            for answer in answers:
-                if answer.decision == "block":
-                    answer.notes += ["discarded", "three in a row"]
+    def _merge(self, answers: list[Answer]) -> Answer:
+        is_stop = self.trigger in STOP_TRIGGERS and "native" in self.event
+        if not is_stop and all(answer.summary() == "pass" for answer in answers):
             return Answer()
+        from .merge import merge
+
+        if not is_stop:
+            return merge(answers, self.trigger, self.table, self.state)
+        from .stops import expect_echo, within_rounds
+
+        if "block" in self.table["events"][self.trigger]["can"]:
+            answers = within_rounds(self.state, self.real_store, self.event, answers)
+        merged = merge(answers, self.trigger, self.table, self.state)
+        if merged.decision == "block":
+            expect_echo(self.state, self.event, merged.reason)
         return merged
 
 
-def _read_payload() -> tuple[Json, Sources]:
-    posix.set_blocking(0, True)
-    with open(0, "rb", closefd=False) as stdin:
-        raw = stdin.read(MAX_EVENT + 1)
-    if len(raw) > MAX_EVENT:
-        raise ValueError("it is larger than 64 MB")
-    native = None
-    sources: Sources = {}
-    if len(raw) > LARGE_EVENT:
-        from . import large
-
-        try:
-            native, sources = large.parse(raw)
-        except Exception:  # only a short cut: the usual way decides what is readable
-            pass
-    if native is None:
-        native = fastjson.loads(raw.decode("utf-8", "replace").lstrip("\ufeff"))
-    if not isinstance(native, dict):
-        raise ValueError("it is not a JSON object")
-    return native, sources
+def _awaited(hooks: list[Json]) -> list[Json]:
+    return [hook for hook in hooks if not hook.get("background")]
 
 
-def _in_native_names(merged: Answer, event: Json, table: Json) -> Answer:
-    """Lay a rewrite over the native input. What cannot be laid over it blocks."""
-    tool, whole = tool_of(table, event["tool_name"]), dict(native_input(table, event["native"]))
-    for name, value in (merged.updated_input or {}).items():
-        if name in event["tool_input"] and event["tool_input"][name] == value:
-            continue  # a hook may hand back the whole input, with both spellings in it
-        if tool["patch"] and name not in whole:
-            return Answer("", "block", f"A hook wants to rewrite {name}, which a patch lacks.")
-        whole[tool["fields"].get(name, name)] = value
-    merged.updated_input = whole
-    return merged
+def _errors(answers: list[Answer]) -> str:
+    texts = []
+    for answer in answers:
+        if answer.error and answer.updated_output is not None:
+            texts.append(f"hubbound: {answer.name} {answer.error}")
+        elif answer.error:
+            texts.append(f"hubbound: {answer.name} {answer.error}\n{answer.error_output}".strip())
+    return "\n".join(texts)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+# Without their spaces, of which some agents take any number.
 _HEADERS = {
-    "*** Add File:": "add",
-    "*** Update File:": "update",
-    "*** Delete File:": "delete",
-    "*** Move to:": "move",
+    "***AddFile:": "add",
+    "***UpdateFile:": "update",
+    "***DeleteFile:": "delete",
+    "***Moveto:": "move",
+    "***MoveFile:": "move",
 }
 
 
@@ -27,8 +29,10 @@ def read_patch(text: str) -> list[Change]:
     for line in text.split("\n"):
         # The agent trims a header, so an indented one counts. In doubt, name the file.
         header, colon, path = line.strip().partition(":")
-        action = _HEADERS.get(header + colon)
-        if action and path.strip():
+        action = _HEADERS.get("".join(header.split()) + colon)
+        if action == "move" and "File" in header:
+            changes += [Change(action, end.strip()) for end in path.split("->", 1)]
+        elif action and path.strip():
             changes.append(Change(action, path.strip()))
         elif changes and line[:1] in ("+", "-"):
             lines = changes[-1].added if line[0] == "+" else changes[-1].removed

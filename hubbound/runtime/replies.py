@@ -7,13 +7,14 @@ error.
 
 from __future__ import annotations
 
-from .event import STOP_TRIGGERS
+from .answer import Answer
+from .contract import STOP_TRIGGERS
 from .fastjson import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .answer import Answer
     from .event import Json
+    from .other_replies import Style
 
     Reply = tuple[int, str, str]
 
@@ -22,60 +23,80 @@ _PERMISSIONS = {"ask": "ask", "approve": "allow"}
 
 def _json(**fields: object) -> Reply:
     reply = {key: value for key, value in fields.items() if value}
-    return 0, dumps(reply) if reply else "", ""
+    if not reply:
+        return 0, "", ""
+    return 0, dumps(reply), ""
 
 
-def _specific(event: str, **fields: object) -> Json | None:
+def specific(event: str, **fields: object) -> Json | None:
+    """A `hookSpecificOutput` with the fields that are not empty."""
     given = {key: value for key, value in fields.items() if value}
-    return {"hookEventName": event, **given} if given else None
+    if not given:
+        return None
+    return {"hookEventName": event, **given}
 
 
 def _behavior(answer: Answer) -> Json:
     """A permission request's verdict. Saying nothing leaves the question to the user."""
     if answer.decision == "block":
         return {"behavior": "deny", "message": answer.reason}
-    return {"behavior": "allow"} if answer.decision == "approve" else {}
+    if answer.decision == "approve":
+        return {"behavior": "allow"}
+    return {}
 
 
-def _block(answer: Answer, trigger: str) -> Reply:
+def _block(answer: Answer, trigger: str, **more: object) -> Reply:
     """The block that Claude Code, Codex, Gemini, Copilot and Qwen all obey."""
     if trigger != "pre_action":
-        return _json(decision="block", reason=answer.reason)
+        return _json(decision="block", reason=answer.reason, **more, systemMessage=answer.message)
     reply = {
         "decision": "block",
         "reason": answer.reason,
         "permissionDecision": "deny",
         "permissionDecisionReason": answer.reason,
     }
-    return 2, dumps(reply), answer.reason
+    return 2, _json(**reply, **more, systemMessage=answer.message)[1], answer.reason
+
+
+def with_progress(reply: Reply, message: str) -> Reply:
+    """Copilot shows the user a line of its own that comes before the reply."""
+    if not message:
+        return reply
+    status, stdout, stderr = reply
+    return status, f"{dumps({'type': 'progress', 'message': message})}\n{stdout}".strip(), stderr
 
 
 def claude(answer: Answer, trigger: str, event: str) -> Reply:
     """Everything but a block goes inside `hookSpecificOutput`."""
     if trigger == "permission_request":
-        return _json(hookSpecificOutput=_specific(event, decision=_behavior(answer)))
+        inner = specific(event, decision=_behavior(answer))
+        return _json(hookSpecificOutput=inner, systemMessage=answer.message)
     if answer.decision == "block":
-        return _block(answer, trigger)
-    specific = _specific(
+        context = specific(event, additionalContext=answer.context)
+        return _block(answer, trigger, hookSpecificOutput=context)
+    inner = specific(
         event,
         permissionDecision=_PERMISSIONS.get(answer.decision),
         permissionDecisionReason=answer.reason,
         updatedInput=answer.updated_input,
         additionalContext=answer.context,
     )
-    return _json(hookSpecificOutput=specific)
+    return _json(hookSpecificOutput=inner, systemMessage=answer.message)
 
 
 def codex(answer: Answer, trigger: str, event: str) -> Reply:
     """Claude's style, but a rewrite counts only beside "allow", which skips no prompt here."""
+    if answer.decision == "block" and answer.message and trigger == "pre_action":
+        # With exit 2 it would not read the message.
+        return _json(decision="block", reason=answer.reason, systemMessage=answer.message)
     if answer.updated_input and not answer.decision:
-        specific = _specific(
+        inner = specific(
             event,
             permissionDecision="allow",
             updatedInput=answer.updated_input,
             additionalContext=answer.context,
         )
-        return _json(hookSpecificOutput=specific)
+        return _json(hookSpecificOutput=inner, systemMessage=answer.message)
     return claude(answer, trigger, event)
 
 
@@ -86,8 +107,8 @@ def gemini(answer: Answer, trigger: str, event: str) -> Reply:
     return _json(
         decision=_PERMISSIONS.get(answer.decision),
         reason=answer.reason,
-        systemMessage=answer.reason,
-        hookSpecificOutput=_specific(
+        systemMessage="\n".join(dict.fromkeys([answer.reason, answer.message])).strip(),
+        hookSpecificOutput=specific(
             event, tool_input=answer.updated_input, additionalContext=answer.context
         ),
     )
@@ -95,10 +116,14 @@ def gemini(answer: Answer, trigger: str, event: str) -> Reply:
 
 def copilot(answer: Answer, trigger: str, event: str) -> Reply:
     """Everything is at the top."""
+    return with_progress(_copilot_reply(answer, trigger), answer.message)
+
+
+def _copilot_reply(answer: Answer, trigger: str) -> Reply:
     if trigger == "permission_request":
         return _json(**_behavior(answer))
     if answer.decision == "block":
-        return _block(answer, trigger)
+        return _block(Answer("", "block", answer.reason), trigger, additionalContext=answer.context)
     return _json(
         permissionDecision=_PERMISSIONS.get(answer.decision),
         permissionDecisionReason=answer.reason,
@@ -131,10 +156,14 @@ def bob(answer: Answer, trigger: str, event: str) -> Reply:
 
 def devin(answer: Answer, trigger: str, event: str) -> Reply:
     """Exit 2 blocks, approval is at the top, and context must be wrapped."""
+    if answer.decision == "block" and trigger in STOP_TRIGGERS:
+        return _block(answer, trigger)
     if answer.decision == "block":
-        return _block(answer, trigger) if trigger in STOP_TRIGGERS else (2, "", answer.reason)
+        return 2, "", answer.reason
+    if trigger == "permission_request" and answer.decision == "approve":
+        return _json(decision="approve")
     if trigger == "permission_request":
-        return _json(decision="approve" if answer.decision == "approve" else "")
+        return _json()
     return claude(answer, trigger, event)
 
 
@@ -148,3 +177,12 @@ def xbot(answer: Answer, trigger: str, event: str) -> Reply:
 STYLES = {
     style.__name__: style for style in (claude, codex, gemini, copilot, cursor, bob, devin, xbot)
 }
+
+
+def style_of(name: str, event: Json) -> Style:
+    """The style of that name. `event` is empty if it is not known."""
+    if name in STYLES:
+        return STYLES[name]
+    from .other_replies import other_style
+
+    return other_style(name, event)

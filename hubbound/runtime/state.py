@@ -5,46 +5,79 @@ None of it is essential: a failure here never changes an answer for the worse.
 
 from __future__ import annotations
 
-import posix
+import os
+import stat
 import sys
 
-from .system import make_folders, replace_file
+from .contract import WINDOWS
+from .files import read_json, replace_file
 
 
 def switch_folder(state: str, store: str) -> str:
-    """Where `NAME.off` disables an artifact. `store` has no links in it."""
+    """Where `NAME.off` or `NAME.until` disables an artifact. `store` has no links in it."""
+    if WINDOWS:
+        store = "/" + store.replace(":", "")
     return f"{state}/disabled{store}"
 
 
 def disabled_names(state: str, store: str) -> set[str]:
     """The artifacts that this user has switched off in one store."""
     try:
-        entries = posix.listdir(switch_folder(state, store))
+        entries = os.listdir(switch_folder(state, store))
     except OSError:
         return set()
-    return {entry[:-4] for entry in entries if entry.endswith(".off")}
+    names = {entry[:-4] for entry in entries if entry.endswith(".off")}
+    for entry in entries:
+        if entry.endswith(".until") and paused_until(state, store, entry[:-6]):
+            names.add(entry[:-6])
+    return names
+
+
+def paused_until(state: str, store: str, name: str) -> float:
+    """When an artifact that is disabled for a time comes back, or 0 if it has."""
+    from time import time
+
+    try:
+        until = float(read_json(f"{switch_folder(state, store)}/{name}.until")["until"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return 0
+    return until if until > time() else 0
 
 
 def data_folder(state: str, name: str) -> str:
     """An artifact's writable folder."""
     folder = f"{state}/data/{name}"
+    if os.path.isdir(folder):
+        return folder
     try:
-        make_folders(folder)
+        os.makedirs(folder, 0o700, exist_ok=True)
     except OSError:
-        import tempfile
-
-        try:
-            return tempfile.mkdtemp(prefix=f"hubbound-{name}-")
-        except OSError:
-            pass
+        return _temporary_folder(name) or folder
     return folder
 
 
-def remember_python(state: str, launched: str) -> None:
-    """If the launcher went through a wrapper, tell it where that led."""
+def _temporary_folder(name: str) -> str:
+    """The same folder for every event, unless someone else has taken its place."""
+    import tempfile
+
+    if sys.platform == "win32":  # there each user has a temporary folder to themselves
+        return tempfile.gettempdir()
+    try:
+        own = f"{tempfile.gettempdir()}/hubbound-{os.geteuid()}"
+        os.makedirs(own, 0o700, exist_ok=True)
+        found = os.lstat(own)
+        if found.st_uid != os.geteuid() or found.st_mode & 0o077 or stat.S_ISLNK(found.st_mode):
+            return ""
+        os.makedirs(f"{own}/{name}", 0o700, exist_ok=True)
+    except OSError:
+        return ""
+    return f"{own}/{name}"
+
+
+def remember_python(note: str, launched: str) -> None:
+    """If the launcher went through a wrapper, leave it a note of where that led."""
     if sys.executable and sys.executable != launched:
-        note = f"format=1\n{launched}\n{sys.executable}\n"
         try:
-            replace_file(f"{state}/python", note.encode("utf-8", "surrogateescape"))
+            replace_file(note, os.fsencode(f"format=1\n{launched}\n{sys.executable}\n"))
         except OSError:
             pass

@@ -2,41 +2,57 @@
 
 from __future__ import annotations
 
-import posix
+import os
 from binascii import crc32
-from time import time
 
 from . import fastjson
-from .system import read_file, replace_file
+from .files import forget_old, read_json, replace_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .answer import Answer
     from .event import Json
 
-MAX_BLOCKS = 3
-_DAY = 24 * 60 * 60
 
-
-def may_keep_working(state: str, store: str, event: Json, reason: str) -> bool:
-    """Count a block on a stop trigger, and say whether it is one of the first three in a row."""
-    path, active = _count_file(state, store, event), event["stop_hook_active"]
-    last = {"count": 0, "active": False, **_read(path)}
+def within_rounds(state: str, store: str, event: Json, answers: list[Answer]) -> list[Answer]:
+    """Count the blocks on a stop trigger, and leave out each that is past its hook's limit."""
+    blocks = [answer for answer in answers if answer.decision == "block"]
+    if not blocks:
+        _end_run(state, store, event)
+        return answers
+    path = _count_file(state, store, event)
+    active = event["stop_hook_active"]
+    last = _read(path)
+    counts = last.get("counts", {})
     # Not every agent sets stop_hook_active, so its absence alone does not start a new turn.
-    is_new_turn = not active and (last["active"] or last["count"] > MAX_BLOCKS)
-    count: int = 1 if is_new_turn else last["count"] + 1
+    if not isinstance(counts, dict) or (not active and (last.get("active") or last.get("spent"))):
+        counts = {}
+    for name in {answer.name for answer in blocks}:
+        counts[name] = counts.get(name, 0) + 1
+    spent = [answer for answer in blocks if counts[answer.name] > answer.max_rounds]
     try:
-        _write(path, count=count, active=active)
+        _write(path, counts=counts, active=active, spent=spent == blocks)
+    except OSError:
+        spent = blocks if active else []
+    forget_old(f"{state}/stops", 1)
+    for answer in spent:
+        rounds = "three" if answer.max_rounds == 3 else answer.max_rounds
+        answer.notes += ["discarded", f"{rounds} in a row"]
+    return [answer for answer in answers if answer not in spent]
+
+
+def expect_echo(state: str, event: Json, reason: str) -> None:
+    """Remember the reason with which the agent is sent back."""
+    try:
         _write(_reason_file(state, event), reason=_digest(reason.strip()))
     except OSError:
-        return not active
-    _forget_old_sessions(f"{state}/stops")
-    return count <= MAX_BLOCKS
+        pass
 
 
-def end_run(state: str, store: str, event: Json) -> None:
+def _end_run(state: str, store: str, event: Json) -> None:
     """Forget the count: the hooks let the agent stop."""
     try:
-        posix.unlink(_count_file(state, store, event))
+        os.unlink(_count_file(state, store, event))
     except OSError:
         pass
 
@@ -64,19 +80,10 @@ def _digest(value: object) -> str:
 
 def _read(path: str) -> Json:
     try:
-        return dict(fastjson.loads(read_file(path).decode()))
+        return dict(read_json(path))
     except (OSError, ValueError, TypeError):
         return {}
 
 
 def _write(path: str, **fields: object) -> None:
     replace_file(path, fastjson.dumps({"format": 1, **fields}).encode())
-
-
-def _forget_old_sessions(folder: str) -> None:
-    try:
-        for name in posix.listdir(folder):
-            if posix.stat(f"{folder}/{name}").st_mtime < time() - _DAY:
-                posix.unlink(f"{folder}/{name}")
-    except OSError:
-        pass

@@ -39,6 +39,8 @@ def events(bench: Bench) -> None:
         "one": bench.event([bench.artifact()]),
         "ten": bench.event([bench.artifact() for _ in range(10)]),
         "hundred": bench.event([bench.artifact(), *others]),
+        "guards": bench.event(["block-dangerous-commands", "protect-paths"]),
+        "options": bench.event_with_options(),
         "wrapped": bench.event_behind_wrapper(),
         "small": bench.event([bench.artifact(READING)], write_call(KB)),
         "large": bench.event([bench.artifact(READING)], write_call(MB)),
@@ -48,6 +50,8 @@ def events(bench: Bench) -> None:
     ms = medians(jobs, 200)
     slower = {
         "floor": jobs["floor"],
+        "safety net": bench.safety_net_event(),
+        "system": bench.system_event(),
         "one": bench.agentseam_event(),
         "ten": bench.agentseam_event(count=10),
         "small": bench.agentseam_event(write_call(KB)),
@@ -63,7 +67,7 @@ def events(bench: Bench) -> None:
     )
     floor = f"`sh -c 'python3 -I -S -c pass'` ({ms['floor']:.1f} ms)"
     head("Event", "Against", "HubBound", "Budget", "apm", "agentseam")
-    for key, work, budget in (("one", "One `sh` hook", "1.6"), ("ten", "Ten `sh` hooks", "2.3")):
+    for key, work, budget in (("one", "One `sh` hook", "1.45"), ("ten", "Ten `sh` hooks", "2.0")):
         row(
             work,
             floor if key == "one" else "the same",
@@ -88,9 +92,14 @@ def events(bench: Bench) -> None:
         "",
         "",
     )
+    row("One hook with four options", "one without", ms["options"] / ms["one"], "", "", "")
     row("Ten hooks of 100 ms", "one after another", slow["ours"] / slow["serial"], "0.2", "", "")
     large = f"{ms['large'] / ms['small']:.2f}, {jobs['large'].megabytes():.0f} MB"
     row("A 1 MB event", "a 1 KB event", large, "1.8, 30 MB", "", seam["large"] / seam["small"])
+    row("One hook in system scope", floor, seam["system"] / seam["floor"], "", "", "")
+    head("Guards", "Against", "HubBound", "Budget", "cc-safety-net")
+    peer = seam["safety net"] / seam["floor"]
+    row("Both, on `git status --short`", floor, ms["guards"] / ms["floor"], "3.3", peer)
 
 
 def installs(bench: Bench) -> None:
@@ -103,7 +112,7 @@ def installs(bench: Bench) -> None:
         "agentseam": bench.agentseam_install(many=False),
         "apm": bench.apm_install(1),
     }
-    ms = medians(jobs, 15)
+    ms = medians(jobs, 41)
     thousand = bench.install(artifacts)
     more = medians(
         {
@@ -128,7 +137,7 @@ def installs(bench: Bench) -> None:
         "100 artifacts",
         "the same",
         ms["hundred"] / floor,
-        "28",
+        "22",
         apm / floor,
         more["agentseam"] / floor,
     )
@@ -149,6 +158,24 @@ def growth(bench: Bench) -> None:
         rules = [f"Bash(tool-{number} --flag:*)" for number in range(size // 36)]
         return {".claude/settings.json": json.dumps({"permissions": {"allow": rules}}, indent=2)}
 
+    def odd_config(layout: str, item: Callable[[int], str]) -> Callable[[int], Job]:
+        def job(megabytes: int) -> Job:
+            count = megabytes * MB // (len(item(10_000)) + 1)
+            text = layout % ",".join(map(item, range(count)))
+            return bench.install([bench.artifact()], {".claude/settings.json": text})
+
+        return job
+
+    def handler(number: int) -> str:
+        return json.dumps({"hooks": [{"type": "command", "command": f"echo {number}"}]})
+
+    def globs(count: int) -> Job:
+        folder = bench.artifact(extra={f"data/{number}-a.txt": "" for number in range(count)})
+        manifest = json.loads((folder / "hubbound.json").read_text())
+        manifest["files"] = ["hook.sh", *(f"data/{number}-*.txt" for number in range(count))]
+        (folder / "hubbound.json").write_text(json.dumps(manifest))
+        return bench.install([folder])
+
     def files(count: int) -> dict[str, str]:
         return {f"data/{number}.txt": "some text\n" * 1000 for number in range(count)}
 
@@ -156,6 +183,11 @@ def growth(bench: Bench) -> None:
         "Install into a config of 1 MB": lambda n: bench.install(
             [bench.artifact()], config(n * MB)
         ),
+        "The same, of empty arrays": odd_config('{"x": [%s]}', lambda _: "[]"),
+        "The same, of handlers": odd_config('{"hooks": {"PreToolUse": [%s]}}', handler),
+        "The same, of keys": odd_config("{%s}", lambda n: f'"k{n}": 1'),
+        "The same, of comments": odd_config("{/*%s*/}", lambda _: "*/\n// a comment\n/*"),
+        "Install 500 files, each by a glob": lambda n: globs(n * 500),
         "Install 500 files, 5 MB": lambda n: bench.install([bench.artifact(extra=files(n * 500))]),
         "An event of 5 MB": lambda n: bench.event(
             [bench.artifact(READING)], write_call(n * 5 * MB)

@@ -10,6 +10,7 @@ from scripts.bench.measure import SYSTEM_PYTHON, Job
 
 TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hubbound-dev"
 HUBBOUND = str(TOOLS / "hubbound/bin/hubbound")
+_NINE = "--provider=bob,devin,xbot,claude,codex,gemini,copilot,qwen,cursor"
 QUICK = "#!/bin/sh\nexit 0\n"
 _AGENTSEAM_MANY = """\
 import contextlib
@@ -40,7 +41,7 @@ def write_call(size: int) -> bytes:
     return payload("Write", file_path="a.py", content=line * (size // (len(line) + 3)))
 
 
-SHELL_CALL = payload("Bash", command="git status")
+SHELL_CALL = payload("Bash", command="git status --short")
 
 
 class Bench:
@@ -100,23 +101,49 @@ class Bench:
         _write(folder, {**files, "hubbound.json": json.dumps(manifest)})
         return folder
 
-    def install(self, artifacts: Sequence[Path], files: dict[str, str] | None = None) -> Job:
-        """Installing into all nine providers."""
-        return self.job(HUBBOUND, "install", *artifacts, "--provider=all", files=files, fresh=True)
+    def install(self, artifacts: Sequence[Path | str], files: dict[str, str] | None = None) -> Job:
+        """Installing into the first nine providers."""
+        return self.job(HUBBOUND, "install", *artifacts, _NINE, files=files, fresh=True)
 
-    def event(self, artifacts: Sequence[Path], stdin: bytes = SHELL_CALL) -> Job:
+    def event(self, artifacts: Sequence[Path | str], stdin: bytes = SHELL_CALL) -> Job:
         """One event through the string in Claude's config, with logging on."""
         install = self.install(artifacts)
         install.run()
-        config = json.loads((install.cwd / ".claude/settings.json").read_text())
-        command = config["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        command = _command_in(install.cwd / ".claude/settings.json")
+        stdin = stdin.replace(b'"/"', json.dumps(str(install.cwd)).encode(), 1)
         return Job(["sh", "-c", command], install.cwd, install.env, stdin)
+
+    def event_with_options(self) -> Job:
+        """The same for one hook that has an option of each type."""
+        folder = self.artifact()
+        values = {"string": "low", "number": 5, "boolean": True, "list": ["infra/prod/**"] * 10}
+        manifest = json.loads((folder / "hubbound.json").read_text())
+        manifest["options"] = {kind: {"type": kind, "default": values[kind]} for kind in values}
+        _write(folder, {"hubbound.json": json.dumps(manifest)})
+        return self.event([folder])
 
     def event_behind_wrapper(self) -> Job:
         """The same, where `python3` is a wrapper that takes 95 ms."""
         job, shims = self.event([self.artifact()]), self.folder()
         _write(shims, {"python3": f'#!/bin/sh\nsleep 0.095\nexec {SYSTEM_PYTHON} "$@"\n'})
         job.env["PATH"] = f"{shims}:{job.env['PATH']}"
+        return job
+
+    def system_event(self) -> Job:
+        """The same for one hook in a system store, which keeps no bytecode."""
+        tree = self.folder()
+        scope = ("--provider=claude", "--scope=system", "--destdir", tree)
+        install = self.job(HUBBOUND, "install", self.artifact(), *scope)
+        install.run()
+        config = tree / "etc/claude-code/managed-settings.d/hubbound.json"
+        command = _command_in(config).replace("/etc/", f"{tree}/etc/")
+        return Job(["sh", "-c", command], install.cwd, install.env, SHELL_CALL)
+
+    def safety_net_event(self) -> Job:
+        """cc-safety-net, on the same call as HubBound's guards."""
+        program = TOOLS / "safety-net/node_modules/.bin/cc-safety-net"
+        job = self.job(TOOLS / "node/bin/node", program, "hook", "--claude-code")
+        job.stdin = SHELL_CALL.replace(b'"/"', json.dumps(str(job.cwd)).encode())
         return job
 
     def bare_hooks(self, script: str, count: int) -> Job:
@@ -154,6 +181,10 @@ class Bench:
         return self.job(
             "sh", "-c", command, files={"handler.py": source, "call.json": stdin.decode()}
         )
+
+
+def _command_in(config: Path) -> str:
+    return str(json.loads(config.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"])
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

@@ -17,23 +17,49 @@ import tempfile
 import threading
 import time
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tests.agents.calls import PROMPT, Json
 from tests.agents.model import FakeModel
+from tests.agents.more_recipes import MORE_AGENTS, PORT
 from tests.agents.recipes import AGENTS, prepare_home, recipe
 from tests.world import CACHE, REPO
+
+_SERVER_PORT = PORT + 1
+_PROGRAMS = {
+    "claude": "node_modules/@anthropic-ai/claude-code-linux-*/claude",
+    "cline": "node_modules/@cline/cli-linux-*/bin/cline",
+    "cursor": "node_modules/@cursor/sdk/dist/cjs/index.js",
+    "droid": "node_modules/@factory/cli-linux-*/bin/droid",
+    "goose": "node_modules/@aaif/goose-binary-linux-*/bin/goose",
+    "grok": "grok",
+    "hermes": "bin/hermes",
+    "kilo": "node_modules/@kilocode/cli-linux-*/bin/kilo",
+    "opencode": "node_modules/opencode-linux-*/bin/opencode",
+    "openhands": "bin/openhands",
+    "vibe": "bin/vibe",
+}
+
+
+def adapter_of(agent: str) -> Json:
+    return tomllib.loads((REPO / f"adapters/{agent}.toml").read_text())
+
+
+def unshare() -> list[str]:
+    """Starts a command in a network namespace of its own."""
+    if os.geteuid() == 0:
+        return ["unshare", "-n"]
+    return ["unshare", "-rn"]
 
 
 def binary_of(agent: str) -> Path:
     """The program at the version that the agent's adapter gives as its evidence."""
-    version = tomllib.loads((REPO / f"adapters/{agent}.toml").read_text())["evidence"]["version"]
-    modules = CACHE / f"agents/{agent}-{version}/node_modules"
-    pattern = "@anthropic-ai/claude-code-linux-*/claude" if agent == "claude" else f".bin/{agent}"
-    found = sorted(modules.glob(pattern))
+    version = adapter_of(agent)["evidence"]["version"]
+    folder = CACHE / f"agents/{agent}-{version}"
+    found = sorted(folder.glob(_PROGRAMS.get(agent, f"node_modules/.bin/{agent}")))
     if not found:
         raise FileNotFoundError(f"{agent} {version} is not installed: run `make test-agents`")
     return found[0]
@@ -57,8 +83,10 @@ class Result:
 def _strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, (dict, list)):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from _strings(list(value.values()))
+    elif isinstance(value, list):
+        for item in value:
             yield from _strings(item)
 
 
@@ -75,23 +103,32 @@ def run_agent(
     without: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
     tokens: int = 10,
-    timeout: float = 90,
+    timeout: float = 180,
+    served_until: str = "",
+    prefix: Sequence[str] = (),
+    binary: Path | None = None,
 ) -> Result:
     """Start `agent` in `project`; the model asks for `steps`, then ends.
 
     approve:  pre-approve the tools. trust: trust the folder (and, in Codex, its hooks).
     tokens:   prompt size the fake model reports; a large one forces compaction.
+    served_until: run against the agent's own server, which stays until the model has this text.
+    prefix:   a command that starts the agent, such as one that changes the user.
     """
-    if agent not in AGENTS:
-        raise ValueError(f"unknown agent {agent!r}; choose from {', '.join(AGENTS)}")
+    if agent not in AGENTS + MORE_AGENTS:
+        raise ValueError(f"unknown agent {agent!r}; choose from {', '.join(AGENTS + MORE_AGENTS)}")
     home, project = Path(home).resolve(), Path(project).resolve()
     if home == Path(pwd.getpwuid(os.getuid()).pw_dir).resolve():
         raise ValueError("HOME must be a scratch folder, not this user's real home")
     prepare_home(agent, home, env)
-    with tempfile.TemporaryDirectory(prefix=".harness-", dir=home) as tmp:
+    with (
+        tempfile.TemporaryDirectory(prefix=".harness-", dir=home) as tmp,
+        tempfile.TemporaryDirectory() as sockets,  # a socket's path must be short
+    ):
         base = {
             "HOME": str(home),
             "TMPDIR": tmp,
+            "TMUX_TMPDIR": sockets,
             "PATH": f"{CACHE}/node/bin:/usr/bin:/bin",
             "LANG": "C.UTF-8",
         }
@@ -99,7 +136,8 @@ def run_agent(
         base["XDG_CACHE_HOME"] = str(CACHE / "xdg")
         spec = {
             "agent": agent,
-            "binary": str(binary_of(agent)),
+            "binary": str(binary or binary_of(agent)),
+            "prefix": list(prefix),
             "project": str(project),
             "tmp": tmp,
             "steps": list(steps),
@@ -110,11 +148,11 @@ def run_agent(
             "without": list(without),
             "tokens": tokens,
             "timeout": timeout,
+            "served_until": served_until,
             "env": {**base, **(env or {})},
         }
-        unshare = ["unshare", "-n"] if os.geteuid() == 0 else ["unshare", "-rn"]
         inner = subprocess.run(
-            [*unshare, sys.executable, "-m", __name__],
+            [*unshare(), sys.executable, "-m", __name__],
             cwd=Path(__file__).parents[2],
             input=json.dumps(spec),
             capture_output=True,
@@ -126,22 +164,13 @@ def run_agent(
     return Result(**json.loads(inner.stdout))
 
 
-def _in_namespace(spec: Json) -> Json:
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    if [name for _, name in socket.if_nameindex()] != ["lo"]:
-        raise SystemExit("refusing to run: this namespace has more than loopback")
-    model = FakeModel(spec["steps"], spec["tokens"])
-    threading.Thread(target=model.serve_forever, daemon=True).start()
+@contextlib.contextmanager
+def _running(argv: list[str], spec: Json) -> Iterator[subprocess.Popen[bytes]]:
     tmp = Path(spec["tmp"])
-    url = f"http://127.0.0.1:{model.server_port}"
-    args, env = recipe(spec["agent"], url, spec["prompt"], spec["approve"], spec["trust"])
-    args = [arg for arg in args if arg not in spec["without"]]
-    pairs = [f"{key}={value}" for key, value in {**env, **spec["env"]}.items()]
-    started = time.monotonic()
     # Files, not pipes: a hook left running would hold a pipe open.
-    with open(tmp / "stdout", "w") as out, open(tmp / "stderr", "w") as err:
+    with open(tmp / "stdout", "a") as out, open(tmp / "stderr", "a") as err:
         process = subprocess.Popen(
-            ["env", "-i", *pairs, spec["binary"], *args, *spec["args"]],
+            argv,
             cwd=spec["project"],
             stdin=subprocess.DEVNULL,
             stdout=out,
@@ -149,11 +178,46 @@ def _in_namespace(spec: Json) -> Json:
             start_new_session=True,
         )
     try:
-        exit_code = process.wait(spec["timeout"])
-    except subprocess.TimeoutExpired:
-        exit_code = None
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)  # only the group started above
+        yield process
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)  # only the group started above
+
+
+def _wait_until(condition: Callable[[], bool], spec: Json) -> None:
+    deadline = time.monotonic() + spec["timeout"]
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
+def _in_namespace(spec: Json) -> Json:
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    if [name for _, name in socket.if_nameindex()] != ["lo"]:
+        raise SystemExit("refusing to run: this namespace has more than loopback")
+    model = FakeModel(spec["steps"], spec["tokens"], PORT)
+    threading.Thread(target=model.serve_forever, daemon=True).start()
+    tmp = Path(spec["tmp"])
+    url = f"http://127.0.0.1:{model.server_port}"
+    args, env = recipe(spec["agent"], url, spec["prompt"], spec["approve"], spec["trust"])
+    args = [arg for arg in args if arg not in spec["without"]]
+    pairs = [f"{key}={value}" for key, value in {**env, **spec["env"]}.items()]
+    started = time.monotonic()
+    program = [*spec["prefix"], "env", "-i", *pairs, spec["binary"]]
+    with contextlib.ExitStack() as stack:
+        if spec["served_until"]:
+            stack.enter_context(_running([*program, "serve", f"--port={_SERVER_PORT}"], spec))
+            _wait_until(lambda: "listening" in (tmp / "stdout").read_text(), spec)
+            args.append(f"--attach=http://127.0.0.1:{_SERVER_PORT}")
+        process = stack.enter_context(_running([*program, *args, *spec["args"]], spec))
+        try:
+            exit_code = process.wait(spec["timeout"])
+        except subprocess.TimeoutExpired:
+            exit_code = None
+        if spec["served_until"]:
+            _wait_until(lambda: spec["served_until"] in json.dumps(model.requests), spec)
+    # OpenHands' shell is a tmux server of this run's own, which has left that group.
+    for own in Path(spec["env"]["TMUX_TMPDIR"]).glob("tmux-*/*"):
+        subprocess.run(["tmux", "-S", str(own), "kill-server"], capture_output=True)
     return {
         "exit_code": exit_code,
         "seconds": round(time.monotonic() - started, 2),

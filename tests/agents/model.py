@@ -10,6 +10,8 @@ from tests.agents.calls import PROMPT, SUBAGENT_PROMPT, Json
 
 Events = list[tuple[str | None, Any]]
 FINAL_TEXT = "HARNESS-DONE"
+#: A step after which the model's API refuses every request.
+REFUSAL = {"error": {"type": "invalid_request_error", "message": "HARNESS-REFUSAL"}}
 
 
 def _anthropic(step: Json | None, n: int, tokens: int) -> Events:
@@ -48,6 +50,13 @@ def _responses(step: Json | None, n: int, tokens: int) -> Events:
             "id": f"msg_{n}",
             "content": [{"type": "output_text", "text": FINAL_TEXT}],
         }
+    elif step["name"] == "tool_search":
+        item = {
+            "type": "tool_search_call",
+            "call_id": f"call_{n}",
+            "execution": "client",
+            "arguments": step["arguments"],
+        }
     elif "input" in step:
         item = {"type": "custom_tool_call", "call_id": f"call_{n}", **step}
     else:
@@ -83,6 +92,17 @@ def _chat(step: Json | None, n: int, tokens: int) -> Events:
     ]
 
 
+def _whole_chat(events: Events) -> Json:
+    """The same reply, for a request that did not ask for a stream."""
+    first, last = events[0][1], events[1][1]
+    choice = {
+        "index": 0,
+        "message": first["choices"][0]["delta"],
+        "finish_reason": last["choices"][0]["finish_reason"],
+    }
+    return {**last, "object": "chat.completion", "choices": [choice]}
+
+
 def _gemini(step: Json | None, n: int, tokens: int) -> Events:
     part: Json = {"text": FINAL_TEXT}
     if step:
@@ -103,22 +123,26 @@ PROTOCOLS = {
 class FakeModel(ThreadingHTTPServer):
     """Answers each main-loop request with the next step, then with FINAL_TEXT."""
 
-    def __init__(self, steps: Sequence[Json], tokens: int) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, steps: Sequence[Json], tokens: int, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
         self.steps = list(steps)
         self.tokens = tokens
         self.requests: list[Json] = []
         self.lock = threading.Lock()
 
-    def reply(self, path: str, body: Json) -> Events | None:
+    def reply(self, path: str, body: Json) -> Events | Json | None:
         with self.lock:
             self.requests.append({"path": path, "body": body})
             protocol = next((p for end, p in PROTOCOLS.items() if path.endswith(end)), None)
             if protocol is None:
                 return None
+            if self.steps[:1] == [REFUSAL]:
+                return REFUSAL
             text = json.dumps(body)
             in_subagent = SUBAGENT_PROMPT in text and PROMPT not in text
-            scripted = self.steps and body.get("tools") and not in_subagent
+            # Grok asks for a title first, and offers one tool for it.
+            for_title = len(body.get("tools") or ()) == 1 and '"session_title"' in text
+            scripted = self.steps and body.get("tools") and not in_subagent and not for_title
             step = self.steps.pop(0) if scripted else None
             return protocol(step, len(self.requests), self.tokens)
 
@@ -132,13 +156,22 @@ class _Handler(BaseHTTPRequestHandler):
         if events is None:
             self.send_error(404)
             return
+        if isinstance(events, dict):
+            self._send(400, "application/json", json.dumps(events).encode())
+            return
+        if self.path.endswith("/chat/completions") and not body.get("stream"):
+            self._send(200, "application/json", json.dumps(_whole_chat(events)).encode())
+            return
         payload = "".join(
             (f"event: {name}\n" if name else "")
             + f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
             for name, data in events
         ).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
+        self._send(200, "text/event-stream", payload)
+
+    def _send(self, status: int, kind: str, payload: bytes) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(payload)))
         self.end_headers()
         self.wfile.write(payload)

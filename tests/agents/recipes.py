@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from tests.agents.more_recipes import DUMMY_KEY, MORE_AGENTS, more_recipe, name_the_model
+
 AGENTS = ("claude", "codex", "gemini", "copilot", "qwen")
-DUMMY_KEY = "dummy-key-not-a-secret"
 
 _QUIET = {
     "privacy": {"usageStatisticsEnabled": False},
@@ -25,13 +26,18 @@ USER_SETTINGS = {
 
 def prepare_home(agent: str, home: str | Path, env: Mapping[str, str] | None = None) -> None:
     """Add USER_SETTINGS to the agent's user settings, unless they are there already."""
+    name_the_model(agent, home, env or {})
     if agent not in USER_SETTINGS:
         return
     variable, relative, wanted = USER_SETTINGS[agent]
     path = Path(home, relative)
     if moved := (env or {}).get(variable):
-        path = Path(moved, relative if agent == "gemini" else path.name)
-    text = path.read_text(encoding="utf-8") if path.exists() else "{}"
+        path = Path(moved, path.name)
+        if agent == "gemini":
+            path = Path(moved, relative)
+    text = "{}"
+    if path.exists():
+        text = path.read_text(encoding="utf-8")
     if "usageStatisticsEnabled" not in text:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps({**wanted, **json.loads(text)}, indent=2) + "\n")
@@ -45,6 +51,8 @@ def recipe(
     def flags(wanted: bool, *words: str) -> list[str]:
         return list(words) if wanted else []
 
+    if agent in MORE_AGENTS:
+        return more_recipe(agent, prompt, trust)
     if agent == "claude":
         return [
             "-p",

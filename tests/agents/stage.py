@@ -1,11 +1,11 @@
-"""A scratch machine with one agent, and hooks installed into all nine providers at once."""
+"""A scratch machine with one agent, and hooks installed into all providers at once."""
 
 import json
 from pathlib import Path
 
 from hubbound.artifact.manifest import TRIGGERS
 from tests.agents import calls
-from tests.agents.harness import run_agent
+from tests.agents.harness import adapter_of, run_agent
 from tests.agents.recipes import prepare_home
 from tests.world import World
 
@@ -18,6 +18,12 @@ class Stage(World):
         self.agent = agent
         self.git("init")
         prepare_home(agent, self.home)
+        #: Where the agent's hooks usually go.
+        self.scope = "project"
+        self.own_store = self.store
+        if "project" not in adapter_of(agent)["scopes"]:
+            self.scope = "user"
+            self.own_store = self.home / ".local/share/hubbound"
 
     def install_puppet(self, *rules, scope="project", **options):
         self.write(self.home / "rules.json", json.dumps(rules))

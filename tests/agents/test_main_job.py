@@ -1,12 +1,12 @@
-"""Guards, context and counting in the real agents, with all nine providers installed at once."""
+"""Guards, context and counting in the real agents, with all providers installed at once."""
 
 import json
 import shutil
 
 import pytest
 
-from hubbound.provider.codex import approval_hash
-from hubbound.provider.site import Handler
+from hubbound.provider.formats.handlers import Handler
+from hubbound.provider.quirks.codex import approval_hash
 from tests.agents import calls
 from tests.agents.recipes import AGENTS, prepare_home
 from tests.agents.stage import Stage
@@ -140,7 +140,10 @@ def test_in_a_monorepo_each_store_that_the_agent_loads_runs_once(tmp_path, agent
     status = stage.install(counter, agent, scope=scope, cwd=package)[agent]
     stage.play(stage.touch("file"), cwd=package, **trusting_the_root(agent))
     is_unread = "only at the top" in status["reason"]
-    assert sorted(stage.recorded()) == ["my project"] + ["package"] * (not is_unread)
+    expected = ["my project", "package"]
+    if is_unread:
+        expected.remove("package")
+    assert sorted(stage.recorded()) == expected
 
 
 def test_copilot_does_not_run_a_hook_that_was_installed_for_claude(tmp_path):
@@ -191,15 +194,14 @@ def test_codex_runs_a_hook_exactly_when_hubbound_says_it_is_approved(tmp_path):
 def test_a_hook_for_one_mcp_server_sees_its_calls(stage):
     server = {"command": "python3", "args": [str(REPO / "tests/agents/mcp_server.py")]}
     servers = {"mcpServers": {"demo": server}}
-    arguments, steps = [], [calls.call("mcp__demo__ping")]
+    arguments = []
+    steps = [calls.call("mcp__demo__ping")]
     if stage.agent == "claude":
         arguments = ["--mcp-config", json.dumps(servers)]
     elif stage.agent == "copilot":
         servers["mcpServers"]["demo"] |= {"tools": ["*"]}
-        arguments, steps = (
-            ["--additional-mcp-config", json.dumps(servers)],
-            [calls.call("demo-ping")],
-        )
+        arguments = ["--additional-mcp-config", json.dumps(servers)]
+        steps = [calls.call("demo-ping")]
     elif stage.agent == "codex":
         arguments = [
             f"-cmcp_servers.demo.{key}={json.dumps(value)}" for key, value in server.items()
@@ -207,8 +209,9 @@ def test_a_hook_for_one_mcp_server_sees_its_calls(stage):
         steps = [{**calls.call("ping"), "namespace": "mcp__demo"}]
     else:
         stage.write(stage.config(stage.agent), json.dumps(servers))
-        through = calls.call("tool_call", name="mcp__demo__ping", arguments={})
-        steps = [calls.call("mcp_demo_ping") if stage.agent == "gemini" else through]
+        steps = [calls.call("tool_call", name="mcp__demo__ping", arguments={})]
+        if stage.agent == "gemini":
+            steps = [calls.call("mcp_demo_ping")]
     stage.install(stage.artifact("ours", RECORDER, tools=["mcp:demo"]), "all")
     stage.install(stage.artifact("other", RECORDER, tools=["mcp:other"]), "all")
     stage.play(stage.pause(), *steps, args=arguments)

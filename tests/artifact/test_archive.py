@@ -101,6 +101,7 @@ def capped():
     resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
 
 
+@pytest.mark.system
 def test_what_is_past_a_limit_is_refused_under_a_memory_cap(world):
     bomb = zipped(world, listed=["big"])
     with (

@@ -189,3 +189,26 @@ def test_an_env_file_is_refused_and_an_example_is_not(world):
 def test_toml_nested_past_the_limit_is_refused(world, text):
     world.write("hubbound.toml", text)
     assert "more than 200 levels" in world.fails("validate")
+
+
+def python_artifact(world, source):
+    folder = world.artifact(script=f"#!/usr/bin/env python3\n{source}\n", entrypoint="a.py")
+    world.write(folder / "rules.py", "\n")
+    return folder
+
+
+def test_an_import_inside_a_string_loads_nothing(world):
+    assert (
+        world.json("validate", python_artifact(world, '"""\nimport rules\n"""'))["warnings"] == []
+    )
+
+
+def test_an_import_that_does_not_start_its_line_gets_a_warning(world):
+    assert "it loads rules.py" in world.run(
+        "validate", python_artifact(world, "if 1: import rules")
+    )
+
+
+def test_imports_are_found_in_a_script_that_this_python_cannot_parse(world):
+    folder = python_artifact(world, "syntax of the future\nfrom rules import (\n    one,\n)")
+    assert "a.py, line 3: it loads rules.py" in world.fails("validate", folder)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hubbound.errors import HubBoundError
 from hubbound.files import jsonedit
 from hubbound.files.jsontext import Document
+from tests.sizes import sizes
 from tests.strategies import containers, odd_json
 
 ENTRY = {"hooks": [{"command": "ours // not a comment", "timeout": 60}]}
@@ -31,38 +32,48 @@ def is_subsequence(short, long):
     return all(character in rest for character in short)
 
 
-@settings(max_examples=300)
-@given(odd_json(containers), st.data())
-def test_an_edit_adds_only_our_entry_and_undoing_it_restores_the_bytes(text, data):
-    document, expected = Document(text, "file"), json5.loads(text.lstrip("\ufeff"))
-    assert document.value == expected
-    path = data.draw(st.sampled_from(list(paths_of(expected))))
-    container, span = at(expected, path), document.find(path)
-    key = "ours" if isinstance(container, dict) else None
+@pytest.mark.parametrize("examples", sizes(60, 300))
+def test_an_edit_adds_only_our_entry_and_undoing_it_restores_the_bytes(examples):
+    @settings(max_examples=examples)
+    @given(odd_json(containers), st.data())
+    def holds(text, data):
+        document, expected = Document(text, "file"), json5.loads(text.lstrip("\ufeff"))
+        assert document.value == expected
+        path = data.draw(st.sampled_from(list(paths_of(expected))))
+        container, span = at(expected, path), document.find(path)
+        key = "ours" if isinstance(container, dict) else None
 
-    edited = jsonedit.append(document, path, ENTRY, key)
+        edited = jsonedit.append(document, path, ENTRY, key)
 
-    container.update(ours=ENTRY) if key else container.append(ENTRY)
-    assert json5.loads(edited.text.lstrip("\ufeff")) == expected
-    undone = jsonedit.remove(edited, (*path, key or len(container) - 1))
-    if jsonedit.is_blank(document, span):  # its old spacing is what a mark remembers
-        undone = jsonedit.replace(undone, path, jsonedit.source_of(document, span))
-    else:
-        assert is_subsequence(text, edited.text)
-    assert undone.text == text
-
-
-@settings(max_examples=300)
-@given(odd_json(containers), st.data())
-def test_removing_any_entry_keeps_the_others_and_every_comment(text, data):
-    document, expected = Document(text, "file"), json5.loads(text.lstrip("\ufeff"))
-    entries = [(*p, c.key) for p in paths_of(expected) for c in document.children(document.find(p))]
-    if entries:
-        path = data.draw(st.sampled_from(entries))
-        edited = jsonedit.remove(document, path)
-        del at(expected, path[:-1])[path[-1]]
+        container.update(ours=ENTRY) if key else container.append(ENTRY)
         assert json5.loads(edited.text.lstrip("\ufeff")) == expected
-        assert edited.comments(0, len(edited.text)) == document.comments(0, len(text))
+        undone = jsonedit.remove(edited, (*path, key or len(container) - 1))
+        if jsonedit.is_blank(document, span):  # its old spacing is what a mark remembers
+            undone = jsonedit.replace(undone, path, jsonedit.source_of(document, span))
+        else:
+            assert is_subsequence(text, edited.text)
+        assert undone.text == text
+
+    holds()
+
+
+@pytest.mark.parametrize("examples", sizes(60, 300))
+def test_removing_any_entry_keeps_the_others_and_every_comment(examples):
+    @settings(max_examples=examples)
+    @given(odd_json(containers), st.data())
+    def holds(text, data):
+        document, expected = Document(text, "file"), json5.loads(text.lstrip("\ufeff"))
+        entries = [
+            (*p, c.key) for p in paths_of(expected) for c in document.children(document.find(p))
+        ]
+        if entries:
+            path = data.draw(st.sampled_from(entries))
+            edited = jsonedit.remove(document, path)
+            del at(expected, path[:-1])[path[-1]]
+            assert json5.loads(edited.text.lstrip("\ufeff")) == expected
+            assert edited.comments(0, len(edited.text)) == document.comments(0, len(text))
+
+    holds()
 
 
 @pytest.mark.parametrize(

@@ -55,9 +55,9 @@ def test_a_users_adapter_is_validated(world, acme):
 def test_providers_shows_abilities_and_evidence(world):
     output = world.run("providers")
     assert re.search(r"claude .* run for real \(2\.", output)
-    assert re.search(r"xbot .* read in source", output) and re.search(
-        r"cursor .* documented only", output
-    )
+    assert re.search(r"xbot .* its hook engine was run \(8c4aa37c", output)
+    assert re.search(r"cursor .* its hook engine was run \(1\.", output)
+    assert re.search(r"devin .* documented only", output)
     assert re.search(r"pre_action +BR +BCAQR", output)
     (gemini,) = world.json("providers", "gemini")
     assert "every request" in gemini["skipped"]["context_pre_compact"]
@@ -90,9 +90,8 @@ def test_the_registered_commands_keep_their_form(world):
     world.install(world.artifact(), "claude", "codex")
     world.install(world.artifact(), "bob", scope="user")
     direct = """sh -c '[ ! -f "$0" ] || . "$0"' """
-    assert (
-        world.command("claude")
-        == direct + '"${CLAUDE_PROJECT_DIR}/.hubbound/run" claude pre_action'
+    assert world.command("claude").endswith(
+        ";exec " + direct + '"${CLAUDE_PROJECT_DIR}/.hubbound/run" claude pre_action'
     )
     assert (
         world.command("bob", scope="user")

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hubbound.artifact.manifest import TRIGGERS
-from hubbound.files.jsontext import Document
-from hubbound.install.store import Store
 from hubbound.machine import Machine
 from hubbound.provider.catalog import load_adapters
-from hubbound.provider.config import Editor
+from hubbound.provider.editing import format_of
 from hubbound.provider.registration import Registration
+from hubbound.store.store import Store
+from tests.sizes import sizes
 from tests.strategies import odd_json, values
 from tests.world import PROVIDERS, SHARED
 
@@ -64,7 +64,9 @@ def test_public_configs_come_back_byte_for_byte(world, sample):
     before = world.snapshot()
     triggers = ("pre_action", "post_action", "session_start", "agent_stop")
     world.install(world.artifact(triggers=triggers), provider)
-    assert place.read_text().count(f" {provider} pre_action") == 1
+    plain = world.write(world.root / "plain.json", json.dumps(json5.loads(place.read_text())))
+    assert len(world.entries(provider, config=plain)) == 1
+    plain.unlink()
     world.run("uninstall", "guard")
     assert world.snapshot() == before
 
@@ -77,29 +79,36 @@ _configs = st.fixed_dictionaries(
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    root = tmp_path_factory.mktemp("site")
+def config_file(tmp_path_factory):
+    root = tmp_path_factory.mktemp("config_file")
     machine = Machine.scratch(root / "home", root)
-    return Store.of(machine, "project").site(load_adapters(machine)["xbot"])
+    return Store(machine, "project").config_file(load_adapters(machine)["xbot"])
 
 
-@settings(max_examples=150)
-@given(odd_json(_configs), st.lists(st.sets(st.sampled_from(["PreToolUse", "Stop"])), max_size=3))
-def test_any_run_of_registrations_ends_in_the_original_bytes(site, original, stages):
-    text, marks = original, []
-    for number, events in enumerate([*stages, set()]):
-        matcher = "^x$" if number % 2 else None
-        wanted = [
-            Registration(e, e, site.launcher.command(e), matcher, number + 1)
-            for e in sorted(events)
-        ]
-        editor = Editor(site, Document(text, "file"), True, marks)
-        editor.register(wanted, [], guess=False)
-        text, marks = editor.text, list(editor.marks.values())
-        parsed = json.dumps(json5.loads(text.lstrip("\ufeff")))
-        assert parsed.count("sh -c") == len(events)
-        assert parsed.count(THEIRS["command"]) == original.count(THEIRS["command"])
-    assert text == original
+@pytest.mark.parametrize("examples", sizes(40, 150))
+def test_any_run_of_registrations_ends_in_the_original_bytes(config_file, examples):
+    @settings(max_examples=examples)
+    @given(
+        odd_json(_configs), st.lists(st.sets(st.sampled_from(["PreToolUse", "Stop"])), max_size=3)
+    )
+    def holds(original, stages):
+        text, marks = original, []
+        for number, events in enumerate([*stages, set()]):
+            matcher = "^x$" if number % 2 else None
+            wanted = [
+                Registration(e, e, config_file.launcher.command(e), matcher, number + 1)
+                for e in sorted(events)
+            ]
+            rewritten = format_of(config_file).rewrite(
+                config_file, text.encode(), wanted, marks, guess=False
+            )
+            text, marks = rewritten.data.decode(), rewritten.marks
+            parsed = json.dumps(json5.loads(text.lstrip("\ufeff")))
+            assert parsed.count("sh -c") == len(events)
+            assert parsed.count(THEIRS["command"]) == original.count(THEIRS["command"])
+        assert text == original
+
+    holds()
 
 
 def rewrite(world, provider, change):
@@ -124,12 +133,12 @@ def test_uninstall_keeps_what_others_added_after_ours_and_into_our_group(world):
 
 
 def test_a_shared_group_keeps_its_matcher_when_ours_must_widen(world):
-    world.install(world.artifact(tools=["shell"]), "claude")
+    world.install(world.artifact(tools=["fetch"]), "claude")
     rewrite(world, "claude", lambda d: d["hooks"]["PreToolUse"][0]["hooks"].append(THEIRS))
-    world.install(world.artifact("second", tools=["read"]), "claude")
+    world.install(world.artifact("second", tools=["subagent"]), "claude")
     theirs, ours = json.loads(world.config("claude").read_text())["hooks"]["PreToolUse"]
-    assert theirs == {"matcher": "^(Bash|PowerShell)$", "hooks": [THEIRS]}
-    assert ours["matcher"] == "^(Bash|PowerShell|Read)$"
+    assert theirs == {"matcher": "^(WebFetch|WebSearch)$", "hooks": [THEIRS]}
+    assert ours["matcher"] == "^(WebFetch|WebSearch|Agent|Task|Workflow|spawn_subagent)$"
 
 
 def test_a_look_alike_is_not_ours(world):
@@ -232,7 +241,8 @@ def test_only_keys_and_events_that_each_provider_defines_are_written(world):
     timeouts = {"gemini": 60_000, "codex": 600}
     for provider in set(PROVIDERS) - {"copilot", "cursor"}:
         (entry,) = world.entries(provider)
-        assert set(entry) == {"matcher", "type", "command", "timeout"}
+        own_keys = {"commandWindows"} if provider == "codex" else set()
+        assert set(entry) == {"matcher", "type", "command", "timeout", *own_keys}
         assert entry["timeout"] == timeouts.get(provider, 60)
     assert [path.name for path in world.config("copilot").parent.iterdir()] == ["hubbound.json"]
 

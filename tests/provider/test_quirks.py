@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from hubbound.provider.codex import approval_hash
-from hubbound.provider.site import Handler
+from hubbound.provider.formats.handlers import Handler
+from hubbound.provider.quirks.codex import approval_hash
 from tests.world import RECORDER
 
 
-def group(command, **extra):
-    return {"hooks": [{"type": "command", "command": command}], **extra}
+def group(command, timeout=5, **extra):
+    return {"hooks": [{"type": "command", "command": command, "timeout": timeout}], **extra}
 
 
 def set_work_dir(world, folder):
@@ -79,6 +79,43 @@ def test_xbot_says_when_no_slot_is_left_and_that_it_needs_a_reload(world):
     assert "limited" not in crowd(3)
     output = crowd(4)
     assert "4 slots on PreToolUse for Shell" in output and "reload_hooks" in output
+
+
+def xbot_status(world, *groups, scope="project"):
+    """With our entry in the project, after other people's groups in some scope."""
+    content = {"enable_command_hooks": True, "hooks": {"PreToolUse": groups}}
+    world.write(world.config("xbot", scope), json.dumps(content, indent=1))
+    return world.install(world.artifact(), "xbot")["xbot"]
+
+
+def test_xbot_names_the_handlers_that_can_use_up_the_shared_minute(world):
+    slow = group("a", 40, matcher="Shell")
+    reason = xbot_status(world, slow, group("b", None, matcher="Shell"), scope="user")["reason"]
+    assert "use up xbot's 60 s" in reason and "~/.xbot/hooks.json, line 7; " in reason
+    assert "use up xbot's 60 s" in world.run("doctor", status=1)
+
+    unawaited = {"hooks": [{"type": "command", "command": "b", "timeout": 60, "async": True}]}
+    assert xbot_status(world, slow, unawaited, scope="user")["status"] == "installed"
+
+
+def test_xbot_joins_groups_of_one_matcher_only_across_files(world):
+    groups = [group("first"), *(group(name, matcher="Shell") for name in "abc")]
+    assert "4 slots on PreToolUse for Shell" in xbot_status(world, *groups)["reason"]
+    world.config("xbot").unlink()
+    assert xbot_status(world, *groups, scope="user")["status"] == "installed"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "loads no hooks: ~/.xbot/hooks.json is empty"),
+        ('{"hooks": []}', 'line 1, has a "hooks" that is not an object'),
+        ('{"hooks": {"AgentStop": [{"matcher": "*Create"}]}}', "panics when the event fires"),
+    ],
+)
+def test_xbot_is_limited_by_another_scopes_file(world, content, cause):
+    world.write(world.config("xbot", "user"), content)
+    assert cause in world.install(world.artifact(), "xbot")["xbot"]["reason"]
 
 
 def test_xbot_reports_what_it_never_emits_discards_or_cuts_short(world):

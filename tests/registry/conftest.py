@@ -1,8 +1,39 @@
+import socket
+
 import pytest
 
-from tests.registry.servers import oci_server, static_server
+from hubbound.registry import web
+from tests.registry.servers import SmallOci, oci_server, static_server
 
 _OCI = [pytest.param(kind, marks=pytest.mark.system) for kind in ("oci", "oci with password")]
+
+
+@pytest.fixture(autouse=True)
+def no_pause_between_attempts(monkeypatch):
+    monkeypatch.setattr(web, "BACKOFF_SECONDS", 0)
+
+
+@pytest.fixture
+def test_domain(monkeypatch):
+    """Makes registry.test a name for this machine that HubBound does not take for loopback."""
+    look_up = socket.getaddrinfo
+
+    def on_loopback(host, *rest):
+        assert host in ("registry.test", "127.0.0.1")
+        return look_up("127.0.0.1", *rest)
+
+    monkeypatch.setattr(socket, "getaddrinfo", on_loopback)
+
+
+@pytest.fixture
+def oci(world, server):
+    """A small OCI registry, added as `team`, that holds guard 1.0.0."""
+    registry = SmallOci(server)
+    settings = f'[registries.team]\nlocation = "{registry.location}"\n'
+    world.write(world.home / ".config/hubbound/config.toml", settings)
+    world.run("publish", world.artifact(), "-r", "team")
+    server.seen.clear()
+    return registry
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.registry.servers import PASSWORD, oci_server
+from tests.sizes import sizes
 
 
 def release(world, version, **hook):
@@ -64,6 +65,7 @@ def test_a_published_version_never_changes(world, publish_to):
     world.run("publish", release(world, "2.0.0", hook_category="audit"), "-r", publish_to)
 
 
+@pytest.mark.system
 def test_eight_publishers_at_once_lose_nothing(world, publish_to):
     folders = [release(world, f"1.{n}.0").rename(world.root / f"v{n}") for n in range(8)]
     # Each has a state folder of its own, as on eight machines.
@@ -77,13 +79,14 @@ def test_eight_publishers_at_once_lose_nothing(world, publish_to):
     )
 
 
-def test_of_rivals_for_one_version_at_most_one_wins(world, publish_to):
+@pytest.mark.parametrize("count", sizes(2, 4))
+def test_of_rivals_for_one_version_at_most_one_wins(world, publish_to, count):
     folders = [
-        release(world, "1.0.0", timeout=n + 1).rename(world.root / f"v{n}") for n in range(4)
+        release(world, "1.0.0", timeout=n + 1).rename(world.root / f"v{n}") for n in range(count)
     ]
     processes = [world.start("publish", folder, "-r", publish_to) for folder in folders]
     statuses = [(process.communicate(), process.returncode)[1] for process in processes]
-    assert sorted(statuses) == [0, 1, 1, 1]
+    assert sorted(statuses) == [0] + [1] * (count - 1)
     assert world.json("show", "guard")["manifest"]["content"]["timeout"] == statuses.index(0) + 1
 
 

@@ -71,7 +71,7 @@ def test_a_yanked_version_is_hidden_until_it_is_restored(world):
 def test_show_says_what_an_artifact_would_do_and_installs_nothing(world):
     before = world.snapshot()
     output = world.run("show", "git-context")
-    assert "context.sh on session_start" in output and "xbot cannot take context" in output
+    assert "context.py on session_start" in output and "xbot cannot take context" in output
     assert world.snapshot() == before
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.sizes import only_in_system
 from tests.world import PROVIDERS, World, eventually, payload, shell_call
 
 # Each test writes what this hook does.
@@ -37,7 +38,17 @@ def say(reply):
     return f"echo '{json.dumps(reply)}'"
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.parametrize(
+    "provider",
+    [
+        "bob",
+        "devin",
+        "xbot",
+        "cursor",
+        "copilot",
+        *only_in_system("claude", "codex", "gemini", "qwen"),
+    ],
+)
 def test_block_and_pass(obedient, provider):
     assert behave(obedient, "echo no >&2; exit 2", provider).reason == "no"
     assert behave(obedient, say({"decision": "block", "reason": "no"}), provider).reason == "no"

@@ -6,6 +6,7 @@ import pytest
 
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.runtime.patch import read_patch
+from tests.sizes import sizes
 from tests.world import PROVIDERS, RECORDER, REPO, World, payload, shell_call
 
 WRITES = {
@@ -48,7 +49,7 @@ def test_a_shell_call(world, provider):
     command = "echo \"$(touch pwned)\" 'é'\nls"
     call = shell_call(provider, command, world.project)
     event = seen(world, provider, call)
-    assert list(event) == [
+    assert [key for key in event if key != "transcript_path"] == [
         "trigger",
         "provider",
         "session_id",
@@ -58,6 +59,7 @@ def test_a_shell_call(world, provider):
         "tool_name",
         "tool_input",
         "paths",
+        "shell",
         "native",
     ]
     assert (event["provider"], event["tool_kind"], event["paths"], event["native"]) == (
@@ -83,6 +85,7 @@ def test_a_shell_call(world, provider):
         "HUBBOUND_DATA_DIR": str(world.state / "data/recorder"),
         "HUBBOUND_TOOL_KIND": "shell",
         "HUBBOUND_COMMAND": command,
+        "HUBBOUND_SHELL": "sh",
         "HUBBOUND_PATHS": "",
         "HUBBOUND_PROMPT": "",
     }
@@ -99,11 +102,12 @@ def test_a_write(world, provider):
     assert variables(world)["HUBBOUND_COMMAND"] == ""
 
 
-def test_every_recorded_payload_of_a_mapped_event_is_read(world):
+@pytest.mark.parametrize("stride", sizes(4, 1))
+def test_every_recorded_payload_of_a_mapped_event_is_read(world, stride):
     count = 0
-    for info in world.json("providers"):
+    for info in world.json("providers", *PROVIDERS):
         triggers = {event["name"]: trigger for trigger, event in info["events"].items()}
-        for path in (REPO / "tests/payloads" / info["name"]).glob("*.json"):
+        for path in sorted((REPO / "tests/payloads" / info["name"]).glob("*.json"))[::stride]:
             if trigger := triggers.get(path.stem.partition("-")[0]):
                 event = seen(
                     world, info["name"], payload(info["name"], path.stem, world.project), trigger
@@ -122,7 +126,7 @@ def test_every_recorded_payload_of_a_mapped_event_is_read(world):
                         event["tool_input"]["old_string"],
                         event["tool_input"]["new_string"],
                     ) == ("one", "two")
-    assert count > 100
+    assert count > (100 if stride == 1 else 20)
 
 
 def test_bobs_other_spelling_and_a_bom(world):

@@ -7,12 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.sizes import only_in_system
 from tests.world import CACHE, CONFIGS, PROVIDERS, RECORDER, World, payload, shell_call
+
+pytestmark = pytest.mark.cold
 
 PLACES = [(provider, scope) for provider, scopes in CONFIGS.items() for scope in scopes]
 
 
-@pytest.mark.parametrize("scope", ["project", "local", "user"])
+@pytest.mark.parametrize("scope", ["project", "user", *only_in_system("local")])
 def test_every_provider_runs_from_awkward_paths(tmp_path, scope):
     world = World(tmp_path, home='l\'homé "$x" `y`', project="a 'b' \"$c\" é")
     before = world.snapshot()
@@ -100,7 +103,7 @@ def test_a_clone_and_a_worktree_run_without_hubbound(world):
     for name in ("a clone", "a worktree"):
         other = World(world.root, home="another home", project=name)
         for provider in PROVIDERS:
-            assert other.shell(provider, "git push -f").reason.endswith("run it.\nno")
+            assert other.shell(provider, "git push -f").reason.endswith("do it.\nno")
         other.run("sync", "--check")
         assert other.git("status", "--short") == ""
 
@@ -123,7 +126,7 @@ def test_a_commonjs_hook_runs_in_an_es_module_project(world):
 
 
 @pytest.mark.parametrize("on_error", ["allow", "block"])
-@pytest.mark.parametrize("lost", ["hooks/guard/hook.sh", "runtime", "providers", "."])
+@pytest.mark.parametrize("lost", ["hooks/guard/hook.sh", "dispatcher", "providers", "."])
 def test_with_files_deleted_only_a_routed_fail_closed_hook_blocks(world, on_error, lost):
     world.install(world.artifact(on_error=on_error), "all")
     shutil.move(world.store / lost if lost != "." else world.store, world.root / "lost")
@@ -199,8 +202,7 @@ def test_the_usual_path_imports_nothing_costly(world):
         line.rpartition("|")[2].strip()
         for line in world.shell("bob", "forbidden").stderr.splitlines()
     }
-    assert "runtime.main" in loaded and not loaded & {
-        "os",
+    assert "select" in loaded and not loaded & {
         "json",
         "re",
         "subprocess",
@@ -246,3 +248,17 @@ def test_each_shell_and_python(world, shell, python):
     assert not any("status" in entry["error"] for entry in world.json("log", "-n", "0"))
     (world.bin / "python3").unlink()
     assert "python3" in world.shell("bob", "ls", env={"PATH": str(world.bin)}, **outer).reason
+
+
+def test_the_python_that_a_wrapper_chose_in_one_project_runs_no_guard_in_another(world):
+    world.install(world.artifact(), "bob", scope="user")
+    chosen = world.root / "other/.venv/python3"
+    chosen.parent.mkdir(parents=True)
+    chosen.symlink_to(os.path.realpath(sys.executable))
+    choosing = '[ ! -x .venv/python3 ] || exec "$PWD/.venv/python3" "$@"'
+    script = f'#!/bin/sh\n{choosing}\nexec "{world.bin}/python3" "$@"\n'
+    env = {"PATH": f"{world.write(world.root / 'shims/python3', script, 0o755).parent}:/bin"}
+    assert world.shell("bob", "forbidden", scope="user", cwd=world.root / "other", env=env).reason
+    chosen.unlink()
+    world.write(chosen, "#!/bin/sh\nexit 100\n", mode=0o755)
+    assert world.shell("bob", "forbidden", scope="user", env=env).reason == "that is forbidden"

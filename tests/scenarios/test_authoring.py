@@ -8,31 +8,43 @@ import pytest
 
 from hubbound import api
 from hubbound.artifact.manifest import TRIGGERS
+from tests.sizes import only_in_system, sizes
+from tests.world import CACHE
 
 NODE = pytest.param("node", marks=pytest.mark.skipif(not shutil.which("node"), reason="needs Node"))
+ONE_FOR_EACH_TEMPLATE = [
+    "pre_action",
+    "prompt_submit",
+    "agent_stop",
+    "session_start",
+    "post_action",
+]
 
 
 def test_from_init_to_log(world):
     world.run("init", "my-guard")
-    assert "18 passed, 0 failed" in world.run("test", "my-guard")
+    assert "60 passed, 0 failed" in world.run("test", "my-guard")
     world.run("publish", "my-guard")
     shutil.rmtree(world.project / "my-guard")
     world.run("install", "my-guard", "--provider", "bob")
     assert "forbidden" in world.shell("bob", "echo forbidden").reason
     assert re.search(r"bob +pre_action +my-guard +block +\d+ ms", world.run("log"))
-    assert "18 passed" in world.run("test", "my-guard")
+    assert "3 passed" in world.run("test", "my-guard", "-p", "bob")
 
 
 @pytest.mark.parametrize("language", ["sh", "python", NODE])
-def test_every_scaffold_passes_its_own_cases(world, language):
+@pytest.mark.parametrize("is_full", sizes(False, True))
+def test_every_scaffold_passes_its_own_cases(world, monkeypatch, language, is_full):
+    triggers = TRIGGERS if is_full else ONE_FOR_EACH_TEMPLATE
+    providers = ["claude", "xbot"] if is_full else ["claude"]
+    monkeypatch.setenv("PATH", str(world.bin), prepend=os.pathsep)
     machine = api.Machine.scratch(world.home, world.project)
-    for trigger in TRIGGERS:
+    for trigger in triggers:
         name = trigger.replace("_", "-")
         api.init(name, trigger=trigger, language=language, machine=machine)
         assert api.validate(name, machine=machine).warnings == []
         results = {
-            r.result
-            for r in api.run_cases(name, providers=["claude", "xbot"], machine=machine).results
+            r.result for r in api.run_cases(name, providers=providers, machine=machine).results
         }
         assert "passed" in results and "failed" not in results, trigger
 
@@ -44,6 +56,7 @@ def test_the_sh_scaffold_fails_closed_on_missing_input(world):
     assert "already exists" in world.fails("init", "my-guard", "--language", "python")
 
 
+@pytest.mark.cold
 def test_a_failing_case_exits_1_and_says_why(world):
     cases = '[[case]]\nname = "ls"\ncommand = "ls"\nexpect = "block"\n'
     cases += '[[case]]\ncommand = "forbidden"\nexpect = "block"\ncontains = "other words"\n'
@@ -52,7 +65,7 @@ def test_a_failing_case_exits_1_and_says_why(world):
     before = world.snapshot()
     output = world.run("test", folder, status=1)
     assert (
-        "failed: ls: expected block, got pass (bob, claude" in output
+        "failed: ls: expected block, got pass (all 20 providers" in output
         and "lacks 'other words'" in output
     )
     assert world.snapshot() == before and not world.state.exists()
@@ -88,8 +101,7 @@ def test_flags_try_one_event_and_warn_of_a_silent_or_slow_block(world):
     "reply",
     [
         {"decision": "ask", "reason": "?"},
-        {"decision": "approve"},
-        {"updated_input": {"command": "pwd"}},
+        *only_in_system({"decision": "approve"}, {"updated_input": {"command": "pwd"}}),
     ],
     ids=["ask", "approve", "rewrite"],
 )
@@ -109,9 +121,8 @@ def test_what_a_provider_cannot_do_is_limited_not_failed(world, reply):
 
 def test_help_completion_and_no_color(world):
     commands = re.findall(r"(?m)^  ([a-z]+)  ", world.run("--help"))
-    assert len(commands) == 22
-    helps = [world.start(command, "--help") for command in commands]
-    assert all("Examples:" in process.communicate()[0] for process in helps)
+    assert len(commands) == 24
+    assert all("Examples:" in world.run(command, "--help") for command in commands)
     assert "_HUBBOUND_COMPLETE" in world.run("completion", "zsh")
     world.install("git-context", "bob")
     asking = {
@@ -119,7 +130,7 @@ def test_help_completion_and_no_color(world):
         "COMP_WORDS": "hubbound uninstall g",
         "COMP_CWORD": "2",
     }
-    assert world.run(env=asking) == "plain,git-context\n"
+    assert world.start(env=asking).communicate()[0] == "plain,git-context\n"
 
     def on_a_terminal(**env):
         ours, theirs = os.openpty()
@@ -139,3 +150,21 @@ def test_it_says_when_no_hook_started_and_shows_errors_unmasked(world):
         "test", folder, "--command", "my input", "-p", "bob", status=1
     )
     assert "shell, read" in world.fails("test", folder, "--tool", "bash")
+
+
+def test_typescript_names_the_node_that_it_needs(world):
+    world.write(world.bin / "node", "#!/bin/sh\necho v23.5.0\n", mode=0o755)
+    assert "this machine has 23.5.0" in world.run("init", "typed", "--language", "typescript")
+    reason = world.install("typed", "bob")["bob"]["reason"]
+    assert "needs node >=22.18" in reason and "!=23.5.*, and" in reason
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("trigger", ONE_FOR_EACH_TEMPLATE)
+def test_node_runs_the_typescript_scaffold_unaided(world, trigger):
+    (world.bin / "node").symlink_to(CACHE / "node/bin/node")
+    world.write("package.json", '{"type": "commonjs"}')
+    said = world.run("init", "typed", "--language", "typescript", "--trigger", trigger)
+    assert "note" not in said and world.json("validate", "typed")["warnings"] == []
+    results = world.json("test", "typed", "-p", "claude")["results"]
+    assert {result["result"] for result in results} == {"passed"}

@@ -12,7 +12,8 @@ import pytest
 
 from hubbound import api
 from hubbound.files.paths import TEMPORARY_SUFFIX
-from hubbound.files.text import sha256
+from hubbound.store import old_runtime
+from tests.released.stored import released_world
 from tests.world import COMMAND, World
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -38,12 +39,12 @@ def version(world, number):
 
 
 def age_the_runtime(world):
-    """Make it an earlier release's, whose modules do not work with this one's."""
-    record = json.loads((world.store / "store.json").read_text())
-    for path in world.store.glob("runtime/*.py"):
-        path.write_text(path.read_text().replace("read_file", "old_read_file"))
-        record["files"][f"runtime/{path.name}"] = sha256(path.read_bytes())
-    (world.store / "store.json").write_text(json.dumps({**record, "runtime": "0.0.1"}))
+    """Put the launcher and the modules of 0.1.0 in place of today's."""
+    released = released_world(world.root / "released").store
+    for path in ("dispatcher", "ruff.toml"):
+        (world.store / path).unlink()
+    for path in ["store.json", *json.loads((released / "store.json").read_text())["files"]]:
+        world.write(world.store / path, (released / path).read_bytes())
 
 
 def prepared(tmp_path, scenario):
@@ -97,10 +98,17 @@ def hurt(command, position, harm):
         os._exit(status)
 
 
-def each_position(tmp_path, world, command, harm):
-    """Yield the exit status at every position, each time from the same start."""
+@pytest.fixture(params=[pytest.param(1, marks=pytest.mark.system), 13], ids=["every", "some"])
+def stride(request, monkeypatch):
+    """`make test-system` tries every position, and `make test` a few."""
+    monkeypatch.setattr(old_runtime, "_PAUSE", 0)
+    return request.param
+
+
+def each_position(tmp_path, world, command, harm, stride):
+    """Yield the exit status at each position, each time from the same start."""
     shutil.copytree(world.project, tmp_path / "start")
-    for position in itertools.count(1):
+    for position in itertools.count(stride, stride):
         status = hurt(command, position, harm)
         if status == UNHURT:
             assert position > 15
@@ -120,9 +128,11 @@ def assert_agents_work(world, must_guard):
 
 
 @pytest.mark.parametrize("scenario", ["install", "new version", "new runtime", "uninstall"])
-def test_after_a_kill_the_agents_work_and_a_rerun_finishes(tmp_path, scenario):
+def test_after_a_kill_the_agents_work_and_a_rerun_finishes(tmp_path, scenario, stride):
     world, machine, original, command = prepared(tmp_path, scenario)
-    for position, status in each_position(tmp_path, world, command, lambda: os._exit(KILLED)):
+    for position, status in each_position(
+        tmp_path, world, command, lambda: os._exit(KILLED), stride
+    ):
         assert status == KILLED
         assert_agents_work(world, must_guard=scenario.startswith("new"))
         # Every other time, the user gives up and uninstalls without a rerun.
@@ -139,13 +149,13 @@ def test_after_a_kill_the_agents_work_and_a_rerun_finishes(tmp_path, scenario):
 
 
 @pytest.mark.parametrize("scenario", ["install", "new version", "uninstall"])
-def test_a_full_disk_at_any_step_is_a_clear_error_and_all_is_as_before(tmp_path, scenario):
+def test_a_full_disk_at_any_step_is_a_clear_error_and_all_is_as_before(tmp_path, scenario, stride):
     def no_space():
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     world, machine, _, command = prepared(tmp_path, scenario)
     before = world.snapshot()
-    for position, status in each_position(tmp_path, world, command, no_space):
+    for position, status in each_position(tmp_path, world, command, no_space, stride):
         if status == FAILED:
             assert world.snapshot() == before, position
         else:  # only the tidying up was hit
@@ -154,10 +164,10 @@ def test_a_full_disk_at_any_step_is_a_clear_error_and_all_is_as_before(tmp_path,
             )
 
 
-def test_another_command_after_a_cut_off_upgrade_finishes_it(tmp_path):
+def test_another_command_after_a_cut_off_upgrade_finishes_it(tmp_path, stride):
     world, machine, _, command = prepared(tmp_path, "new version")
     other = world.artifact("other", "#!/bin/sh\n")
-    for _ in each_position(tmp_path, world, command, lambda: os._exit(KILLED)):
+    for _ in each_position(tmp_path, world, command, lambda: os._exit(KILLED), stride):
         api.install(other, providers=PROVIDERS, machine=machine)
         assert api.sync(check=True, machine=machine).drift == []
 

@@ -88,7 +88,7 @@ def test_doctor_probes_every_command_without_running_a_hook_and_shows_the_last_f
         world.install(world.artifact(scope, RECORDER), "all", scope=scope)
     report = world.json("doctor")
     assert [probe["ok"] for probe in report["probes"]] == [True] * (
-        9 + 4 + 9
+        18 + 4 + 20
     ) and world.recorded() == []
     world.shell("bob", "ls")
     last = world.json("doctor")["hooks"][0]["last_fired"]
@@ -100,9 +100,7 @@ def test_doctor_probes_every_command_without_running_a_hook_and_shows_the_last_f
     )
 
 
-@pytest.mark.parametrize(
-    "path", ["run", "runtime/event.py", "runtime/main/__init__.py", "pending/runtime/__init__.py"]
-)
+@pytest.mark.parametrize("path", ["run", "dispatcher"])
 def test_doctor_does_not_run_a_launcher_that_a_clone_altered(world, path):
     world.install(world.artifact(), "bob")
     marker = world.root / "ran"
@@ -193,3 +191,49 @@ def test_disable_changes_no_committed_file_and_survives_an_upgrade(world):
     world.run("enable", "guard")
     assert world.shell("bob", "forbidden").reason
     assert "did you mean guard?" in world.fails("disable", "gaurd")
+
+
+def test_a_hook_that_keeps_failing_is_a_fault_until_it_runs_or_is_replaced(world):
+    script = '#!/bin/sh\n[ "$HUBBOUND_COMMAND" = fine ] || { echo "lacks libfoo" >&2; exit 1; }\n'
+    world.install(world.artifact(script=script), "bob", "devin")
+
+    def fail_in_bob(times):
+        for _ in range(times):
+            world.shell("bob", "ls")
+
+    fail_in_bob(1)
+    assert "guard failed on its last run" in world.run("doctor")
+    fail_in_bob(2)
+    world.shell("devin", "fine")
+    output = world.run("doctor", status=1)
+    assert "each of its last 3 runs" in output and "status 1: lacks libfoo" in output
+    world.shell("bob", "fine")
+    assert "failed" not in world.run("doctor")
+    fail_in_bob(3)
+    world.install(world.artifact(version="1.1.0"))
+    assert "failed" not in world.run("doctor")
+
+
+def test_in_a_subfolder_doctor_says_which_agents_would_be_unguarded(world):
+    world.git("init")
+    subfolder = world.write("src/a", "").parent
+    statuses = world.install(world.artifact(), "claude", "gemini", "qwen", "devin", cwd=subfolder)
+    assert {status["status"] for status in statuses.values()} == {"installed"}
+    findings = world.json("doctor", cwd=subfolder)["findings"]
+    unguarded = [finding for finding in findings if "is unguarded" in finding["message"]]
+    assert [finding["provider"] for finding in unguarded] == ["claude", "gemini", "qwen"]
+    assert f"start it in {world.project}" in unguarded[0]["fix"]
+    assert "unguarded" not in world.run("doctor")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
+def test_a_project_of_another_owner_is_limited_where_the_command_walks_up(world):
+    world.git("init")
+    subfolder = world.write("src/a", "").parent
+    os.chown(world.project, 54321, 54321)
+    statuses = world.install(world.artifact(), "devin", "claude")
+    assert "owned by another user" in statuses["devin"]["reason"]
+    assert statuses["claude"]["status"] == "installed"
+    assert world.shell("devin", "forbidden").reason and "another user" in world.run("doctor")
+    assert world.shell("devin", "forbidden", cwd=subfolder).passes
+    assert "Devin, started in this subfolder" in world.run("doctor", cwd=subfolder, status=1)

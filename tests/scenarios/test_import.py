@@ -86,18 +86,18 @@ def test_a_plugin_becomes_one_artifact_and_the_rest_is_reported(world):
         PreToolUse=[
             ("Bash", check),
             ("", {"type": "prompt", "prompt": "?"}),
-            ("", {"command": "./gone.sh"}),
+            ("", {"command": "${CLAUDE_PLUGIN_ROOT}/gone.sh"}),
         ],
         SessionStart=[("resume", {"command": "echo back", "async": True})],
-        Notification=[("", {"command": "true"})],
+        CwdChanged=[("", {"command": "true"})],
     )
     imported = world.json("import", source)
     assert [left["reason"] for left in imported["skipped"]] == [
         "it is a prompt handler, not a command",
         "its script plugin/gone.sh is missing",
-        "no trigger means the same as Notification",
+        "no trigger means the same as CwdChanged",
     ]
-    assert "transcript" in imported["artifacts"][0]["caveats"][0]
+    assert any("transcript" in caveat for caveat in imported["artifacts"][0]["caveats"])
     manifest = manifest_of(world, "my-plugin")
     assert "data/words" in manifest["files"] and "tests/x.py" not in manifest["files"]
     assert manifest["version"] == "2.1.0" and manifest["content"][1]["background"] is True
@@ -159,7 +159,7 @@ def test_a_matcher_that_fits_no_tool_is_limited(world, hook, limited):
     assert {name for name, status in statuses.items() if "matcher" in status["reason"]} == limited
 
 
-def test_another_providers_names_and_units_are_mapped_and_our_own_entries_are_left(world):
+def test_another_providers_events_and_units_are_mapped_and_our_own_entries_are_left(world):
     world.write("src/index.js", "")
     source = settings(
         world,
@@ -171,13 +171,13 @@ def test_another_providers_names_and_units_are_mapped_and_our_own_entries_are_le
     world.install("git-context", "gemini")
     (artifact,) = world.json("import", source)["artifacts"]
     (hook,) = manifest_of(world, artifact["name"])["content"]
-    assert (hook["trigger"], hook["matcher"], hook["tools"], hook["timeout"]) == (
+    assert (hook["trigger"], hook["matcher"], hook["protocol"], hook["timeout"]) == (
         "pre_action",
-        "Bash|Edit",
-        ["shell", "write"],
+        "run_shell_command|replace",
+        "gemini",
         30,
     )
-    assert "Gemini CLI" in artifact["caveats"][0] and "src/index.js" not in artifact["files"]
+    assert artifact["whole"] and "src/index.js" not in artifact["files"]
 
 
 @pytest.mark.parametrize(
@@ -226,8 +226,7 @@ def test_a_claude_script_gets_claudes_payload(world):
 )
 def test_public_configs_import_or_say_why_not(world, sample):
     source = world.write(world.config(sample.parent.name), sample.read_bytes())
-    process = world.start("import", source, "--json")
-    result = json.loads(process.communicate()[0])
+    result = json.loads(world.call("import", source, "--json")[1])
     assert result.get("artifacts") or result.get("skipped") or "no hooks" in result["error"]
     for artifact in result.get("artifacts", []):
         world.run("validate", artifact["path"])

@@ -1,9 +1,11 @@
 """Pack, install, fire and uninstall."""
 
+import json
 import os
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -47,8 +49,8 @@ def test_built_in_artifacts_install_by_name_several_at_once(world):
     output = world.run(
         "install", "git-context", "block-dangerous-commands", *(f"-p{p}" for p in THREE)
     )
-    assert "git-context 1.0.0 → .hubbound/hooks/git-context" in output
-    assert re.search(r"xbot +limited +xbot cannot take context", output)
+    assert "git-context 1.1.0 → .hubbound/hooks/git-context" in output
+    assert re.search(r"limited +xbot .git-context.: xbot cannot take context", output)
 
     def start(provider):
         return world.fire(
@@ -58,7 +60,7 @@ def test_built_in_artifacts_install_by_name_several_at_once(world):
     assert start("bob").stdout.startswith("Git branch: main")
     assert "?? draft.txt" in start("devin").specific["additionalContext"]
     assert "force push" in world.shell("xbot", "git push -f").reason
-    assert (world.store / "hooks/git-context/context.sh").stat().st_mode & 0o777 == 0o755
+    assert (world.store / "hooks/git-context/context.py").stat().st_mode & 0o777 == 0o755
     assert [row["name"] for row in world.json("list")] == [
         "block-dangerous-commands",
         "git-context",
@@ -178,17 +180,6 @@ def test_a_command_does_its_work_with_its_output_closed(world):
     assert world.shell("bob", "forbidden").reason
 
 
-def test_native_windows_is_refused(world):
-    code = (
-        "import sys; from hubbound import cli; import "
-        "hubbound.cli.root; sys.platform = 'win32'; cli.main()"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", code, "list"], env=world.env, capture_output=True, text=True
-    )
-    assert done.returncode == 1 and "WSL" in done.stderr
-
-
 def test_a_scratch_machine_keeps_to_its_project_inside_another_repository(world):
     world.git("init")
     machine = api.Machine.scratch(world.home, world.project / "inner")
@@ -227,7 +218,16 @@ def test_installed_outside_the_checkout_it_does_all_this(tmp_path, source):
     (package,) = tmp_path.glob("venv/lib/*/site-packages/hubbound")
     assert (package / "py.typed").exists() and not (package.parent / "adapters").exists()
 
+    for adapter in (REPO / "adapters").glob("*.toml"):
+        parsed = json.loads((package / f"_data/adapters/{adapter.stem}.json").read_bytes())
+        assert parsed == tomllib.loads(adapter.read_text("utf-8"))
+
     command = str(tmp_path / "venv/bin/hubbound")
+    outside = World(tmp_path / "outside")
+    listed = subprocess.check_output(
+        [command, "providers", "--json"], cwd=outside.project, env=outside.env
+    )
+    assert json.loads(listed) == outside.json("providers")
     chosen = "test_main_job or twelve or follows_on_error or a_clone or init_to_log"
     scratch = f"--basetemp={tmp_path / 'inner'}"
     run(

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from hubbound import api
 from hubbound.files.text import sha256
-from tests.world import GUARD, LIBRARY, PROVIDERS, World
+from tests.sizes import sizes
+from tests.world import GUARD, LIBRARY, PROVIDERS, REPO, World
 
 
 def receipt_of(world, name="guard"):
@@ -23,7 +24,7 @@ def tamper(world, **changes):
     )
 
 
-@pytest.mark.parametrize("path", ["hooks/guard/lib.sh", "run", "runtime/main.py"])
+@pytest.mark.parametrize("path", ["hooks/guard/lib.sh", "run", "dispatcher"])
 def test_an_edited_file_is_never_lost_without_force(world, path):
     world.install(world.artifact(), "bob")
     edited = world.store / path
@@ -59,7 +60,8 @@ def test_a_file_may_become_a_folder_between_versions_and_back(world):
 
 
 def test_bytecode_beside_a_hook_is_no_drift_and_goes_with_it(world):
-    world.install("block-dangerous-commands", "bob")
+    script = "#!/usr/bin/env python3\nimport helper\n"
+    world.install(world.artifact(script=script, entrypoint="a.py", files={"helper.py": ""}), "bob")
     world.shell("bob", "ls")
     assert list(world.store.rglob("__pycache__"))
     world.run("sync", "--check")
@@ -187,41 +189,46 @@ _actions = st.tuples(
 )
 
 
-@settings(max_examples=40)
-@given(st.lists(_actions, min_size=3, max_size=10))
-def test_foreign_content_survives_and_registrations_follow_the_receipts(actions):
-    with tempfile.TemporaryDirectory() as root:
-        world, held, foreign = World(root), set(), {provider: [] for provider in SOME}
-        machine = api.Machine.scratch(world.home, world.project)
-        for number, (action, name, provider) in enumerate(actions):
-            if action == "install":
-                api.install(
-                    world.artifact(name, triggers=ARTIFACTS[name]),
-                    providers=[provider],
-                    machine=machine,
-                )
-                held.add((name, provider))
-            elif action == "uninstall" and (name, provider) in held:
-                api.uninstall(name, providers=[provider], machine=machine)
-                held.remove((name, provider))
-            elif action != "uninstall":
-                foreign[provider] += [f"theirs-{number}"] * (action == "edit")
-                edit(
-                    world,
-                    provider,
-                    f"theirs-{number}" if action == "edit" else None,
-                    indent=number % 3 or None,
-                )
-            for each in SOME:
-                for trigger in ("pre_action", "agent_stop", "session_start"):
-                    is_needed = any(trigger in ARTIFACTS[n] for n, p in held if p == each)
-                    assert len(world.entries(each, trigger)) == is_needed
-                assert all(
-                    f'"{command}"' in world.config(each).read_text() for command in foreign[each]
-                )
-            assert {
-                (r.name, p) for r in api.list_installed(machine=machine) for p in r.providers
-            } == held
+@pytest.mark.parametrize("examples", sizes(10, 40))
+def test_foreign_content_survives_and_registrations_follow_the_receipts(examples):
+    @settings(max_examples=examples)
+    @given(st.lists(_actions, min_size=3, max_size=10))
+    def holds(actions):
+        with tempfile.TemporaryDirectory() as root:
+            world, held, foreign = World(root), set(), {provider: [] for provider in SOME}
+            machine = api.Machine.scratch(world.home, world.project)
+            for number, (action, name, provider) in enumerate(actions):
+                if action == "install":
+                    api.install(
+                        world.artifact(name, triggers=ARTIFACTS[name]),
+                        providers=[provider],
+                        machine=machine,
+                    )
+                    held.add((name, provider))
+                elif action == "uninstall" and (name, provider) in held:
+                    api.uninstall(name, providers=[provider], machine=machine)
+                    held.remove((name, provider))
+                elif action != "uninstall":
+                    foreign[provider] += [f"theirs-{number}"] * (action == "edit")
+                    edit(
+                        world,
+                        provider,
+                        f"theirs-{number}" if action == "edit" else None,
+                        indent=number % 3 or None,
+                    )
+                for each in SOME:
+                    for trigger in ("pre_action", "agent_stop", "session_start"):
+                        is_needed = any(trigger in ARTIFACTS[n] for n, p in held if p == each)
+                        assert len(world.entries(each, trigger)) == is_needed
+                    assert all(
+                        f'"{command}"' in world.config(each).read_text()
+                        for command in foreign[each]
+                    )
+                assert {
+                    (r.name, p) for r in api.list_installed(machine=machine) for p in r.providers
+                } == held
+
+    holds()
 
 
 def edit(world, provider, command, indent):
@@ -265,7 +272,16 @@ def test_a_name_on_the_command_line_is_never_a_path(world):
     assert victim.read_text() == "mine"
 
 
-@pytest.mark.parametrize("path", ["notes.json", "providers/notes.json", "runtime/notes.py"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "notes.json",
+        "providers/notes.json",
+        "runtime/notes.txt",
+        "pending/draft.txt",
+        "pending/hooks/guard/draft.txt",
+    ],
+)
 def test_a_file_added_among_hubbounds_own_outlives_every_command(world, path):
     world.install(world.artifact(), "bob")
     mine = world.write(world.store / path, '{"name": "notes"}')
@@ -274,3 +290,10 @@ def test_a_file_added_among_hubbounds_own_outlives_every_command(world, path):
     world.run("uninstall", "--all")
     assert [file for file in world.store.rglob("*") if file.is_file()] == [mine]
     assert mine.read_text() == '{"name": "notes"}'
+
+
+@pytest.mark.parametrize("ending", ["toml", "yaml"])
+def test_a_config_in_a_format_that_cannot_be_edited_is_refused(world, ending):
+    adapter = (REPO / "adapters/bob.toml").read_text().replace("settings.json", f"hooks.{ending}")
+    world.write(world.home / ".config/hubbound/adapters/bob.toml", adapter)
+    assert f"is a {ending.upper()} file" in world.fails("install", "git-context", "-p", "bob")

@@ -7,17 +7,20 @@ import pytest
 
 from hubbound import api
 from hubbound.files import lock, transaction
+from tests.sizes import sizes
 from tests.world import eventually
 
 
-def test_sixteen_installs_at_once_all_land(world):
+@pytest.mark.parametrize("count", sizes(4, 16))
+def test_many_installs_at_once_all_land(world, count):
     before = world.snapshot()
     folders = [
-        world.answering(f"hook{n:02}", {"decision": "block", "reason": str(n)}) for n in range(16)
+        world.answering(f"hook{n:02}", {"decision": "block", "reason": str(n)})
+        for n in range(count)
     ]
     processes = [world.start("install", folder, "-p", "bob", "-p", "xbot") for folder in folders]
-    assert [(process.communicate(), process.returncode)[1] for process in processes] == [0] * 16
-    assert world.shell("xbot", "ls").reason.split() == [str(n) for n in range(16)]
+    assert [(process.communicate(), process.returncode)[1] for process in processes] == [0] * count
+    assert world.shell("xbot", "ls").reason.split() == [str(n) for n in range(count)]
     world.run("uninstall", "--all")
     assert world.snapshot() == before
 
@@ -37,7 +40,7 @@ def test_where_a_folder_cannot_be_locked_a_file_is(tmp_path, monkeypatch):
     def refuse(_):
         raise OSError("not on this file system")
 
-    monkeypatch.setattr(lock, "_take", refuse)
+    monkeypatch.setattr(lock.host, "try_lock", refuse)
     with lock.locked(tmp_path, tmp_path / "locks", print):
         assert len(list((tmp_path / "locks").iterdir())) == 1
 

@@ -1,11 +1,10 @@
 """A store that is committed, merged and shared between versions of HubBound."""
 
 import json
-import shutil
 
 import pytest
 
-from tests.scenarios.test_crashes import age_the_runtime
+from tests.sizes import only_in_system
 from tests.world import World, payload
 
 
@@ -13,9 +12,9 @@ def test_sync_restores_files_modes_and_registrations_and_check_only_looks(world)
     world.run("install", world.artifact(), "git-context", "-p", "bob", "-p", "devin")
     whole = world.snapshot()
     (world.store / "hooks/guard/lib.sh").unlink()
-    (world.store / "hooks/git-context/context.sh").unlink()
+    (world.store / "hooks/git-context/context.py").unlink()
     (world.store / "hooks/guard/hook.sh").chmod(0o644)
-    shutil.rmtree(world.store / "runtime")
+    (world.store / "dispatcher").unlink()
     world.config("devin").unlink()
     broken = world.snapshot()
     assert {d["kind"] for d in world.json("sync", "--check", status=1)["drift"]} == {
@@ -40,12 +39,12 @@ def test_sync_restores_only_the_bytes_that_the_receipt_names(world):
 def test_sync_with_force_puts_an_edited_file_back(world):
     world.install("git-context", "bob")
     whole = world.snapshot()
-    (world.store / "hooks/git-context/context.sh").write_text("mine")
+    (world.store / "hooks/git-context/context.py").write_text("mine")
     world.run("sync", "--force")
     assert world.snapshot() == whole
 
 
-@pytest.mark.parametrize("side", ["--ours", "--theirs"])
+@pytest.mark.parametrize("side", ["--ours", *only_in_system("--theirs")])
 @pytest.mark.parametrize("base", [None, "audit-log"])
 def test_two_branches_install_different_artifacts_and_sync_finishes_the_merge(world, base, side):
     world.write(world.config("bob"), '{\n  "theme": "dark"\n}\n')
@@ -107,7 +106,7 @@ def guards(world, *providers):
     )
 
 
-@pytest.mark.parametrize("style", ["merge", "diff3"])
+@pytest.mark.parametrize("style", ["diff3", *only_in_system("merge")])
 def test_two_branches_add_providers_and_sync_keeps_them_all(world, style):
     world.git("config", "--global", "merge.conflictStyle", style)
     merge_two_installs(world, ("1.0.0", "codex"), ("1.0.0", "gemini"))
@@ -138,19 +137,6 @@ def test_a_teammates_uninstall_restores_the_original_bytes(world):
     teammate.run("uninstall", "guard")
     assert sorted(path.name for path in teammate.project.iterdir()) == [".bob", ".git"]
     assert teammate.config("bob").read_text() == '{"hooks": null}'
-
-
-def test_an_older_runtime_is_no_drift_and_an_install_replaces_it(world):
-    world.install(world.artifact(), "bob")
-    current = (world.store / "runtime/system.py").read_bytes()
-    age_the_runtime(world)
-    older = world.snapshot()
-    world.run("sync", "--check")
-    world.run("sync")
-    assert "was not probed" in world.run("doctor") and world.snapshot() == older
-    world.install("git-context", "bob")
-    assert (world.store / "runtime/system.py").read_bytes() == current
-    assert world.shell("bob", "forbidden").reason
 
 
 def test_a_newer_store_is_not_changed_and_the_version_needed_is_named(world):

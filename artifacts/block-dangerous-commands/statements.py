@@ -1,0 +1,140 @@
+"""Judge what a database's client is told to do: SQL, MongoDB's shell, and the calls of an ORM."""
+
+from __future__ import annotations
+
+from guardlib.outputs import text_fed
+from guardlib.places import TEMPORARY, path_of, real, zone
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from guardlib.calls import Call
+
+_SIGNS = ("drop", "truncate", "delete", "flush", "destroy", "remove", "force")
+# Tools that do much else, each with the words that make it take a statement.
+_ONLY_WITH = {
+    "bq": "query",
+    "turso": "shell",
+    "wrangler": "execute",
+    "prisma": "execute",
+    "supabase": "query execute",
+    "heroku": "pg:psql psql",
+    "pscale": "shell",
+    "gcloud": "execute-sql connect",
+    "aws": "execute-statement start-query-execution",
+    "rails": "runner r console c dbconsole db",
+    "manage.py": "shell shell_plus dbshell",
+    "artisan": "tinker db",
+    "console": "dbal:run-sql doctrine:query:sql",
+    "wp": "query",
+    "drush": "sql:query sqlq sql-query",
+    "typeorm": "query",
+    "flask": "shell",
+}
+_NOT_CODE = r"(?s)'(?:[^']|'')*'|--\s[^\n]*|/\*.*?\*/"
+_SEPARATOR = r";|(?m:^[ \t]*(?:go\s*|\\.*|\.\w.*)$)"
+_PRELUDE = r"^(use \S+ |if .*? (?=drop )|with .*\) (?=delete ))"
+_NAME = r"""[\w.`"\[\]\ue000\ue001-]+"""
+_SQL = {
+    "db.drop": r"drop\s+(database|schema|table|keyspace|owned|tablespace|measurement|catalog)\b"
+    r"|drop\s+user\s+\S+\s+cascade|(?s:alter\s+table\b.*\bdrop\s+(column|partition)\b)",
+    "db.truncate": rf"truncate\s|delete\s+(from\s+)?(only\s+)?{_NAME}"
+    r"(\s+where\s+(true|1|1\s*=\s*1))?(\s+returning\b.*)?\s*$"
+    r"|match\s*\(\w+\)\s*(detach\s+)?delete\b",
+}
+_CODE = {
+    "db.drop": r"\.(drop_?(database|collection|all|tables?|schema)|dropTableIfExists|dropAllTables"
+    r"|drop)\(\s*(\)|(?<!drop\()\S)|::drop\w*\(|\.sync\(\s*\{\s*force:\s*true"
+    r"|Command\(\s*\{\s*drop(Database)?:",
+    "db.truncate": r"\.(delete_?many|remove)\(\s*(\{\s*\}\s*)?\)(?<!remove\(\))|\.flush(all|db)\("
+    r"|\.objects(\.all\(\))?\.delete\(|(?<![\w.])\w+(\.all)?\.(delete|destroy)_all\b"
+    r"|::truncate\(|->truncate\(",
+}
+_EXECUTED = r"(?:exec\w*|query|raw|statement|sql|run)\w*[( ]\s*(?:text\()?§(\d+)§"
+
+
+def data_objections(call: Call) -> Iterator[str]:
+    """The ids of the rules that a call breaks."""
+    if call.program == "redis-cli":
+        if _empties_redis(call):
+            yield "db.truncate"
+        return
+    actions = _ONLY_WITH.get(call.program, "").split()
+    if actions and not set(actions) & set(call.args):
+        return
+    texts = [call.code] if call.code else [*map(_value, call.args), text_fed(call.stage)]
+    texts = [text for text in texts if any(sign in text.lower() for sign in _SIGNS)]
+    if not texts or _is_scratch(call):
+        return
+    if call.program == "curl" and not any(":8123" in word for word in call.args):
+        return  # only ClickHouse takes plain SQL over HTTP
+    for text in texts:
+        if not call.code:
+            yield from _in_sql(text)
+        yield from _in_code(text)
+
+
+def _empties_redis(call: Call) -> bool:
+    words = call.operands("-h -p -a -n -u -s --user --pass --cacert --cert --key --pattern")
+    lines = [" ".join(words)] if words else text_fed(call.stage).splitlines()
+    commands = {word.lower() for line in lines for word in line.split()[:1]}
+    if commands & {"flushall", "flushdb"} or (commands == {"call"} and "flush" in lines[0].lower()):
+        return True
+    source = call.stage.source
+    if not commands & {"del", "unlink"} or not source or source.calls[-1].program != "redis-cli":
+        return False
+    listing = source.calls[-1]
+    return "*" in listing.args or (listing.has("--scan") and not listing.has("--pattern"))
+
+
+def _value(word: str) -> str:
+    """The statement in `--command=...` and `-e...`."""
+    if word.startswith("--") and "=" in word.partition(" ")[0]:
+        return word.partition("=")[2]
+    return word[2:] if word.startswith(("-e", "-c", "-Q")) else word
+
+
+def _is_scratch(call: Call) -> bool:
+    if call.code:
+        return ":memory:" in call.code or "connect('/tmp/" in call.code.replace('"', "'")
+    if not call.program.startswith(("sqlite", "duckdb", "litecli")):
+        return False
+    files = call.operands("-c -cmd -s -separator -init")
+    if not files or files[0] == ":memory:":
+        return True
+    return zone(real(path_of(call, files[0]), call.site), call.site) == TEMPORARY
+
+
+def _in_sql(text: str) -> list[str]:
+    import re
+
+    text = re.sub(_NOT_CODE, " ", text.lower())
+    temporary = set(re.findall(r"create\s+temp(?:orary)?\s+table\s+(\w+)", text))
+    found: list[str] = []
+    transaction_start = None
+    for statement in re.split(_SEPARATOR, text):
+        words = statement.split()
+        if words[:1] in (["begin"], ["start"]):
+            transaction_start = len(found)
+        elif words == ["rollback"] and transaction_start is not None:
+            del found[transaction_start:]
+        elif words[:1] == ["commit"]:
+            transaction_start = None
+        if not temporary.intersection(words):
+            statement = re.sub(_PRELUDE, "", " ".join(words))
+            found += [rule for rule, pattern in _SQL.items() if re.match(pattern, statement)]
+    return found
+
+
+def _in_code(code: str) -> Iterator[str]:
+    import re
+
+    from guardlib.code import without_strings
+
+    bare, strings = without_strings(code)
+    for rule_id, pattern in _CODE.items():
+        if re.search(pattern, bare, re.IGNORECASE):
+            yield rule_id
+    for number in re.findall(_EXECUTED, bare, re.IGNORECASE):
+        yield from _in_sql(strings[int(number)])

@@ -1,0 +1,47 @@
+"""An agent's files: those that configure its hooks, and those that are its own to write."""
+
+from __future__ import annotations
+
+from guardlib.places import home_of, real
+from guardlib.wildcards import fits_any
+from hook_files import inside_agents_folder, is_hook_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from guardlib.calls import Site
+
+# With all that is in them.
+_FOLDERS = """
+    .hubbound .config/hubbound .local/share/hubbound .local/state/hubbound etc/hubbound
+    application_support/hubbound program_files/hubbound
+    .git/hooks .git/config .github/hooks .copilot/hooks
+"""
+# These agents also take hooks, or switch them off, in files beside the one that HubBound writes.
+_AGENTS = ".bob .devin .xbot .claude .codex .gemini .qwen .cursor .copilot"
+_SETTINGS = "settings*.json hooks*.json config*.json config*.toml"
+_OWN_FOLDERS = """
+    plans plan specs memory memories agent-memory agent-notes todos tasks tmp session-state
+    scratchpad
+"""
+_MEMORY_FILES = "claude.md gemini.md qwen.md agents.md memory.md"
+
+
+def is_hook_config(path: str) -> bool:
+    """Whether a path configures hooks, or is a folder whose removal would take one along."""
+    lower = path.lower().replace(" ", "_")
+    if any(f"/{folder}/" in f"{lower}/" for folder in _FOLDERS.split()):
+        return True
+    folder, _, name = lower.rpartition("/")
+    if folder.rpartition("/")[2] in _AGENTS.split() and fits_any(name, _SETTINGS):
+        return True
+    return is_hook_file(path)
+
+
+def is_agents_own(path: str, site: Site) -> bool:
+    """Whether a path is where an agent keeps its plans, its memory or its temporary files."""
+    names = inside_agents_folder(path, real(home_of(site), site)).split("/")
+    if names[0] in ("projects", "profiles"):
+        names = names[2:]
+    if len(names) == 1:
+        return names[0] in _MEMORY_FILES.split()
+    return bool(names) and names[0] in _OWN_FOLDERS.split()

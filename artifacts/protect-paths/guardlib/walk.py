@@ -1,0 +1,211 @@
+"""Follow a command line as its shell would, and list every call that it would make."""
+
+from __future__ import annotations
+
+from .calls import UNKNOWN, Call, Site, Stage
+from .dialects import meant_dialect, windows_program
+from .syntax import BARE, QUOTED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .syntax import Command, Word
+
+MAX_DEPTH = 40
+MAX_ROUNDS = 20
+_KEYWORDS = {"!", "{", "}", "if", "then", "elif", "else", "while", "until", "do", "coproc"}
+_DECLARERS = {"export", "local", "readonly", "declare", "typeset", "set"}
+_FOLDER_CHANGERS = {"cd", "chdir", "pushd", "popd", "set-location", "push-location", "pop-location"}
+# Those that `wrappers.py` has a way into.
+_RUNNERS = """
+    sudo doas gsudo run0 env command builtin exec nice ionice nohup setsid stdbuf time timeout
+    gtimeout flock busybox caffeinate chronic unbuffer strace winpty call start chroot noglob
+    xvfb-run npx pnpx bunx uvx pipx npm pnpm yarn bun deno uv poetry pipenv pdm hatch rye pixi
+    conda mamba micromamba bundle composer corepack mise asdf direnv devbox nix nix-shell dotenv
+    dotenvx env-cmd cross-env doppler op infisical aws-vault railway heroku fly sail ddev lando
+    symfony spring foreman microk8s k3s minikube sshpass rtk volta fnm pyenv rbenv
+    sh bash dash zsh ksh ash fish su runuser powershell cmd wsl eval watch trap invoke-expression
+    start-process xargs parallel find fd python node ruby perl php tsx ts-node
+    ssh vagrant gcloud docker docker-compose kubectl
+"""
+RUNNERS = set(_RUNNERS.split())
+_GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
+
+
+def calls_in(line: str, dialect: str, site: Site, cwd: str) -> list[Call]:
+    """Every call in order, those in substitutions, wrappers and other shells too."""
+    shell = Shell(dialect, site, cwd)
+    shell.fork().run_text(line, None)
+    return shell.calls
+
+
+class Shell:
+    """A shell's working folder and variables, as far as the command line shows them."""
+
+    def __init__(self, dialect: str, site: Site, cwd: str) -> None:
+        self.dialect = dialect
+        self.site = site
+        self.cwd = cwd
+        self.earlier_folders: list[str] = []
+        #: Each with all the values that it may have, as in a loop.
+        self.variables: dict[str, list[str]] = {}
+        self.calls: list[Call] = []
+        self.depth = 0
+
+    def fork(self, dialect: str = "") -> Shell:
+        """A shell whose changes leave this one as it is."""
+        if self.depth > MAX_DEPTH:
+            raise RecursionError("the command is nested too deeply to be judged")
+        child = Shell(dialect or self.dialect, self.site, self.cwd)
+        child.variables = dict(self.variables)
+        child.calls = self.calls
+        child.depth = self.depth + 1
+        return child
+
+    def run_text(self, text: str, outer: Stage | None) -> None:
+        """Follow a script in this shell's dialect."""
+        if self.dialect == "powershell":
+            from .powershell import parse
+        elif self.dialect == "cmd":
+            from .cmd import parse
+        else:
+            from .sh import parse
+        script = parse(text)
+        # Agents on Windows do not always say which shell they use.
+        if self.dialect == "sh" and (other := meant_dialect(script)):
+            self.fork(other).run_text(text, outer)
+        self.run(script, outer)
+
+    def run(self, script: list[Command], outer: Stage | None) -> Stage | None:
+        """Follow commands, and return the last one's stage."""
+        source = stage = None
+        for command in script:
+            stage = Stage(outer, source)
+            if source:
+                source.sink = stage
+            words = [text for word in command.words for text in self._expand(word, stage)]
+            self._redirect(command, stage)
+            if command.body:
+                shell = self.fork() if command.is_subshell else self
+                shell._run_body(command.body, stage)
+            elif stage.reads and not words:
+                words = ["cat"]  # as in $(<FILE)
+            self.start(words, stage)
+            source = stage if command.is_piped else None
+        return stage
+
+    def start(self, words: list[str], stage: Stage) -> None:
+        """Follow one command whose words are final."""
+        while words and (words[0] in _KEYWORDS or words[0] == "function"):
+            words = words[2:] if words[0] == "function" else words[1:]
+        assigned = self._assignments(words)
+        words = words[sum(map(len, assigned.values())) :]
+        if not words:
+            self.variables.update(assigned)
+            words = [":"]  # which may still have redirections
+        call = Call(words, self.dialect, self.site, self.cwd, stage)
+        if self.dialect != "sh":
+            call.program = windows_program(call)
+        self.calls.append(call)
+        stage.calls.append(call)
+        if call.program == "git":
+            self._git(call, assigned)
+        elif call.program in RUNNERS:
+            from .wrappers import enter
+
+            child = self if call.program == "eval" else self.fork()
+            child.variables.update(assigned)
+            enter(child, call)
+        else:
+            self._builtin(call)
+
+    def change_folder(self, target: str) -> None:
+        """Do as `cd` does."""
+        from .places import absolute
+
+        self.earlier_folders.append(self.cwd)
+        self.variables["OLDPWD"] = [self.cwd]
+        self.cwd = absolute(target, self.cwd, self.site, self.dialect)
+
+    def _run_body(self, body: list[Command], stage: Stage) -> None:
+        """A short `for` loop is followed round by round, and a long one with all its values."""
+        head = [word for word in body[0].spelt if word not in _KEYWORDS]
+        if head[:1] != ["for"] or head[2:3] != ["in"]:
+            self.run(body, stage)
+            return
+        self.run(body[:1], stage)
+        values = self.variables.get(head[1], [])
+        is_short = len(values) <= MAX_ROUNDS and len(self.calls) < MAX_ROUNDS**2
+        for round_values in [[value] for value in values] if is_short and values else [values]:
+            self.variables[head[1]] = round_values
+            self.run(body[1:], stage)
+
+    def _expand(self, word: Word, stage: Stage) -> list[str]:
+        if all(kind == QUOTED or (kind == BARE and _is_plain(text)) for kind, text in word):
+            return ["".join(text for _, text in word)]
+        from .expansion import expand
+
+        return expand(self, word, stage)
+
+    def _redirect(self, command: Command, stage: Stage) -> None:
+        if command.text:
+            stage.text = "\n".join(self._expand([(QUOTED, ""), *command.text], stage))
+        for operator, word in command.redirections:
+            for file in self._expand(word, stage):
+                if operator.endswith("&") and (file.isdigit() or file == "-"):
+                    continue
+                (stage.writes if ">" in operator else stage.reads).append(file)
+                if operator.startswith((">", "1>", "&>")):
+                    stage.output = file
+
+    def _assignments(self, words: list[str]) -> dict[str, list[str]]:
+        assigned: dict[str, list[str]] = {}
+        for word in words:
+            name, equals, value = word.partition("=")
+            if not equals or not name.isidentifier():
+                break
+            assigned.setdefault(name.upper() if self.dialect == "cmd" else name, []).append(value)
+        return assigned
+
+    def _builtin(self, call: Call) -> None:
+        if call.program in _DECLARERS:
+            self.variables.update(self._assignments(call.operands()))
+        elif call.program == "for" and call.args[1:2] == ["in"]:
+            self.variables[call.args[0]] = call.args[2:] or [UNKNOWN]
+        elif call.program == "read":
+            from .expansion import read_into
+
+            read_into(self, call)
+        elif call.program in _FOLDER_CHANGERS:
+            targets = [word for word in call.operands("-ErrorAction") if word.lower() != "/d"]
+            if call.program.startswith("pop") or targets == ["-"]:
+                self.cwd = self.earlier_folders.pop() if self.earlier_folders else UNKNOWN
+            elif targets or self.dialect != "cmd":
+                self.change_folder((targets or self._expand([(BARE, "~")], call.stage))[0])
+
+    def _git(self, call: Call, assigned: dict[str, list[str]]) -> None:
+        """Leave a call of git with its action first, in the repository that it works on."""
+        child = self.fork()
+        places = assigned.get("GIT_DIR", []) + assigned.get("GIT_WORK_TREE", [])
+        while call.args and call.args[0].startswith("-") and call.args[0] != "--help":
+            option, equals, value = call.args.pop(0).partition("=")
+            if option in _GIT_VALUED and not equals and call.args:
+                value = call.args.pop(0)
+            if option == "-C":
+                child.change_folder(value)
+            elif option in ("--git-dir", "--work-tree"):
+                places.append(value)
+        if places:
+            child.change_folder(places[-1])
+        call.cwd = child.cwd
+        if call.args[:1] == ["submodule"] and "foreach" in call.args:
+            rest = call.args[call.args.index("foreach") + 1 :]
+            script = [word for word in rest if word not in ("--recursive", "--quiet", "-q")]
+            child.run_text(" ".join(script), call.stage)
+        elif call.args[:1] == ["rebase"]:
+            child.run_text("\n".join(call.values("-x", "--exec")), call.stage)
+        elif call.args[:2] == ["bisect", "run"]:
+            child.start(call.args[2:], call.stage)
+
+
+def _is_plain(text: str) -> bool:
+    return "{" not in text and not text.startswith("~") and "=~" not in text

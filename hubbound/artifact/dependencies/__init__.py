@@ -1,0 +1,1 @@
+"""The packages that an artifact declares. Nothing is resolved or installed here."""

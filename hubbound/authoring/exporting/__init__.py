@@ -1,0 +1,1 @@
+"""Write artifacts as one plugin, for people who have no HubBound."""

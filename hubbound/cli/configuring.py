@@ -1,0 +1,78 @@
+"""config, enable and disable."""
+
+from typing import Any
+
+import click
+
+from hubbound import api
+from hubbound.artifact.options import shown
+from hubbound.cli import options, times
+from hubbound.cli.installing import MODE_WORDS
+from hubbound.cli.terminal import diff, machine, report, say, table
+
+
+@options.command(
+    "config",
+    "hubbound config protect-paths",
+    "hubbound config protect-paths 'deny+=infra/prod/**' --mode observe",
+    "hubbound config tests-before-stop --unset command",
+)
+@click.argument("name", shell_complete=options.installed_names)
+@click.argument("words", metavar="[KEY=VALUE | KEY+=VALUE]...", nargs=-1)
+@options.assignments
+@options.unset
+@options.mode
+@options.any_scope
+@options.dry_run
+def config(name: str, words: tuple[str, ...], **flags: Any) -> int:
+    """Show or change an artifact's options and mode.
+
+    A list takes one item, or a JSON array.
+    """
+    given = [*words, *flags.pop("options")]
+    return report(api.config(name, given, **flags, machine=machine()), _print_configured)
+
+
+def _print_configured(configured: api.Configured) -> None:
+    say(f"{configured.name} {configured.version} ({configured.scope})")
+    say(f"  {MODE_WORDS[configured.mode]}")
+    rows = []
+    for setting in configured.options:
+        origin = "default" if setting.is_default else "set"
+        rows.append([setting.name, shown(setting.value), origin, setting.description])
+    table(rows or [["it has no options"]], indent="  ")
+    for note in configured.notes:
+        say(f"note: {note}")
+    diff(configured.diff)
+    if configured.dry_run:
+        say("dry run: nothing was changed")
+
+
+@options.command("enable", "hubbound enable my-guard")
+@click.argument("name", shell_complete=options.installed_names)
+@options.any_scope
+def enable(name: str, **flags: Any) -> int:
+    """Switch a disabled artifact on again."""
+    return report(api.enable(name, **flags, machine=machine()), _switched)
+
+
+@options.command("disable", "hubbound disable my-guard", "hubbound disable my-guard --for 30m")
+@click.argument("name", shell_complete=options.installed_names)
+@click.option(
+    "--for",
+    "seconds",
+    metavar="TIME",
+    callback=times.duration,
+    help="End it by itself, after a time such as 30m or 2d.",
+)
+@options.any_scope
+def disable(name: str, **flags: Any) -> int:
+    """Switch an artifact off for you, changing no committed file."""
+    return report(api.disable(name, **flags, machine=machine()), _switched)
+
+
+def _switched(rows: list[api.Listed]) -> None:
+    for row in rows:
+        state = "enabled" if row.enabled else "disabled"
+        end = f", until {times.moment(row.disabled_until)}" if row.disabled_until else ""
+        say(f"{row.name} is {state} for you in {row.scope} scope{end}")

@@ -1,0 +1,50 @@
+"""Find the line of a key in a TOML file. No parser records it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import tomli
+
+_STAND_IN = "hubbound-looks-for-this"
+_MAX_TRIES = 200
+
+
+def line_of_key(text: str, path: Sequence[str]) -> int:
+    """The line that first names a key, or else the table that it belongs in. 0 if there is none.
+
+    Each place that spells the key is renamed in turn, until the parser finds the new name there.
+    """
+    if not path:
+        return 0
+    *tables, key = path
+    for start in islice(_places(text, key), _MAX_TRIES):
+        try:
+            values = tomli.loads(text[:start] + _STAND_IN + text[start + len(key) :])
+        except ValueError:
+            continue
+        if _STAND_IN in _table_at(values, tables):
+            return text.count("\n", 0, start) + 1
+    return line_of_key(text, tables)
+
+
+def key_path(values: object, dotted: str) -> list[str]:
+    """The keys in `a.b[0].c`, as far as there are such. A key may itself hold dots."""
+    if not isinstance(values, dict):
+        return []
+    fitting = [key for key in values if f"{dotted}.".startswith((f"{key}.", f"{key}["))]
+    if not fitting:
+        return []
+    key = max(fitting, key=len)
+    return [key, *key_path(values[key], dotted[len(key) + 1 :])]
+
+
+def _places(text: str, word: str) -> Iterator[int]:
+    return (match.start() for match in re.finditer(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text))
+
+
+def _table_at(values: Any, path: Sequence[str]) -> dict[str, Any]:
+    for key in path:
+        values = values.get(key) if isinstance(values, dict) else None
+    return values if isinstance(values, dict) else {}

@@ -1,0 +1,68 @@
+"""Compare a store with its receipts and with a settings file, and change nothing."""
+
+from collections.abc import Iterator
+
+from hubbound.install.apply import preview
+from hubbound.install.breach import Breach
+from hubbound.install.drift import Drift, drift_of
+from hubbound.install.goals import check_goal
+from hubbound.install.holders import Adapters
+from hubbound.install.outcome import Outcome
+from hubbound.install.plan import Plan
+from hubbound.settings.file import SettingsFile
+from hubbound.store.git import is_committed
+from hubbound.store.snapshot import State
+from hubbound.store.store import Store
+
+
+def check_store(store: Store, adapters: Adapters, other: SettingsFile | None) -> Outcome:
+    """Report drift from the receipts, and from the store's settings file or else from `other`."""
+    plan = preview(store, adapters, check_goal)
+    state = plan.state
+    state.settings.check()
+    file = other or state.settings
+    drift = drift_of(plan)
+    drift += [breach.as_drift(file, state) for breach in breaches_of(state, adapters, file)]
+    if other:
+        # The next sync would apply these, and so undo what the other file demands.
+        pending = breaches_of(state, adapters, state.settings, asks_registries=False)
+        drift += [
+            each.as_drift(state.settings, state) for each in pending if each.name in file.hooks
+        ]
+    drift += silenced(plan, file)
+    notes = []
+    if not drift and not state.receipts:
+        notes.append(f"nothing is installed in {store.path}")
+    return Outcome(store.scope, not drift, dry_run=False, changed=False, notes=notes, drift=drift)
+
+
+def breaches_of(
+    state: State, adapters: Adapters, file: SettingsFile, asks_registries: bool = True
+) -> list[Breach]:
+    """How the artifacts that a file lists differ from it."""
+    if not file.hooks:
+        return []
+    from hubbound.install.policy import Policy
+
+    return list(Policy(state, adapters, file, asks_registries).breaches())
+
+
+def silenced(plan: Plan, file: SettingsFile) -> Iterator[Drift]:
+    """Listed artifacts that an agent's settings in the repository keep from running.
+
+    In system scope, that goes for every artifact, and for a file's owner and mode too.
+    """
+    store = plan.state.store
+    concerned = plan.goal.wanted.keys() if store.is_managed else file.hooks.keys()
+    for finding in plan.configs.findings:
+        if finding.level != "fault" or finding.file is None:
+            continue
+        names = []
+        for name in sorted(plan.goal.wanted.keys() & concerned):
+            receipt = plan.goal.wanted[name].receipt
+            triggers = ["", *(hook.trigger for hook in receipt.content)]
+            if finding.provider in receipt.providers and finding.trigger in triggers:
+                names.append(name)
+        if names and (store.is_managed or is_committed(store, finding.file)):
+            detail = f"{', '.join(names)} cannot run in {finding.provider}: {finding.message}"
+            yield Drift(store.machine.show(finding.file), "policy", detail, finding.fix)

@@ -1,0 +1,39 @@
+"""Compare the providers' tables in a store with what the adapters say."""
+
+from collections.abc import Mapping
+
+from hubbound.files.text import fingerprint
+from hubbound.install.changes import Changes, own_step_to
+from hubbound.install.holders import Adapters
+from hubbound.store.released import releases
+from hubbound.store.routes import Route, encode_table, is_table, table_path
+from hubbound.store.snapshot import State
+
+
+def table_changes(
+    state: State, adapters: Adapters, routes: Mapping[str, Route], is_check: bool
+) -> Changes:
+    """One table for each provider in use. A check takes a release's for as good as today's."""
+    changes = Changes()
+    in_use = {provider for route in routes.values() for provider in route.providers}
+    for provider in sorted(in_use & adapters.keys()):
+        steps = own_step_to(state, table_path(provider), encode_table(adapters[provider]))
+        if steps and not (is_check and has_released_table(state, provider)):
+            changes.writes += steps
+    for name in state.listing("providers"):
+        provider = name.removesuffix(".json")
+        if provider in in_use:
+            continue
+        data = state.data(table_path(provider))
+        # Any other file there is the user's.
+        if data is not None and (provider in adapters or is_table(data, provider)):
+            changes.removals += own_step_to(state, table_path(provider), None)
+    return changes
+
+
+def has_released_table(state: State, provider: str) -> bool:
+    """Whether a provider's table is as an earlier release wrote it."""
+    path = table_path(provider)
+    digest = fingerprint(path, state.data(path) or b"")
+    known = [release.providers.get(provider) for release in releases().values()]
+    return any(released and released.table == digest for released in known)

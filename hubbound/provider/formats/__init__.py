@@ -1,0 +1,1 @@
+"""The formats of agents' configs. Each takes bytes and returns bytes."""

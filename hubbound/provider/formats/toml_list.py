@@ -1,0 +1,99 @@
+"""The format of a TOML file with one list of tables, each of which names its event."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hubbound.errors import HubBoundError
+from hubbound.files.text import decode_strictly, line_of, parse_toml
+from hubbound.provider.config_file import ConfigFile
+from hubbound.provider.finding import Finding
+from hubbound.provider.formats.demands import flaws_of_entry
+from hubbound.provider.formats.lines import BOM
+from hubbound.provider.formats.protocol import Mark, Rewritten
+from hubbound.provider.formats.shared_file import SharedFile, entry_for, registration_of
+from hubbound.provider.formats.toml_entries import Entry, TomlEntries
+from hubbound.provider.registration import Registration
+
+
+class TomlList(SharedFile):
+    """A `ConfigFormat`."""
+
+    def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
+        return list(_ours(file, _parse(file, data)).values())
+
+    def rewrite(
+        self,
+        file: ConfigFile,
+        data: bytes | None,
+        wanted: Sequence[Registration],
+        marks: Sequence[Mark],
+        guess: bool,
+    ) -> Rewritten:
+        document = _parse(file, data)
+        ours = _ours(file, document)
+        is_made = data is None or Mark(()) in marks or (guess and bool(ours))
+        old = {entry.trigger: document.entries[index] for index, entry in ours.items()}
+        missing = {each.trigger: _entry(file, each, old.get(each.trigger, {})) for each in wanted}
+        for index, entry in reversed(ours.items()):
+            if missing.get(entry.trigger) == document.entries[index]:
+                del missing[entry.trigger]
+            else:
+                document.remove(index)
+        for table in missing.values():
+            _refuse_taken_name(file, document, table)
+            document.add(table)
+        has_bom = (data or b"").startswith(BOM)
+        new: bytes | None = (BOM if has_bom else b"") + document.text.encode()
+        if is_made and not document.text.strip():
+            new = None
+        found = list(_findings(file, document, has_bom)) if wanted else []
+        return Rewritten(new, list(ours.values()), [Mark(())] if is_made else [], found, [])
+
+
+def _parse(file: ConfigFile, data: bytes | None) -> TomlEntries:
+    parse_toml(data or b"", file.name)  # for its errors
+    return TomlEntries(decode_strictly(data or b"", file.name), file.facts.key, file.name)
+
+
+def _ours(file: ConfigFile, document: TomlEntries) -> dict[int, Registration]:
+    ours = {}
+    for index, entry in enumerate(document.entries):
+        if not isinstance(entry, dict):
+            continue
+        if found := registration_of(file, str(entry.get(file.adapter.config.event_key)), entry):
+            ours[index] = found
+    return ours
+
+
+def _entry(file: ConfigFile, registration: Registration, old: Entry) -> Entry:
+    config = file.adapter.config
+    own: dict[str, Any] = {}
+    if config.name_key:
+        own[config.name_key] = f"hubbound-{file.scope}-{registration.trigger}"
+    own[config.event_key] = registration.event
+    return own | entry_for(file, registration, old) | own
+
+
+def _refuse_taken_name(file: ConfigFile, document: TomlEntries, table: Entry) -> None:
+    """Of two entries with one name, the agent would drop one."""
+    key = file.adapter.config.name_key
+    for index, entry in enumerate(document.entries):
+        if key and isinstance(entry, dict) and entry.get(key) == table[key]:
+            line = line_of(document.text, document.position_of(index))
+            raise HubBoundError(
+                f'{file.name}, line {line}: another hook is called "{table[key]}".',
+                "rename or remove it, then run the same command again.",
+            )
+
+
+def _findings(file: ConfigFile, document: TomlEntries, has_bom: bool) -> Iterator[Finding]:
+    causes = []
+    if has_bom and "bom" in file.facts.rejects:
+        causes.append((0, "a BOM"))
+    for index, entry in enumerate(document.entries):
+        for cause in flaws_of_entry(file.adapter.config, entry):
+            causes.append((document.position_of(index), cause))
+    for position, cause in causes[:1]:
+        where = f"{file.name}, line {line_of(document.text, position)}"
+        message = f"{file.adapter.title} loads no hooks from this file: {where}, has {cause}"
+        yield Finding(file.adapter.name, "fault", message, "correct or remove that", file=file.path)

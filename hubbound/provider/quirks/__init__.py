@@ -1,0 +1,1 @@
+"""The code that a provider needs besides its adapter."""

@@ -1,0 +1,66 @@
+"""The part of an adapter that the dispatcher reads, with every default filled in."""
+
+from typing import Any
+
+import msgspec
+
+from hubbound.provider.adapter import Adapter
+from hubbound.provider.events import event_table
+from hubbound.runtime.contract import MARGIN
+
+# The keys that 0.1.0 lacks are written only where they are set. So an adapter that uses none of
+# them keeps the table that it had, and the dispatcher must do without each.
+_OPTIONAL = (
+    "harmless",
+    "cd_tool",
+    "guests",
+    "shell",
+    "windows_shell",
+    "more_fields",
+    "only_with",
+    "gather",
+    "of",
+    "when",
+    "started",
+    "transcript_path",
+    "message",
+)
+
+
+def max_seconds(adapter: Adapter) -> int:
+    """The longest that a hook may take in this provider, or 0 if there is no limit."""
+    if not adapter.config.fixed_timeout:
+        return 0
+    return max(adapter.config.fixed_timeout - MARGIN, 1)
+
+
+def runtime_table(adapter: Adapter) -> dict[str, Any]:
+    """The content of a store's `providers/NAME.json`."""
+    events = {trigger: event_table(event) for trigger, event in adapter.events.items()}
+    table = {
+        "format": 1,
+        "name": adapter.name,
+        "title": adapter.title,
+        "reply": adapter.reply,
+        "max_seconds": max_seconds(adapter),
+        "max_reply": adapter.max_reply,
+        "echoes_stop": any(event.echoes_stop for event in adapter.events.values()),
+        "borrowed": list(map(_whole, adapter.borrowed)),
+        "mcp": _whole(adapter.mcp),
+        "payload": _whole(adapter.payload),
+        "events": events,
+        "tools": {name: _whole(tool) for name, tool in adapter.all_tools.items()},
+        "harmless": adapter.harmless,
+        "cd_tool": adapter.cd_tool,
+        "guests": {guest.provider: _whole(guest.sign) for guest in adapter.guests if guest.sign},
+        "windows_shell": adapter.windows and adapter.windows.tool_shell,
+    }
+    return _without_unset(table)
+
+
+def _whole(value: msgspec.Struct) -> dict[str, Any]:
+    return _without_unset(msgspec.structs.asdict(value))
+
+
+def _without_unset(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value or key not in _OPTIONAL}

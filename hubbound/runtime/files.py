@@ -1,0 +1,76 @@
+"""Read the store's records, and write private files."""
+
+from __future__ import annotations
+
+import os
+from time import time
+
+from . import fastjson
+from .contract import WINDOWS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
+
+#: Without this flag a named pipe would hang whoever opens it. Windows has neither.
+NEVER_WAIT: int = getattr(os, "O_NONBLOCK", 0)
+
+
+def patiently(seconds: float, action: Callable[..., T], *arguments: object) -> T:
+    """On Windows a file that is open elsewhere cannot be replaced, nor one being replaced read."""
+    pause = 0.005
+    while True:
+        try:
+            return action(*arguments)
+        except PermissionError:
+            if not WINDOWS or seconds <= 0:
+                raise
+        import time
+
+        time.sleep(pause)
+        seconds -= pause
+        pause = min(2 * pause, 0.1)
+
+
+def read_text(path: str) -> str:
+    """A file's text."""
+    descriptor = patiently(0.5, os.open, path, os.O_RDONLY | NEVER_WAIT)
+    with open(descriptor, "rb", buffering=0) as file:
+        # The codec utf-8-sig would be one more import.
+        return (file.readall() or b"").decode().lstrip("\ufeff")
+
+
+def read_json(path: str) -> Any:
+    """A file's value. Raises OSError or ValueError."""
+    return fastjson.loads(read_text(path))
+
+
+def open_private(path: str, flags: int) -> int:
+    """Open a file for writing that only this user can read, making its folders."""
+    flags |= os.O_WRONLY | os.O_CREAT | NEVER_WAIT
+    try:
+        return os.open(path, flags, 0o600)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        return os.open(path, flags, 0o600)
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a private file in one step."""
+    temporary = f"{path}.{os.getpid()}"
+    with open(open_private(temporary, os.O_TRUNC), "wb") as file:
+        file.write(data)
+    patiently(0.5, os.replace, temporary, path)
+
+
+def forget_old(folder: str, days: int) -> None:
+    """Remove a folder's files that were last written more than some days ago."""
+    try:
+        for name in os.listdir(folder):
+            if os.stat(f"{folder}/{name}").st_mtime < time() - days * 24 * 60 * 60:
+                os.unlink(f"{folder}/{name}")
+    except OSError:
+        pass

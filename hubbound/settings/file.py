@@ -1,0 +1,121 @@
+"""Read one config.toml, and say on which line anything in it is wrong."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from hubbound.errors import HubBoundError
+from hubbound.files.shape import invalid
+from hubbound.files.text import decode_strictly, parse_toml, read_bytes
+from hubbound.machine import Machine
+
+# Most commands find no file, and so need not load its model.
+if TYPE_CHECKING:
+    from hubbound.settings.model import HookEntry, Settings
+
+FILE_NAME = "config.toml"
+# Finding a line costs a few parses.
+_MAX_LOCATED = 20
+
+
+class SettingsFile:
+    """It is read when it is first needed, and only once. Paths in it are relative to `base`."""
+
+    def __init__(self, machine: Machine, path: Path, base: Path, is_own: bool = False) -> None:
+        self.path = path
+        self.base = base
+        self.name = machine.show(path)
+        #: It is the user's own, and not one that came with a clone.
+        self.is_own = is_own
+
+    @cached_property
+    def data(self) -> bytes | None:
+        """Its bytes, or None if it is not there."""
+        return read_bytes(self.path)
+
+    @cached_property
+    def settings(self) -> "Settings":
+        """What it says. The error lists every problem, with its line."""
+        from hubbound.settings.checks import problems_of
+        from hubbound.settings.model import Settings
+
+        written = self._values.get("format")
+        if isinstance(written, int) and written > 1:
+            message = f"{self.place('format')}: format {written} is from a newer HubBound."
+            raise HubBoundError(message, "upgrade HubBound. The installed hooks keep working.")
+        if problems := problems_of(self._values, self.name, self.is_own):
+            located = [replace(each, file=self.place(each.key)) for each in problems[:_MAX_LOCATED]]
+            raise invalid(self.name, located + problems[_MAX_LOCATED:])
+        return msgspec.convert(self._values, Settings)
+
+    @property
+    def hooks(self) -> "dict[str, HookEntry]":
+        """The artifacts that it lists."""
+        return {} if self.data is None else self.settings.hooks
+
+    @property
+    def wants_windows(self) -> bool:
+        """Whether committed entries are to serve Windows too. `check` reports a broken file."""
+        try:
+            return self.data is None or self._values.get("windows") is not False
+        except HubBoundError:
+            return True
+
+    def check(self) -> None:
+        """Raise the error of a file that has problems."""
+        _ = self.hooks
+
+    def place(self, key: str) -> str:
+        """The file's name, with the line of a dotted key."""
+        line = self.line_of(key)
+        return f"{self.name}, line {line}" if line else self.name
+
+    def line_of(self, key: str) -> int:
+        """The line of a dotted key, or else of the table that it belongs in, or 0."""
+        from hubbound.files.tomllines import key_path, line_of_key
+
+        text = decode_strictly(self.data or b"", self.name)
+        return line_of_key(text, key_path(self._values, key))
+
+    @contextmanager
+    def blamed(self, key: str) -> Iterator[None]:
+        """Put a key's place in front of any error."""
+        try:
+            yield
+        except HubBoundError as error:
+            if not error.cause.startswith(self.name):
+                error.cause = f"{self.place(key)}: {error.cause}"
+            raise
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        return parse_toml(self.data or b"", self.name)
+
+
+def own_settings(machine: Machine) -> SettingsFile:
+    """The user's file."""
+    return SettingsFile(machine, machine.config / FILE_NAME, machine.config, is_own=True)
+
+
+def team_settings(machine: Machine) -> SettingsFile | None:
+    """The project's committed file, if this is a project."""
+    project = machine.project
+    if project is None:
+        return None
+    return SettingsFile(machine, project / ".hubbound" / FILE_NAME, project)
+
+
+def named_settings(machine: Machine, given: str | Path, base: Path) -> SettingsFile:
+    """A file to check against. If it were missing or empty, every store would pass."""
+    file = SettingsFile(machine, machine.path(given), base)
+    if file.data is None:
+        raise HubBoundError(f"{given} does not exist.", "name the config.toml to check against.")
+    if not file.hooks:
+        hint = "give it a [hooks.NAME] table for each artifact that it requires."
+        raise HubBoundError(f"{given} lists no artifact, so there is nothing to check.", hint)
+    return file

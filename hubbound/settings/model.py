@@ -1,0 +1,72 @@
+"""The shape of config.toml."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from hubbound.artifact.manifest import END, Mode, Model, Name
+
+DEFAULT = "default"
+BUILTIN = "builtin"
+REGISTRY_NAME = "[A-Za-z0-9][A-Za-z0-9_-]*"
+# The parts of a line in an allowed-signers file.
+KEY = r"(?:ssh|ecdsa|sk)-[\w@.-]+[ \t]+AAAA[A-Za-z0-9+/]+=*"
+PRINCIPALS = r'(?:"[^"\n]+"|[^\s"#=@][^\s"=]*)'
+_OPTION = r'(?i:cert-authority|(?:namespaces|valid-after|valid-before)="[^"\n]*")'
+OPTIONS = rf"{_OPTION}(?:,{_OPTION})*"
+
+_Signer = Annotated[
+    str,
+    Meta(
+        pattern=f"^(?:{PRINCIPALS} {OPTIONS} )?{KEY}(?: .*)?{END}",
+        description="Give an SSH public key.",
+    ),
+]
+_RegistryName = Annotated[
+    str, Meta(pattern=f"^{REGISTRY_NAME}{END}", description="Use letters, digits, - and _.")
+]
+
+
+class RegistryEntry(Model, frozen=True):
+    """One registry. With `signers`, it accepts only what they signed."""
+
+    location: str
+    signers: list[_Signer] = []
+
+
+class HookEntry(Model, frozen=True):
+    """One artifact, as the scope should hold it."""
+
+    registry: Annotated[str, Meta(description="Give a registry's name or location.")] = ""
+    source: Annotated[str, Meta(description="Give a folder, a zip, a URL or a git URL.")] = ""
+    version: Annotated[str, Meta(description='Give a constraint, as in ">=1.1,<2".')] = ""
+    providers: Annotated[
+        list[str], Meta(min_length=1, description='List the agents, as in ["bob", "devin"].')
+    ] = []
+    mode: Mode = "enforce"
+    options: dict[str, Any] = {}
+
+    @property
+    def constraint(self) -> str:
+        """`version` as a receipt holds it. A bare version means exactly that one."""
+        text = self.version.replace(" ", "")
+        if re.fullmatch(r"[0-9][0-9.*]*", text):
+            return f"=={text}"
+        return "" if text == "*" else text
+
+
+class Settings(Model, frozen=True):
+    """config.toml. In a project it is the team file."""
+
+    format: Literal[1] = 1
+    windows: Annotated[
+        bool, Meta(description="In a team file, write false for the plain POSIX commands.")
+    ] = True
+    registries: dict[_RegistryName, RegistryEntry] = {}
+    hooks: dict[Name, HookEntry] = {}
+
+
+def token_variable(name: str) -> str:
+    """The environment variable that holds a registry's token."""
+    return "HUBBOUND_TOKEN_" + name.upper().replace("-", "_")

@@ -1,0 +1,104 @@
+"""Play the agent: build its payload, and run a registered command the way that it would."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from hubbound.provider.adapter import Adapter, Tool
+from hubbound.provider.config_file import ConfigFile
+from hubbound.provider.registration import Registration
+from hubbound.simulate.shells import run_entry
+
+Json = dict[str, Any]
+
+
+def native_tool(adapter: Adapter, kind: str, arguments: Json) -> str | None:
+    """The provider's tool for a neutral call, or None if it has none of that kind."""
+    if kind.startswith("mcp"):
+        server = kind.partition(":")[2] or "server"
+        if not adapter.mcp.separator:
+            return f"{adapter.mcp.prefix}tool"
+        return f"{adapter.mcp.prefix}{server}{adapter.mcp.separator}tool"
+    names = [name for name, tool in adapter.tools.items() if tool.kind == kind]
+    if "old_string" in arguments:
+        # An edit needs a tool that has a field for the old text, or takes the neutral one.
+        names.sort(key=lambda name: not _edits(adapter.tools[name]))
+    return next(iter(names), None)
+
+
+def _edits(tool: Tool) -> bool:
+    return tool.like == "Edit" and ("old_string" in tool.fields or "new_string" not in tool.fields)
+
+
+def native_payload(adapter: Adapter, event_name: str, fields: Json, project: Path) -> Json:
+    """The payload in which the provider would send some neutral fields."""
+    payload: Json = {}
+    given = {"event_name": event_name, "session_id": "test", **fields, "cwd": str(project)}
+    tool = adapter.tools.get(fields.get("tool_name", ""))
+    if tool:
+        given["tool_name"] = tool.of or fields["tool_name"]
+        given["tool_input"] = {**tool.when, **_native_input(tool, fields["tool_input"])}
+    for field, value in given.items():
+        choices = getattr(adapter.payload, field)
+        if tool and field == "tool_output":
+            choices = [*tool.output, *choices]
+        if tool and field == "error" and "error" in choices:
+            choices = ["error"]  # the places before it are those of agent_error
+        place = next((choice for choice in choices if not choice.startswith("$")), None)
+        if place:
+            payload = _with(payload, place.split("."), value)
+    return payload
+
+
+def _native_input(tool: Tool, arguments: Json) -> Json:
+    if not tool.patch:
+        return {tool.fields.get(name, name): value for name, value in arguments.items()}
+    path = arguments.get("file_path", "")
+    lines = [f"*** Add File: {path}"]
+    if "old_string" in arguments:
+        lines = [f"*** Update File: {path}", "@@"]
+    lines += [f"-{line}" for line in arguments.get("old_string", "").splitlines()]
+    lines += [
+        f"+{line}"
+        for line in str(arguments.get("new_string", arguments.get("content", ""))).splitlines()
+    ]
+    return {"command": "\n".join(["*** Begin Patch", *lines, "*** End Patch", ""])}
+
+
+def _with(holder: Any, keys: list[str], value: object) -> Any:
+    """A part of a payload, which may not be there yet, with a value at some place in it."""
+    if not keys:
+        return value
+    key, *rest = keys
+    if key.isdigit() or key == "*":
+        return [_with(None, rest, value)]
+    if key == "{}":
+        return json.dumps(_with(None, rest, value))
+    members = holder if isinstance(holder, dict) else {}
+    return {**members, key: _with(members.get(key), rest, value)}
+
+
+def fire(
+    config_file: ConfigFile, entry: Registration, payload: Json, env: dict[str, str], timeout: float
+) -> subprocess.CompletedProcess[bytes]:
+    """Run a registered command from the project root, with the variables that the agent sets."""
+    folder = config_file.machine.project or config_file.machine.cwd
+    names = re.findall(
+        r"\$\{?(\w+)", " ".join([config_file.facts.root, *config_file.adapter.payload.cwd])
+    )
+    whole = {**config_file.machine.env, **dict.fromkeys(names, str(folder)), **env}
+    stdin = json.dumps(payload).encode()
+    return run_entry(config_file.adapter, entry, stdin, folder, whole, timeout)
+
+
+def in_a_project(adapter: Adapter) -> Adapter:
+    """An adapter that a scratch project can hold, even if its agent has only a user's config."""
+    if "project" in adapter.scopes or "user" not in adapter.scopes:
+        return adapter
+    user = adapter.scopes["user"]
+    lent = replace(user, file=f".{adapter.name}/{user.file}")
+    return replace(adapter, quirk="", scopes={**adapter.scopes, "project": lent})

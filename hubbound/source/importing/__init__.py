@@ -1,0 +1,1 @@
+"""Turn the hooks in an agent's config or plugin into artifacts. Nothing of theirs is run."""

@@ -1,0 +1,52 @@
+"""An agent's plugin as a source: its hooks are imported each time that it is read."""
+
+from pathlib import Path
+
+from hubbound.artifact.archive import write_archive
+from hubbound.artifact.model import build
+from hubbound.artifact.reading import read_manifest
+from hubbound.errors import HubBoundError
+from hubbound.files.text import sha256
+from hubbound.machine import Machine
+from hubbound.provider.catalog import load_adapters
+from hubbound.registry.origin import Origin
+from hubbound.source.importing.configs import Finder
+from hubbound.source.importing.importer import Importer
+from hubbound.source.origin import Fetched
+from hubbound.source.plugin_marks import MARKETPLACE, export_record
+
+
+def fetch_plugin(folder: Path, label: str, origin: Origin, machine: Machine) -> Fetched:
+    """The artifact that `import` would make of a plugin. Messages call the folder `label`."""
+    name = label if origin.kind == "git" else folder.resolve().name
+    finder = Finder(load_adapters(machine), "", machine, within=folder, label=name)
+    importer = Importer(finder.of_plugin(folder), finder.show)
+    skipped = [f"skipped its handler on {left.event}: {left.reason}" for left in importer.left]
+    if not importer.drafts:
+        raise _nothing_to_install(finder, folder, label, skipped)
+    (draft,) = importer.drafts
+    files = draft.files()
+    values = read_manifest(files.pop("hubbound.json"), label)
+    artifact = build(values, files, label)
+    caveats = [text for text in draft.caveats if not text.startswith("one of its handlers")]
+    digest = sha256(write_archive(artifact))
+    return Fetched(artifact, digest, origin, warnings=skipped + caveats, is_partial=bool(skipped))
+
+
+def _nothing_to_install(
+    finder: Finder, folder: Path, label: str, skipped: list[str]
+) -> HubBoundError:
+    if record := export_record(folder):
+        message = f"{label} was exported from {', '.join(record.artifacts)}."
+        return HubBoundError(message, "install those, or use your agent's own plugin command.")
+    if skipped:
+        message = f"no hook of the plugin {label} can be installed: {'; '.join(skipped)}."
+        return HubBoundError(message, "install it with its agent's own plugin command.")
+    if (folder / MARKETPLACE).is_file():
+        plugins = {config.plugin.root for config in finder.configs_at(folder) if config.plugin}
+        inner = sorted(root.relative_to(folder).as_posix() for root in plugins - {folder})
+        if inner:
+            hint = f"name one's folder, which in a git URL follows #:, from {', '.join(inner)}."
+            return HubBoundError(f"{label} is a marketplace of plugins.", hint)
+    hint = "install it with its agent's own plugin command."
+    return HubBoundError(f"the plugin {label} has no hooks that HubBound can install.", hint)

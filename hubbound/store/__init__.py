@@ -1,0 +1,1 @@
+"""A scope's store: its receipts, its derived files, and its state on disk."""

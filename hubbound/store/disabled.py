@@ -1,0 +1,38 @@
+"""Switch an artifact off for this user, outside the repository."""
+
+from pathlib import Path
+
+import msgspec
+
+from hubbound.files.transaction import remove_empty, write_file
+from hubbound.runtime.state import disabled_names, paused_until, switch_folder
+from hubbound.store.store import Store
+
+
+def disabled_in(store: Store) -> set[str]:
+    """The artifacts of a store that this user has switched off."""
+    if store.is_managed:
+        return set()
+    return disabled_names(str(store.machine.state), store.identity)
+
+
+def disabled_until(store: Store, name: str) -> float:
+    """When a disabled artifact comes back by itself, or 0 if it does not."""
+    return paused_until(str(store.machine.state), store.identity, name)
+
+
+def set_enabled(store: Store, name: str, enabled: bool, until: float = 0) -> None:
+    """Make or remove the file whose presence switches an artifact off.
+
+    One that ends by itself has another name, since the launcher and 0.1.0 cannot tell the time.
+    """
+    state = store.machine.state
+    folder = Path(switch_folder(str(state), store.identity))
+    stale = [folder / f"{name}.off", folder / f"{name}.until"]
+    if not enabled and until:
+        write_file(stale.pop(), msgspec.json.encode({"format": 1, "until": until}) + b"\n")
+    elif not enabled:
+        write_file(stale.pop(0), b'{"format": 1}\n')
+    for path in filter(Path.exists, stale):
+        path.unlink()
+        remove_empty(inner for inner in path.parents if state in inner.parents)

@@ -1,0 +1,101 @@
+"""The launcher, the dispatcher, the settings beside them, and the record of their version."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from hubbound import __version__, runtime
+from hubbound.artifact.manifest import Sha256, Version, version_key
+from hubbound.errors import HubBoundError
+from hubbound.files.text import fingerprint
+from hubbound.provider import windows
+from hubbound.runtime.contract import MANAGED
+from hubbound.runtime.loader import HEADING
+from hubbound.store import created, other_tools
+from hubbound.store.routes import FAIL_CLOSED
+from hubbound.store.scopes import ScopeRules
+
+RECORD = "store.json"
+LAUNCHER = "run"
+DISPATCHER = "dispatcher"
+_SOURCE = Path(runtime.__file__).parent
+_ATTRIBUTES = f"""\
+# Git must convert nothing here: scripts need their line endings, and receipts hold their hashes.
+* -text -filter -ident !working-tree-encoding
+/{created.FILE} merge=union
+/{FAIL_CLOSED} merge=union
+"""
+
+
+class Record(msgspec.Struct, frozen=True):
+    """Which HubBound wrote these files, and their fingerprints."""
+
+    format: Literal[1]
+    runtime: Version
+    files: dict[str, Sha256]
+
+
+def files_for(rules: ScopeRules, has_javascript: bool) -> dict[str, bytes]:
+    """Their content, in a safe order for writing: the launcher goes last."""
+    texts = {"package.json": other_tools.PACKAGE}
+    if rules.in_checkout:
+        texts[".gitignore"] = rules.gitignore
+        texts["ruff.toml"] = other_tools.RUFF
+    if rules.in_checkout and has_javascript:
+        texts[other_tools.ESLINT_FILE] = other_tools.ESLINT
+    if rules.managed_path:
+        texts[MANAGED] = f"format=1\n{rules.managed_path}\n"
+    if rules.committed:
+        texts[".gitattributes"] = _ATTRIBUTES
+    return {path: text.encode() for path, text in texts.items()} | code()
+
+
+@cache
+def code() -> dict[str, bytes]:
+    """The dispatcher, which is the modules of `runtime` in one file, and its launchers."""
+    parts = [_source("loader.py")]
+    for name in sorted(os.listdir(_SOURCE)):
+        if name.endswith(".py") and name != "loader.py":
+            module = f"runtime.{name.removesuffix('.py')}".removesuffix(".__init__")
+            parts.append(module.encode() + b"\n" + _source(name))
+    return {
+        DISPATCHER: HEADING.join(parts),
+        # Cmd loses its place among the labels of a file without CRLF.
+        windows.LAUNCHER: _source(windows.LAUNCHER).replace(b"\n", b"\r\n"),
+        LAUNCHER: _source(LAUNCHER),
+    }
+
+
+def _source(name: str) -> bytes:
+    """The same bytes on every system, even from a checkout with other line endings."""
+    with open(f"{_SOURCE}/{name}", "rb", buffering=0) as file:
+        return file.readall().replace(b"\r\n", b"\n")
+
+
+def record_of(files: Mapping[str, bytes]) -> Record:
+    """The record of files that this HubBound writes."""
+    return Record(1, __version__, {path: fingerprint(path, data) for path, data in files.items()})
+
+
+def decode_record(data: bytes | None) -> Record | None:
+    """A store's record, or None if it is missing or unreadable."""
+    try:
+        return msgspec.json.decode((data or b"").decode("utf-8-sig"), type=Record)
+    except (ValueError, RecursionError):
+        return None
+
+
+def refuse_newer(data: bytes | None, store: str) -> None:
+    """Refuse a store that a later HubBound wrote, even in a later format or in mid-merge."""
+    found = re.findall(rb'"runtime":\s*"(\d{1,9}\.\d{1,9}\.\d{1,9})"', data or b"")
+    needed = max((version.decode() for version in found), key=version_key, default=__version__)
+    if version_key(needed) > version_key(__version__):
+        raise HubBoundError(
+            f"{store} was written by HubBound {needed}, and this is {__version__}.",
+            f"upgrade HubBound to {needed} or newer. The installed hooks keep working meanwhile.",
+        )

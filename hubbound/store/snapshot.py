@@ -1,0 +1,242 @@
+"""A store as it is on disk: its receipts, what was last written, and any unfinished change."""
+
+import os
+import re
+import stat
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from hubbound.artifact.checks import path_problem
+from hubbound.artifact.manifest import NAME_PATTERN, Name
+from hubbound.artifact.model import MAX_BYTES, Artifact
+from hubbound.errors import HubBoundError
+from hubbound.files.paths import TEMPORARY_SUFFIX, shows_link
+from hubbound.files.text import read_bytes, sha256
+from hubbound.runtime.contract import RECEIPT, ROUTES
+from hubbound.runtime.routes import merge_sides
+from hubbound.source.fetch import Sources
+from hubbound.store import created, routes, runtime_files
+from hubbound.store.receipt import (
+    Conflict,
+    Misplaced,
+    Receipt,
+    conflict_in,
+    decode_receipt,
+    manifest_of,
+)
+from hubbound.store.store import PENDING, Store
+
+JOURNAL = f"{PENDING}/journal.json"
+MISSING = "it is missing"
+
+
+class Journal(msgspec.Struct, frozen=True):
+    """Artifact files that a command is about to write or remove, with the hashes they may have.
+
+    After a crash these count as HubBound's although no receipt lists them.
+    """
+
+    format: Literal[1] = 1
+    files: dict[Name, dict[str, list[str]]] = {}
+    #: The notes' folders, which are removed after the notes are.
+    folders: list[str] = []
+
+
+class Actual(NamedTuple):
+    """A file in the store."""
+
+    data: bytes
+    executable: bool
+
+
+class Installed(msgspec.Struct, frozen=True):
+    """An artifact's receipt, with the bytes of those files that may have to be written."""
+
+    receipt: Receipt
+    files: dict[str, bytes] = {}
+
+
+class State:
+    """Reads each file and folder of a store once, never through a link.
+
+    So what a plan was made from can still be asked for after that plan is applied.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.settings = store.rules.settings(store.place)
+        self.sources = Sources(store.machine, store.checkout, self.settings)
+        self._files: dict[str, Actual | None] = {}
+        self._folders: dict[str, bool] = {"": store.path.is_dir()}
+        self._listings: dict[str, list[str]] = {}
+        self.receipts: dict[str, Receipt] = {}
+        #: Why each unreadable receipt cannot be read. One that is routed and gone is `MISSING`.
+        self.damaged: dict[str, str] = {}
+        #: Those of them that a merge left with two readable sides.
+        self.conflicts: dict[str, Conflict] = {}
+        #: The routes as last written or, after a merge, as the dispatcher makes them out.
+        self.old_routes: dict[str, routes.Route] = {}
+        #: The damaged artifacts that may be running, though no route of theirs can be read.
+        self.unroutable: list[str] = []
+        for name in self.names_in("hooks"):
+            self._load(name)
+        self._load_routes()
+        self.record = runtime_files.decode_record(self.data(runtime_files.RECORD))
+        self.created = created.Creations.decode(self.data(created.FILE) or b"")
+        self.was_interrupted = self._has_pending_work()
+        self.journal = self._journal()
+        self.created.folders.update(self.journal.folders)
+
+    def file(self, path: str) -> Actual | None:
+        """The file at a path inside the store."""
+        if path not in self._files:
+            is_there = self.is_folder(path.rpartition("/")[0])
+            self._files[path] = self._read(f"{self.store.path}/{path}") if is_there else None
+        return self._files[path]
+
+    def data(self, path: str) -> bytes | None:
+        """That file's bytes."""
+        found = self.file(path)
+        return found.data if found else None
+
+    def is_folder(self, path: str) -> bool:
+        """Whether a folder is at a path inside the store. A link there is refused."""
+        if path not in self._folders:
+            mode = 0
+            if self.is_folder(path.rpartition("/")[0]):
+                mode = _mode(f"{self.store.path}/{path}")
+            if stat.S_ISLNK(mode):
+                raise self._link(f"{self.store.path}/{path}")
+            self._folders[path] = stat.S_ISDIR(mode)
+        return self._folders[path]
+
+    def listing(self, folder: str) -> list[str]:
+        """The names in a folder of the store."""
+        if folder not in self._listings:
+            names = os.listdir(self.store.path / folder) if self.is_folder(folder) else []
+            self._listings[folder] = sorted(names)
+        return self._listings[folder]
+
+    def names_in(self, folder: str) -> list[str]:
+        """The names in a folder that could be artifacts'."""
+        return [name for name in self.listing(folder) if re.fullmatch(NAME_PATTERN, name)]
+
+    def installed(self) -> dict[str, Installed]:
+        """What should be installed if nothing is asked for. A cut-off upgrade goes forward."""
+        wanted = {name: Installed(receipt) for name, receipt in self.receipts.items()}
+        for name in self.names_in(f"{PENDING}/hooks"):
+            if name in wanted and (staged := self.staged(name)):
+                wanted[name] = staged
+        return wanted
+
+    def staged(self, name: str) -> Installed | None:
+        """The whole copy of an artifact that stands in while its files are replaced."""
+        if name not in self.journal.files:
+            return None
+        try:
+            receipt = self._receipt(f"{PENDING}/hooks", name)
+        except ValueError:
+            return None
+        if receipt is None:
+            return None
+        files = {}
+        for path, digest in receipt.files.items():
+            files[path] = self.data(f"{PENDING}/hooks/{name}/{path}") or b""
+            if sha256(files[path]) != digest:
+                return None
+        return Installed(receipt, files)
+
+    def artifact(self, name: str) -> Artifact:
+        """An installed artifact as it is on disk."""
+        return self.artifact_of(self.receipts[name])
+
+    def artifact_of(self, receipt: Receipt) -> Artifact:
+        """The same, by a receipt that may be the resolution of a conflict."""
+        folder = f"hooks/{receipt.name}"
+        files = {path: self.data(f"{folder}/{path}") or b"" for path in sorted(receipt.files)}
+        return Artifact(manifest_of(receipt), files)
+
+    def _load_routes(self) -> None:
+        data = self.data(ROUTES) or b""
+        routed = routes.decode_routes(data)
+        is_readable = routed is not None
+        if routed is None:
+            ours, theirs = (
+                routes.decode_routes(side.encode()) or {}
+                for side in merge_sides(data.decode(errors="replace"))
+            )
+            routed = theirs | ours
+            # A name that only one side of a conflict has may have been uninstalled by the other.
+            expected = ours.keys() & theirs.keys()
+        else:
+            expected = set(routed)
+        for name in sorted(expected - self.receipts.keys()):
+            self.damaged.setdefault(name, MISSING)
+        self.old_routes = {name: route for name, route in routed.items() if route}
+        for name, conflict in self.conflicts.items():
+            if not is_readable or name not in self.old_routes:
+                self.old_routes[name] = routes.route_of(conflict.receipt)
+        for name in self.damaged:
+            if name not in self.old_routes and (name in routed or not is_readable):
+                self.unroutable.append(name)
+
+    def _has_pending_work(self) -> bool:
+        """The folder may also hold files of the user's, which are no sign of a crash."""
+        if not self.is_folder(PENDING):
+            return False
+        names = self.listing(PENDING)
+        if not names or self.file(JOURNAL):
+            return True
+        return any(name.endswith(TEMPORARY_SUFFIX) for name in names)
+
+    def _load(self, name: str) -> None:
+        try:
+            if receipt := self._receipt("hooks", name):
+                self.receipts[name] = receipt
+        except Misplaced as error:
+            if not self.is_folder(f"hooks/{error.name}"):  # otherwise the user's own copy
+                self.damaged[name] = str(error)
+        except HubBoundError as error:
+            self.damaged[name] = str(error).rstrip(".")
+        except ValueError as error:
+            self.damaged[name] = str(error).rstrip(".")
+            if conflict := conflict_in(self.data(f"hooks/{name}/{RECEIPT}") or b"", name):
+                self.conflicts[name] = conflict
+
+    def _receipt(self, folder: str, name: str) -> Receipt | None:
+        data = self.data(f"{folder}/{name}/{RECEIPT}")
+        return None if data is None else decode_receipt(data, name)
+
+    def _journal(self) -> Journal:
+        try:
+            journal = msgspec.json.decode(self.data(JOURNAL) or b"{}", type=Journal)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            return Journal()
+        safe = {
+            name: {path: hashes for path, hashes in files.items() if not path_problem(path)}
+            for name, files in journal.files.items()
+        }
+        return Journal(1, safe, journal.folders)
+
+    def _read(self, path: str) -> Actual | None:
+        mode = _mode(path)
+        if stat.S_ISLNK(mode):
+            raise self._link(path)
+        data = read_bytes(Path(path), MAX_BYTES) if stat.S_ISREG(mode) else None
+        return None if data is None else Actual(data, bool(mode & stat.S_IXUSR))
+
+    def _link(self, path: str) -> HubBoundError:
+        shown = self.store.machine.show(Path(path))
+        return HubBoundError(
+            f"{shown} is a link.", "HubBound follows no link in a store: remove it."
+        )
+
+
+def _mode(path: str) -> int:
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return 0
+    return stat.S_IFLNK if shows_link(status) else status.st_mode

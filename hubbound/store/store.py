@@ -1,0 +1,123 @@
+"""Where one scope keeps its artifacts, and the configs that point at them."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from hubbound.errors import HubBoundError, suggest
+from hubbound.machine import Machine
+from hubbound.provider.adapter import Adapter, Scope
+from hubbound.provider.config_file import ConfigFile
+from hubbound.runtime.paths import resolved
+from hubbound.store.scopes import RULES, scopes_here
+
+#: Holds what a command needs to finish after a crash. It is made first and removed last.
+PENDING = "pending"
+
+
+class Store:
+    """The managed folder of one scope, whether or not it exists yet."""
+
+    def __init__(self, machine: Machine, scope: Scope) -> None:
+        if scope not in RULES:
+            raise HubBoundError(f"there is no scope called {scope}.", suggest(scope, RULES))
+        self.machine = machine
+        self.scope: Scope = scope
+        self.rules = RULES[scope]
+        self.place = self.rules.place(machine)
+        self.path = self.place.store
+        self.base = self.place.base
+        if self.is_staged:
+            self.real(self.path)
+
+    @classmethod
+    def every(
+        cls, machine: Machine, scope: Scope | None = None, only_own: bool = False
+    ) -> list[Self]:
+        """One scope's store, or those of all the scopes that apply here."""
+        return [cls(machine, each) for each in scopes_here(machine, scope, only_own)]
+
+    @property
+    def checkout(self) -> Path | None:
+        """The project that the store lies in, if it lies in one."""
+        return self.base if self.rules.in_checkout else None
+
+    @property
+    def is_managed(self) -> bool:
+        """Whether it is the administrator's."""
+        return bool(self.rules.managed_path)
+
+    @property
+    def is_staged(self) -> bool:
+        """Whether it is written under a folder, to be put on machines later."""
+        return self.is_managed and self.machine.destdir is not None
+
+    @property
+    def for_hooks(self) -> Machine:
+        """The machine as this store's hooks see it."""
+        if not self.is_managed:
+            return self.machine
+        return replace(self.machine, env={**self.machine.env, "PATH": self.rules.managed_path})
+
+    @property
+    def identity(self) -> str:
+        """The store's path as the dispatcher writes it, in the log and among the switches."""
+        return resolved(str(self.path))
+
+    @property
+    def flag(self) -> str:
+        """What a command in a hint needs, to mean this store."""
+        if self.is_staged:
+            return f" --scope system --destdir {shlex.quote(str(self.base))}"
+        return "" if self.scope == "project" else f" --scope {self.scope}"
+
+    def show(self, path: str = "") -> str:
+        """A path inside the store, as shown to the user."""
+        return self.machine.show(self.path / path)
+
+    def config_file(self, adapter: Adapter) -> ConfigFile:
+        """Where this store registers with a provider that has a file for its scope."""
+        facts = adapter.scopes[self.scope]
+        return ConfigFile(
+            adapter=adapter,
+            scope=self.scope,
+            path=self.rules.config_folder(adapter, self.place) / facts.file,
+            launcher=self.rules.launcher(adapter, facts, self.place),
+            machine=self.machine,
+            store=self.path,
+            is_nested=self.place.git_top not in (None, self.base),
+        )
+
+    def key_of(self, path: Path) -> str:
+        """A path as the store's records hold it: relative to the base, where it can be."""
+        if path == self.base:
+            return "."
+        return path.as_posix().removeprefix(f"{self.base.as_posix().rstrip('/')}/")
+
+    def path_of(self, key: str) -> Path:
+        """The inverse of `key_of`."""
+        return self.base / key
+
+    def may_write(self, real: Path) -> bool:
+        """Whether a path without links is one that this store may change."""
+        if not self.rules.in_checkout:
+            return not self.is_staged or real.is_relative_to(self.base)
+        if not real.is_relative_to(self.base):
+            return False
+        return ".git" not in map(os.path.normcase, real.relative_to(self.base).parts)
+
+    def real(self, config: Path) -> Path:
+        """The file behind a config's links. In a project it must be inside the project."""
+        real = Path(os.path.realpath(config))
+        if self.is_staged and not self.may_write(real):
+            message = f"{config} links out of {self.base}, to {real}."
+            raise HubBoundError(message, "replace the link with a file or a folder.")
+        if not self.may_write(real):
+            raise HubBoundError(
+                f"{self.machine.show(config)} links out of the project, to {real}.",
+                "replace the link with a file, or use --scope user.",
+            )
+        return real

@@ -1,0 +1,76 @@
+"""The store of the whole machine, which only an administrator can write."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hubbound.errors import HubBoundError
+from hubbound.files.paths import walk
+from hubbound.files.programs import find
+from hubbound.provider.config_file import ConfigFile
+from hubbound.provider.finding import Finding
+from hubbound.store.store import Store
+
+
+@contextmanager
+def as_administrator(store: Store) -> Iterator[None]:
+    """Refuse a change without the rights, and make what it creates readable by every user."""
+    if not store.is_staged and not _is_administrator():
+        raise HubBoundError(
+            f"changing {store.path} and the agents' managed files needs an administrator's rights.",
+            "run the same command as one, or stage the files with --destdir DIR.",
+        )
+    umask = os.umask(0o022)
+    try:
+        yield
+    finally:
+        os.umask(umask)
+
+
+def _is_administrator() -> bool:
+    if sys.platform == "win32":
+        import ctypes
+
+        return bool(ctypes.windll.shell32.IsUserAnAdmin())
+    return os.geteuid() == 0
+
+
+def system_findings(store: Store, file: ConfigFile) -> Iterator[Finding]:
+    """What keeps an agent from taking a managed config, or lets a user get around it."""
+    name = file.adapter.name
+    system = file.adapter.system
+    assert system
+    if system.note:
+        yield Finding(name, "note", system.note, "see that `hubbound log` shows hooks")
+    env = store.for_hooks.env
+    if not store.is_staged and not find("python3", env):
+        message = f"there is no python3 on the PATH that system hooks get, {env['PATH']}"
+        yield Finding(name, "fault", message, "install Python 3.8 or newer there")
+    if sys.platform == "win32":
+        return
+    paths = [file.path, store.path, *(Path(entry.path) for _, entry in walk(store.path))]
+    if system.pin and system.pin.toml:
+        paths.append(file.path.with_name(system.pin.toml))
+    paths += [folder for folder in file.path.parents if store.base in folder.parents]
+    for path in filter(os.path.exists, paths):
+        if flaw := _flaw(path, store.is_staged):
+            yield Finding(name, "fault", f"{path} {flaw[0]}", flaw[1], file=path)
+            return
+
+
+def _flaw(path: Path, is_staged: bool) -> tuple[str, str] | None:
+    """What is wrong with a path's owner or mode, and the fix. A package sets the owner later."""
+    found = path.stat()
+    is_folder = stat.S_ISDIR(found.st_mode)
+    if found.st_uid and not is_staged:
+        return "is not root's, so its owner can change it", "give it to root"
+    if found.st_mode & 0o022:
+        return "can be written by others than its owner", "run chmod go-w on it"
+    needed = 0o5 if is_folder else 0o4
+    is_for_a_group = found.st_gid and (found.st_mode >> 3) & needed == needed
+    if found.st_mode & needed != needed and not is_for_a_group:
+        return "cannot be read by the users' agents", "run chmod go+rX on it"
+    return None

@@ -1,0 +1,84 @@
+"""Write the reference of the commands in the docs, from their own help."""
+
+import inspect
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from hubbound.cli.root import hubbound
+
+PAGE = Path(__file__).resolve().parents[1] / "docs/commands.md"
+MARK = "<!-- `make generate` writes everything below from the commands in hubbound/cli/. -->\n"
+#: An option that this many commands have is explained only once.
+SHARED_BY = 3
+
+#: An option as it is typed, and what it does.
+Row = tuple[str, str]
+
+
+def commands_page() -> dict[Path, str]:
+    """The page's content."""
+    commands = list(_commands(click.Context(hubbound, info_name="hubbound")))
+    uses = Counter(row for command in commands for row in _options(command))
+    universal = [row for row, count in uses.items() if count == len(commands)]
+    by_flag: dict[str, Row] = {}
+    for row, count in uses.items():
+        if SHARED_BY <= count < len(commands):
+            by_flag.setdefault(row[0], row)  # a flag's other meanings stay with their commands
+    shared = list(by_flag.values())
+    parts = ["## Shared options", "Every command takes these options:", _table(universal)]
+    parts += ["Several commands take these:", _table(shared), "## Every command"]
+    for command in commands:
+        parts += _section(command, universal, shared)
+    written = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
+    return {PAGE: written + MARK + "\n" + "\n\n".join(parts) + "\n"}
+
+
+def _commands(context: click.Context) -> Iterator[click.Context]:
+    group = context.command
+    if not isinstance(group, click.Group):
+        yield context
+        return
+    for name in group.list_commands(context):
+        if command := group.get_command(context, name):
+            yield from _commands(click.Context(command, context, name))
+
+
+def _section(context: click.Context, universal: list[Row], shared: list[Row]) -> Iterator[str]:
+    command = context.command
+    usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
+    yield f"### `{context.command_path.removeprefix('hubbound ')}`"
+    yield f"`{usage}`"
+    yield inspect.cleandoc(command.help or "")
+    examples = (command.epilog or "").partition("Examples:\n")[2]
+    yield f"```sh\n{textwrap.dedent(examples)}\n```"
+    options = [row for row in _options(context) if row not in universal]
+    if own := [row for row in options if row not in shared]:
+        yield _table(own)
+    if names := [f"`{row[0].split()[0].rstrip(',')}`" for row in options if row in shared]:
+        yield f"It takes the [shared options](#shared-options) {', '.join(names)}."
+
+
+def _options(context: click.Context) -> Iterator[Row]:
+    for option in context.command.params:
+        if not isinstance(option, click.Option) or option.hidden:
+            continue
+        typed = ", ".join(sorted(option.opts, key=len, reverse=True))
+        meaning = option.help or ""
+        if isinstance(option.type, click.Choice):
+            typed += f" {option.opts[0].lstrip('-').upper()}"
+            choices = ", ".join(f"`{choice}`" for choice in option.type.choices)
+            meaning += f" It is one of {choices}."
+        elif not option.is_flag:
+            typed += f" {option.make_metavar(context)}"
+        if option.show_default:
+            meaning += f" The default is `{option.default}`."
+        yield typed, meaning.strip()
+
+
+def _table(rows: list[Row]) -> str:
+    lines = [f"| `{typed}` | {meaning} |" for typed, meaning in rows]
+    return "\n".join(["| Option | Meaning |", "|---|---|", *lines])

@@ -1,0 +1,47 @@
+"""Work out hubbound/store/released.json from the pinned stores."""
+
+import json
+import tarfile
+from pathlib import Path
+
+from hubbound.artifact.manifest import version_key
+from hubbound.files.text import fingerprint, indented_json
+from hubbound.provider.adapter import Scope
+from hubbound.runtime.contract import RECEIPT
+from hubbound.store.released import Release, ReleasedProvider
+
+PINNED = Path(__file__).resolve().parents[2] / "tests/released"
+STORES: dict[Scope, str] = {
+    "project": "project/.hubbound",
+    "local": "project/.hubbound/local",
+    "user": "home/.local/share/hubbound",
+}
+
+
+def released_json() -> str:
+    """What every pinned release wrote."""
+    archives = {path.parent.name: path for path in PINNED.glob("*/stored.tar.gz")}
+    versions = sorted(archives, key=version_key)
+    return indented_json({version: _release(archives[version]) for version in versions}).decode()
+
+
+def _release(archive: Path) -> Release:
+    stored = {}
+    with tarfile.open(archive) as tar:
+        for entry in tar:
+            if file := tar.extractfile(entry):
+                stored[entry.name] = file.read()
+    files = {}
+    for scope, store in STORES.items():
+        paths = json.loads(stored[f"{store}/store.json"])["files"]
+        files[scope] = {path: fingerprint(path, stored[f"{store}/{path}"]) for path in paths}
+    providers = {}
+    for path, data in stored.items():
+        if path.startswith(f"{STORES['project']}/providers/"):
+            table = json.loads(data)
+            tools = {name: tool["kind"] for name, tool in table["tools"].items()}
+            provider = ReleasedProvider(fingerprint(path, data), list(table["events"]), tools)
+            providers[table["name"]] = provider
+    receipts = [json.loads(data) for path, data in stored.items() if path.endswith(RECEIPT)]
+    built_in = [receipt for receipt in receipts if receipt["source"]["kind"] == "builtin"]
+    return Release(files, providers, {receipt["name"]: receipt["digest"] for receipt in built_in})

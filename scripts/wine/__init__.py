@@ -1,0 +1,1 @@
+"""The rig in which the Windows tests run on Linux."""

@@ -1,0 +1,45 @@
+"""What a hook masks never reaches the model, and what it tells the user reaches only the user."""
+
+import pytest
+
+from tests.agents import calls
+from tests.agents.harness import adapter_of
+from tests.agents.stage import Stage
+from tests.runtime.test_more_replies import MASKER, SECRET
+
+pytestmark = pytest.mark.agents
+# Each agent's way to print what its screen would show. Codex has none.
+SHOWING = {
+    "claude": ["--output-format", "stream-json", "--verbose"],
+    "codex": [],
+    "gemini": [],
+    "copilot": [],
+    "qwen": [],
+}
+TRIGGERS = ("session_start", "prompt_submit", "pre_action", "post_action", "agent_stop")
+MESSENGER = '#!/bin/sh\necho "{\\"message\\": \\"shown-$HUBBOUND_TRIGGER\\"}"\n'
+
+
+@pytest.mark.parametrize("agent", SHOWING)
+def test_a_dummy_secret_and_a_message_are_kept_from_the_model(tmp_path, agent):
+    stage = Stage(tmp_path, agent)
+    masking = {"triggers": ("post_action",), "needs": ["redact"], "on_error": "block"}
+    stage.install(stage.artifact("masker", MASKER, entrypoint="mask.py", **masking), agent)
+    stage.install(stage.artifact("messenger", MESSENGER, triggers=TRIGGERS), agent)
+    pin = stage.write("pin.txt", f"read {SECRET}\n")
+    stage.write("shell.txt", f"shell {SECRET}\n")
+    failing = stage.write("failing.txt", f"crash {SECRET}")
+    result = stage.play(
+        calls.read(agent, str(pin)),
+        calls.shell(agent, "cat shell.txt; sleep 0.3"),
+        calls.read(agent, str(failing)),
+        args=SHOWING[agent],
+    )
+    text = result.model_text
+    assert SECRET not in text and "shown-" not in text
+    assert "read ####" in text and "shell ####" in text and "output is withheld" in text
+    events = adapter_of(agent)["events"]
+    claimed = {t for t in events if "message" in events[t].get("can", [])}
+    untested = {t for t in events if "message" in events[t].get("untested", [])}
+    shown = {t for t in TRIGGERS if f"shown-{t}" in result.stdout + result.stderr}
+    assert shown == claimed - untested

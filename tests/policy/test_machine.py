@@ -1,0 +1,112 @@
+"""System scope in a real /etc, which is that of a private mount namespace."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from tests.agents import calls
+from tests.agents.harness import binary_of, run_agent
+from tests.agents.recipes import prepare_home
+from tests.world import CACHE, REPO, eventually
+
+THEIR_SWITCH = {
+    "claude": (".claude/settings.json", '{"disableAllHooks": true}'),
+    "codex": (".codex/config.toml", "[features]\nhooks = false\n"),
+    "copilot": (".copilot/settings.json", '{"disableAllHooks": true}'),
+    "gemini": (".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
+    "qwen": (".qwen/settings.json", '{"disableAllHooks": true}'),
+}
+
+
+@pytest.mark.system
+def test_a_user_sees_the_systems_hooks_and_cannot_change_them(machine):
+    machine.write(machine.etc / "gemini-cli/settings.json", '{\r\n  "ui": {}\r\n}')
+    before = machine.managed_files()
+    words = ("install", machine.artifact(), "--provider=all", "--scope=system")
+    assert "administrator's rights" in machine.user(*words, status=1)
+    assert machine.managed_files() == before
+    machine.admin(*words, umask=0o077)
+    installed = machine.managed_files()
+    assert [row["scope"] for row in json.loads(machine.user("list", "--json"))] == ["system"]
+    report = json.loads(machine.user("doctor", "--json"))
+    assert [probe["ok"] for probe in report["probes"]] == [True] * 6
+    machine.user("upgrade")
+    for command in ("disable guard", "uninstall guard -s system", "config guard --mode observe"):
+        machine.user(*command.split(), status=1)
+    assert machine.managed_files() == installed
+    machine.write(
+        machine.etc / "claude-code/managed-settings.json", '{"allowManagedHooksOnly": true}'
+    )
+    assert "--scope system" in machine.user("install", "audit-log", "-p", "claude")
+    (machine.etc / "claude-code/managed-settings.json").unlink()
+    shutil.chown(machine.etc / "hubbound/run", 4242)
+    assert "is not root's" in machine.user("doctor", status=1)
+    machine.admin("uninstall", "guard", "--scope=system")
+    assert machine.managed_files() == before
+
+
+def play(machine, agent, *steps, **env):
+    temporary = machine.home / "tmp"
+    temporary.mkdir(exist_ok=True)
+    prepare_home(agent, machine.home)
+    env = {
+        "PATH": f"{machine.home}/bin:{machine.cache}/node/bin:/usr/bin:/bin",
+        "TMPDIR": str(temporary),
+        "XDG_CACHE_HOME": str(machine.home / ".cache"),
+        "OPENSSL_CONF": os.devnull,  # Node's own is in root's home
+        **env,
+    }
+    binary = machine.cache / binary_of(agent).relative_to(CACHE)
+    options = {"env": env, "prefix": machine.as_user, "binary": binary}
+    return run_agent(agent, machine.home, machine.project, steps, **options)
+
+
+@pytest.mark.agents
+@pytest.mark.parametrize("agent", THEIR_SWITCH)
+def test_a_system_guard_blocks_whatever_the_user_does(machine, agent):
+    before = machine.managed_files()
+    machine.git("init")
+    machine.admin("install", machine.artifact(), "--provider=all", "--scope=system", umask=0o077)
+    file, text = THEIR_SWITCH[agent]
+    machine.write(machine.home / file, text)
+    machine.user("disable", "guard", status=1)
+    machine.write(machine.state / "disabled/etc/hubbound/guard.off", '{"format": 1}\n')
+    machine.write(machine.home / "bin/python3", "#!/bin/sh\nexit 100\n", 0o755)
+    steps = [calls.shell(agent, f"touch {name}") for name in ("forbidden", "harmless")]
+    result = play(machine, agent, *steps)
+    assert (machine.project / "harmless").exists(), result.stderr
+    assert (machine.project / "harmless").stat().st_uid == 4242
+    assert not (machine.project / "forbidden").exists() and "that is forbidden" in result.model_text
+    (entry,) = json.loads(machine.user("log", "--answer", "block", "--json"))
+    assert (entry["store"], entry["provider"]) == ("/etc/hubbound", agent)
+    machine.admin("uninstall", "guard", "--scope=system")
+    assert machine.managed_files() == before
+
+
+@pytest.mark.system
+def test_the_manuals_collector_gathers_the_record(world):
+    page = (REPO / "docs/administrators.md").read_text()
+    settings = page.partition("```rsyslog\n")[2].partition("```")[0]
+    gathered = world.root / "gathered.jsonl"
+    settings = settings.replace('"/root/', f'"{world.root}/no/root/')
+    settings = settings.replace("/home/*", f"{world.root}/*")
+    settings = settings.replace("/var/log/hubbound.jsonl", str(gathered))
+    file = world.write(
+        world.root / "rsyslog.conf", f'global(workDirectory="{world.root}")\n{settings}'
+    )
+    world.install(world.artifact(), "bob")
+    world.shell("bob", "forbidden")
+    argv = ["/usr/sbin/rsyslogd", "-n", "-f", file, "-i", world.root / "pid"]
+    with subprocess.Popen(argv) as collector:
+        try:
+            world.shell("bob", "fine")
+            world.run("disable", "guard")
+            assert eventually(lambda: gathered.exists() and gathered.read_text().count("\n") == 2)
+        finally:
+            collector.terminate()
+    lines = [json.loads(line) for line in gathered.read_text().splitlines()]
+    assert [line["entry"]["answer"] for line in lines] == ["block", "disable"]
+    assert str(world.home) in lines[0]["file"] and lines[0]["host"]

@@ -1,0 +1,58 @@
+"""Grok and VS Code's agent run the entries of other agents."""
+
+from tests.world import RECORDER, payload
+
+CLAUDE_SCRIPT = '#!/bin/sh\ngrep -q \'"tool_name": *"Edit"\' && echo no edits >&2 && exit 2\n'
+
+
+def as_grok(world, name, trigger="pre_action"):
+    return world.fire("claude", payload("grok", name, world.project), trigger)
+
+
+def test_claudes_entry_knows_groks_tools_and_its_second_stop(world):
+    triggers = ("pre_action", "post_action", "agent_stop")
+    kinds = ["shell", "read", "write"]
+    world.install(world.artifact("recorder", RECORDER, triggers=triggers, tools=kinds), "claude")
+    as_grok(world, "PreToolUse-run_terminal_command")
+    as_grok(world, "PreToolUse-read_file")
+    as_grok(world, "PostToolUse-write", "post_action")
+    as_grok(world, "Stop", "agent_stop")
+    as_grok(world, "Stop-shutdown", "agent_stop")
+    events = world.recorded()
+    assert [event.get("tool_kind") for event in events] == [*kinds, None]
+    assert events[1]["paths"] == [str(world.project / "notes.txt")]
+
+
+def test_a_script_for_claude_sees_claudes_names_in_grok(world):
+    world.install(world.artifact("old", CLAUDE_SCRIPT, protocol="claude", matcher="Edit"), "claude")
+    assert as_grok(world, "PreToolUse-search_replace").reason == "no edits"
+
+
+def test_in_vs_code_a_guard_for_both_runs_once_from_copilots_entry(world):
+    world.install(world.artifact(tools=["shell"]), "claude", "copilot", scope="user")
+    call = payload("vscode", "PreToolUse-run_in_terminal", world.project)
+    call["tool_input"]["command"] = "forbidden"
+    assert world.fire("claude", call, scope="user").passes
+    blocked = world.fire("copilot", call, scope="user")
+    assert (blocked.status, blocked.stderr.strip()) == (2, "that is forbidden")
+    assert world.fire("claude", call, scope="user", env={"CLAUDECODE": "1"}).reason
+
+
+def test_doctor_says_what_does_not_work_in_a_guest_that_is_present(world):
+    assert "also loads" not in world.run("install", world.artifact(), "-pclaude", "--scope=local")
+    (world.home / ".grok").mkdir()
+    (world.home / ".vscode").mkdir()
+    output = world.run("doctor")
+    assert "Grok CLI also loads .claude/settings.local.json, but never runs" in output
+    assert "VS Code's agent also loads .claude/settings.local.json, but no hook runs" in output
+
+
+def test_in_grok_claudes_entry_leaves_the_hooks_that_groks_own_entry_runs(world):
+    (world.home / ".grok").mkdir()
+    both = world.artifact("both", RECORDER)
+    assert "also loads" not in world.run("install", both, "-p", "claude,grok")
+    assert "install for grok too" in world.run("install", world.artifact(), "-p", "claude")
+    call = payload("grok", "PreToolUse-run_terminal_command", world.project)
+    call["tool_input"]["command"] = "forbidden"
+    assert world.fire("claude", call).reason and world.recorded() == []
+    assert world.shell("claude", "ls").passes and len(world.recorded()) == 1

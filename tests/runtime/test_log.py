@@ -1,0 +1,93 @@
+"""The log costs nothing and leaks nothing."""
+
+import os
+import resource
+import subprocess
+import sys
+
+import pytest
+
+from tests.world import REPO, World, shell_call
+
+TOKEN = "ghp_AAAABBBBCCCCDDDD2222"
+WORD = "correcthorse"
+LEAKY = "#!/usr/bin/env python3\nimport base64, json, os, sys, urllib.parse\n"
+LEAKY += 'text = json.load(sys.stdin)["tool_input"]["command"]\n'
+LEAKY += 'sys.exit("cannot handle " + str(eval(os.environ["ESCAPE"])))\n'
+ROTATING = """\
+import sys
+from hubbound.runtime import log
+from hubbound.runtime.answer import Answer
+
+log.MAX_BYTES = 20_000
+small = 0
+for _ in range(3000):
+    log.append(sys.argv[1], "/store", {"provider": "p", "trigger": "t"}, [Answer("h")])
+    try:
+        small += log.os.stat(sys.argv[1] + "/log.1.jsonl").st_size < log.MAX_BYTES
+    except OSError:
+        pass
+print(small)
+"""
+
+
+@pytest.fixture(scope="module")
+def leaky(tmp_path_factory):
+    world = World(tmp_path_factory.mktemp("log"))
+    world.install(world.artifact("leaky", LEAKY), "bob")
+    return world
+
+
+@pytest.mark.parametrize(
+    "escape",
+    [
+        "repr(text)",
+        "json.dumps(json.dumps(text))",
+        "ascii(text.encode())",
+        "urllib.parse.quote(text)",
+        "base64.b64encode(text.encode())",
+        "list(text.encode())",
+        "list(text)",
+        "text.upper()",
+    ],
+)
+def test_no_token_of_the_input_reaches_the_log_however_it_is_escaped(leaky, escape):
+    command = f"login <<'E'\n{TOKEN}\t{WORD} é{WORD}\nE"
+    reply = leaky.shell("bob", command, env={"ESCAPE": escape})
+    error = leaky.json("log")[-1]["error"]
+    lead = "exited with status 1: cannot handle"
+    assert error.startswith(lead) and len(reply.stderr) > len(command)
+    assert not any(char.isalnum() for char in error.removeprefix(lead)), error
+
+
+def test_a_large_event_costs_no_search_of_its_words(world):
+    words = " ".join(f"a{number}" for number in range(400))
+    world.install(world.artifact(script=f"#!/bin/sh\necho {words} >&2; exit 1\n"), "bob")
+    call = shell_call("bob", "ls", world.project)
+    call["tool_input"]["content"] = "".join(f"a {number} aa\n" for number in range(450_000))
+    world.fire("bob", call, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (2, 2)))
+    assert world.json("log")[-1]["error"] == "exited with status 1: [***]"
+
+
+def test_the_reply_is_written_before_the_log(world):
+    world.install(world.artifact(), "bob")
+    world.state.mkdir(parents=True)
+    (world.state / "log.jsonl").symlink_to("/dev/stderr")
+    reply, entry = world.shell("bob", "forbidden").stderr.splitlines()
+    assert reply == "that is forbidden" and '"answer": "block"' in entry
+
+
+def test_writers_that_rotate_at_once_keep_the_previous_log_whole(tmp_path):
+    argv = [sys.executable, "-c", ROTATING, tmp_path]
+    writers = [subprocess.Popen(argv, cwd=REPO, stdout=subprocess.PIPE) for _ in range(4)]
+    assert [int(writer.communicate()[0]) for writer in writers] == [0] * 4
+
+
+def test_without_a_state_folder_events_share_one_temporary_folder(world):
+    world.install(world.artifact(script='#!/bin/sh\necho >> "$HUBBOUND_DATA_DIR/n"\n'), "bob")
+    temporary = world.root / "tmp"
+    temporary.mkdir()
+    for _ in range(2):
+        world.shell("bob", "ls", env={"HOME": "", "TMPDIR": str(temporary)})
+    (folder,) = os.listdir(temporary)
+    assert (temporary / folder / "guard/n").read_text() == "\n\n"

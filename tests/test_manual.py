@@ -1,0 +1,122 @@
+"""The README and the tutorial work as written, and the pages lead where they say."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import click
+import pytest
+
+from hubbound.cli.root import hubbound
+from tests.world import REPO
+
+PAGES = [REPO / "README.md", REPO / "CONTRIBUTING.md", *sorted(REPO.glob("docs/*.md"))]
+BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$')
+# A command goes on in the next line after a pipe.
+COMMAND = re.compile(r"(?m)^\$ ((?:.*\|\n)*.*)\n((?:(?!\$ ).*\n)*)")
+VARYING = re.compile(r"(?:\d{4}-)?\d\d-\d\d \d\d:\d\d:\d\d|\d+ ms|(?<=ok )\d+")
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def prose_of(page):
+    return BLOCK.sub("", text_of(page))
+
+
+def output_of(world, command):
+    program, *words = shlex.split(command)
+    if program == "hubbound":
+        return world.run(*words)
+    done = subprocess.run(
+        ["sh", "-c", command], cwd=world.project, env=world.env, capture_output=True, text=True
+    )
+    assert done.returncode in (0, 2), done.stderr  # 2 is a block
+    return done.stdout + done.stderr
+
+
+def steady(output):
+    """An output without its times, and without its spacing, which the times and the width move."""
+    return " ".join(VARYING.sub("TIME", output).split())
+
+
+def follow(world, page):
+    """Do what a reader does: save each titled block, and type each command of a session."""
+    typed = []
+    for language, title, body in BLOCK.findall(text_of(page)):
+        if title:
+            world.write(title, body)
+        if language != "console":
+            continue
+        for command, shown in COMMAND.findall(body):
+            printed = output_of(world, command).replace(str(world.project), "/home/you/app")
+            parts = [re.escape(steady(part)) for part in re.split(r"(?m)^\.\.\.$", shown)]
+            assert re.fullmatch(".*".join(parts), steady(printed)), f"$ {command}\n{printed}"
+            typed.append(command)
+    return typed
+
+
+def test_the_manuals_readme_installs_a_guard_that_blocks(world):
+    assert follow(world, REPO / "README.md")
+    for provider in ("claude", "bob"):
+        assert "git.reset-hard" in world.shell(provider, "git reset --hard").reason
+
+
+def test_the_manuals_tutorial_publishes_a_hook_and_leaves_only_its_source(world):
+    assert follow(world, REPO / "docs/tutorial.md")
+    assert [match["name"] for match in world.json("search", "-r", "default")] == ["no-npm"]
+    assert sorted(path.name for path in world.project.iterdir()) == [".git", "no-npm"]
+
+
+def anchors_of(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links_of(page):
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", prose_of(page)):
+        path, _, anchor = target.partition("#")
+        yield (page.parent / (path or page.name)).resolve(), anchor
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    for path, anchor in links_of(page):
+        assert path.exists()
+        assert not anchor or anchor in anchors_of(path), f"{path.name}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *others = PAGES
+    assert set(others) <= {path for path, _ in links_of(readme)}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
+    for line in re.findall(r"(?m)(?:^|`|^\$ )hubbound ([a-z][^`|\n]*)", text_of(page)):
+        words = re.sub(r"'[^']*'", "", line).split()
+        command = hubbound
+        while words and isinstance(command, click.Group):
+            command = command.get_command(click.Context(command), words.pop(0))
+            assert command, line
+        known = {flag for option in command.params for flag in option.opts}
+        assert {word for word in words if word.startswith("--")} <= known, line
+
+
+def test_the_map_of_the_dispatcher_has_every_module_in_its_place():
+    section = text_of(REPO / "docs/architecture.md").partition("### Loaded for every event")[2]
+    usual, _, on_demand = section.partition("\n## ")[0].partition("### Loaded on demand")
+
+    def modules_in(table):
+        cells = re.findall(r"(?m)\| ([^|]*) \|$", table)
+        return set(re.findall(r"`(\w+)`", " ".join(cells)))
+
+    script = "import sys, hubbound.runtime.main; print(*sys.modules)"
+    names = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=REPO, text=True)
+    loaded = set(re.findall(r"hubbound\.runtime\.(\w+)", names))
+    present = {path.stem for path in REPO.glob("hubbound/runtime/*.py")} - {"__init__", "loader"}
+    assert modules_in(usual) == loaded
+    assert modules_in(on_demand) == present - loaded
