@@ -7,16 +7,16 @@ import os
 from . import fastjson, log
 from .answer import Answer, failed, unheard
 from .clock import deadline_for
-from .contract import MANAGED, PROBE, STOP_TRIGGERS
+from .contract import MANAGED, PROBE
 from .event import agent_folder, neutral_event, shows
 from .files import read_json
 from .hooks import Call
 from .host import host
 from .paths import absolute, project_root, resolved
 from .payload import read_payload
-from .replies import style_of
 from .routes import routed_hooks
 from .state import disabled_names, remember_python
+from .wording import merged_answer, reply_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,7 +103,8 @@ class Dispatcher:
             self.event = self._event(native)
             if self._is_echo():
                 hooks = self._for_false_firings(hooks)
-            self.answers = self._run(hooks, self._call(hooks, sources))
+            call = _call_for(hooks, self.event, sources, self.table, self.state, self.start)
+            self.answers = self._run(hooks, call)
         except (ValueError, RecursionError) as error:
             problem = f"got an event that cannot be read ({error})"
             self.answers = [failed(hook, problem) for hook in _awaited(hooks)]
@@ -131,13 +132,6 @@ class Dispatcher:
         if self.provider == "claude":  # there they are a guest's
             return []
         return [hook for hook in hooks if "exact" in hook and hook["protocol"] == self.provider]
-
-    def _call(self, hooks: list[Json], sources: Sources) -> Call:
-        if any("exact" in hook for hook in hooks):
-            from .exact import ExactCall
-
-            return ExactCall(self.event, sources, self.table, self.state, self.start)
-        return Call(self.event, sources, self.table, self.state)
 
     def _event(self, native: Json) -> Json:
         cwd = agent_folder(self.table, native)
@@ -172,8 +166,6 @@ class Dispatcher:
     def _run(self, hooks: list[Json], call: Call) -> list[Answer]:
         background = [hook for hook in hooks if hook.get("background")]
         if background:
-            from .background import run_unheard
-
             host.detach(
                 run_unheard,
                 self.state,
@@ -201,58 +193,33 @@ class Dispatcher:
         return answers
 
     def _word(self, answers: list[Answer]) -> Reply:
-        native_event = self.table["events"][self.trigger]
-        title = self.table["title"]
-        style = style_of(self.table["reply"], self.event)
-        merged = self._merge(answers)
-        if merged.updated_input and merged.decision != "block":
-            from .rewrite import in_native_names
-
-            merged = in_native_names(merged, self.event, self.table)
+        merged = merged_answer(answers, self.event, self.table, self.state, self.real_store)
         if self.trail:
             self.trail.keep(merged.decision == "block" or self.trigger == "post_action_failure")
-        status, stdout, stderr = style(merged, self.trigger, native_event["name"])
-        if merged.updated_output is not None and "redaction" in native_event:
-            from .redaction import worded
+        return reply_for(merged, answers, self.event, self.table)
 
-            status, stdout, stderr = worded(merged, self.event, self.table)
-        if merged.updated_input and len(stdout) > self.table["max_reply"] > 0:
-            merged = Answer("", "block", f"The rewritten call is too large for {title}.")
-            status, stdout, stderr = style(merged, self.trigger, native_event["name"])
-        reply = status, stdout, stderr or _errors(answers)
-        if any(answer.verbatim for answer in answers):
-            from .verbatim import with_own_words
 
-            return with_own_words(reply, merged, answers, native_event)
-        return reply
+def run_unheard(
+    state: str, store: str, hooks: list[Json], event: Json, table: Json, start: str
+) -> None:
+    """Run hooks in a process that has left the agent behind. Only the log learns how they end."""
+    answers = _call_for(hooks, event, {}, table, state, start).run(hooks, float("inf"))
+    for answer in answers:
+        if answer.error:
+            answer.decision = ""
+        answer.notes.append("background")
+    log.append(state, store, event, answers)
 
-    def _merge(self, answers: list[Answer]) -> Answer:
-        is_stop = self.trigger in STOP_TRIGGERS and "native" in self.event
-        if not is_stop and all(answer.summary() == "pass" for answer in answers):
-            return Answer()
-        from .merge import merge
 
-        if not is_stop:
-            return merge(answers, self.trigger, self.table, self.state)
-        from .stops import expect_echo, within_rounds
+def _call_for(
+    hooks: list[Json], event: Json, sources: Sources, table: Json, state: str, start: str
+) -> Call:
+    if any("exact" in hook for hook in hooks):
+        from .exact import ExactCall
 
-        if "block" in self.table["events"][self.trigger]["can"]:
-            answers = within_rounds(self.state, self.real_store, self.event, answers)
-        merged = merge(answers, self.trigger, self.table, self.state)
-        if merged.decision == "block":
-            expect_echo(self.state, self.event, merged.reason)
-        return merged
+        return ExactCall(event, sources, table, state, start)
+    return Call(event, sources, table, state)
 
 
 def _awaited(hooks: list[Json]) -> list[Json]:
     return [hook for hook in hooks if not hook.get("background")]
-
-
-def _errors(answers: list[Answer]) -> str:
-    texts = []
-    for answer in answers:
-        if answer.error and answer.updated_output is not None:
-            texts.append(f"hubbound: {answer.name} {answer.error}")
-        elif answer.error:
-            texts.append(f"hubbound: {answer.name} {answer.error}\n{answer.error_output}".strip())
-    return "\n".join(texts)

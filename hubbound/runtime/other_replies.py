@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from .fastjson import dumps
+from .replies import as_json, given
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from .answer import Answer
     from .event import Json
-
-    Reply = tuple[int, str, str]
-    Style = Callable[[Answer, str, str], Reply]
+    from .replies import Reply, Style
 
 # Each of Cline's tools of these kinds has an argument that it cannot do without.
 _NEED_ARGUMENTS = ("shell", "read", "write", "search", "fetch")
@@ -26,20 +23,9 @@ def other_style(name: str, event: Json) -> Style:
     return {style.__name__: style for style in (plugin, openhands, kimi, vibe, hermes, cline)}[name]
 
 
-def _given(**fields: object) -> Json:
-    return {key: value for key, value in fields.items() if value}
-
-
-def _json(**fields: object) -> Reply:
-    reply = _given(**fields)
-    if not reply:
-        return 0, "", ""
-    return 0, dumps(reply), ""
-
-
 def plugin(answer: Answer, trigger: str, event: str) -> Reply:
     """For HubBound's own plugins, so in the words of the hook protocol."""
-    return _json(
+    return as_json(
         decision=answer.decision,
         reason=answer.reason,
         context=answer.context,
@@ -59,38 +45,38 @@ def openhands(answer: Answer, trigger: str, event: str) -> Reply:
     """Exit 2 blocks, and context is at the top."""
     if answer.decision == "block":
         return 2, dumps({"decision": "deny", "reason": answer.reason}), answer.reason
-    return _json(additionalContext=answer.context)
+    return as_json(additionalContext=answer.context)
 
 
 def kimi(answer: Answer, trigger: str, event: str) -> Reply:
     """Exit 2 blocks, and context is called `message`."""
     if answer.decision == "block":
         return 2, "", answer.reason
-    return _json(message=answer.context)
+    return as_json(message=answer.context)
 
 
 def vibe(answer: Answer, trigger: str, event: str) -> Reply:
     """Any status but 0 lets the call run."""
     if answer.decision == "block":
-        return _json(decision="deny", reason=answer.reason)
-    specific = _given(tool_input=answer.updated_input, additional_context=answer.context)
+        return as_json(decision="deny", reason=answer.reason)
+    specific = given(tool_input=answer.updated_input, additional_context=answer.context)
     if answer.updated_output is not None:  # after a call, a denial's reason replaces its output
-        return _json(decision="deny", reason=_new_output(answer), hook_specific_output=specific)
-    return _json(hook_specific_output=specific)
+        return as_json(decision="deny", reason=_new_output(answer), hook_specific_output=specific)
+    return as_json(hook_specific_output=specific)
 
 
 def hermes(answer: Answer, trigger: str, event: str) -> Reply:
     """Only standard output counts."""
     if answer.decision == "block":
-        return _json(decision="block", reason=answer.reason)
-    return _json(context=answer.context)
+        return as_json(decision="block", reason=answer.reason)
+    return as_json(context=answer.context)
 
 
 def cline(answer: Answer, trigger: str, event: str) -> Reply:
     """Only standard output counts. Its own block ends the run, and only the user hears why."""
     if answer.decision == "block":
-        return _json(cancel=True, errorMessage=answer.reason)
-    return _json(overrideInput=answer.updated_input, context=answer.context)
+        return as_json(cancel=True, errorMessage=answer.reason)
+    return as_json(overrideInput=answer.updated_input, context=answer.context)
 
 
 def _cline_emptying(answer: Answer, trigger: str, event: str) -> Reply:

@@ -13,16 +13,24 @@ from .fastjson import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .event import Json
-    from .other_replies import Style
 
     Reply = tuple[int, str, str]
+    Style = Callable[[Answer, str, str], Reply]
 
 _PERMISSIONS = {"ask": "ask", "approve": "allow"}
 
 
-def _json(**fields: object) -> Reply:
-    reply = {key: value for key, value in fields.items() if value}
+def given(**fields: object) -> Json:
+    """The fields that are not empty."""
+    return {key: value for key, value in fields.items() if value}
+
+
+def as_json(**fields: object) -> Reply:
+    """Exit 0, and one object with the fields that are not empty, if there are any."""
+    reply = given(**fields)
     if not reply:
         return 0, "", ""
     return 0, dumps(reply), ""
@@ -30,10 +38,10 @@ def _json(**fields: object) -> Reply:
 
 def specific(event: str, **fields: object) -> Json | None:
     """A `hookSpecificOutput` with the fields that are not empty."""
-    given = {key: value for key, value in fields.items() if value}
-    if not given:
+    inner = given(**fields)
+    if not inner:
         return None
-    return {"hookEventName": event, **given}
+    return {"hookEventName": event, **inner}
 
 
 def _behavior(answer: Answer) -> Json:
@@ -48,14 +56,14 @@ def _behavior(answer: Answer) -> Json:
 def _block(answer: Answer, trigger: str, **more: object) -> Reply:
     """The block that Claude Code, Codex, Gemini, Copilot and Qwen all obey."""
     if trigger != "pre_action":
-        return _json(decision="block", reason=answer.reason, **more, systemMessage=answer.message)
+        return as_json(decision="block", reason=answer.reason, **more, systemMessage=answer.message)
     reply = {
         "decision": "block",
         "reason": answer.reason,
         "permissionDecision": "deny",
         "permissionDecisionReason": answer.reason,
     }
-    return 2, _json(**reply, **more, systemMessage=answer.message)[1], answer.reason
+    return 2, as_json(**reply, **more, systemMessage=answer.message)[1], answer.reason
 
 
 def with_progress(reply: Reply, message: str) -> Reply:
@@ -70,7 +78,7 @@ def claude(answer: Answer, trigger: str, event: str) -> Reply:
     """Everything but a block goes inside `hookSpecificOutput`."""
     if trigger == "permission_request":
         inner = specific(event, decision=_behavior(answer))
-        return _json(hookSpecificOutput=inner, systemMessage=answer.message)
+        return as_json(hookSpecificOutput=inner, systemMessage=answer.message)
     if answer.decision == "block":
         context = specific(event, additionalContext=answer.context)
         return _block(answer, trigger, hookSpecificOutput=context)
@@ -81,14 +89,14 @@ def claude(answer: Answer, trigger: str, event: str) -> Reply:
         updatedInput=answer.updated_input,
         additionalContext=answer.context,
     )
-    return _json(hookSpecificOutput=inner, systemMessage=answer.message)
+    return as_json(hookSpecificOutput=inner, systemMessage=answer.message)
 
 
 def codex(answer: Answer, trigger: str, event: str) -> Reply:
     """Claude's style, but a rewrite counts only beside "allow", which skips no prompt here."""
     if answer.decision == "block" and answer.message and trigger == "pre_action":
         # With exit 2 it would not read the message.
-        return _json(decision="block", reason=answer.reason, systemMessage=answer.message)
+        return as_json(decision="block", reason=answer.reason, systemMessage=answer.message)
     if answer.updated_input and not answer.decision:
         inner = specific(
             event,
@@ -96,7 +104,7 @@ def codex(answer: Answer, trigger: str, event: str) -> Reply:
             updatedInput=answer.updated_input,
             additionalContext=answer.context,
         )
-        return _json(hookSpecificOutput=inner, systemMessage=answer.message)
+        return as_json(hookSpecificOutput=inner, systemMessage=answer.message)
     return claude(answer, trigger, event)
 
 
@@ -104,7 +112,7 @@ def gemini(answer: Answer, trigger: str, event: str) -> Reply:
     """The decision is at the top, and a rewrite is called `tool_input`."""
     if answer.decision == "block":
         return _block(answer, trigger)
-    return _json(
+    return as_json(
         decision=_PERMISSIONS.get(answer.decision),
         reason=answer.reason,
         systemMessage="\n".join(dict.fromkeys([answer.reason, answer.message])).strip(),
@@ -121,10 +129,10 @@ def copilot(answer: Answer, trigger: str, event: str) -> Reply:
 
 def _copilot_reply(answer: Answer, trigger: str) -> Reply:
     if trigger == "permission_request":
-        return _json(**_behavior(answer))
+        return as_json(**_behavior(answer))
     if answer.decision == "block":
         return _block(Answer("", "block", answer.reason), trigger, additionalContext=answer.context)
-    return _json(
+    return as_json(
         permissionDecision=_PERMISSIONS.get(answer.decision),
         permissionDecisionReason=answer.reason,
         modifiedArgs=answer.updated_input,
@@ -135,13 +143,13 @@ def _copilot_reply(answer: Answer, trigger: str) -> Reply:
 def cursor(answer: Answer, trigger: str, event: str) -> Reply:
     """Always JSON: stray text blocks a call, and no output counts as a failure."""
     if answer.decision != "block":
-        reply = _json(updated_input=answer.updated_input, additional_context=answer.context)
+        reply = as_json(updated_input=answer.updated_input, additional_context=answer.context)
         return 0, reply[1] or "{}", ""
     if trigger in STOP_TRIGGERS:
-        return _json(followup_message=answer.reason)
+        return as_json(followup_message=answer.reason)
     if trigger == "prompt_submit":
         return 0, dumps({"continue": False, "user_message": answer.reason}), ""
-    return _json(permission="deny", user_message=answer.reason, agent_message=answer.reason)
+    return as_json(permission="deny", user_message=answer.reason, agent_message=answer.reason)
 
 
 def bob(answer: Answer, trigger: str, event: str) -> Reply:
@@ -161,9 +169,9 @@ def devin(answer: Answer, trigger: str, event: str) -> Reply:
     if answer.decision == "block":
         return 2, "", answer.reason
     if trigger == "permission_request" and answer.decision == "approve":
-        return _json(decision="approve")
+        return as_json(decision="approve")
     if trigger == "permission_request":
-        return _json()
+        return as_json()
     return claude(answer, trigger, event)
 
 
@@ -171,18 +179,9 @@ def xbot(answer: Answer, trigger: str, event: str) -> Reply:
     """Exit 2 blocks, and a rewrite is at the top."""
     if answer.decision == "block":
         return 2, "", answer.reason
-    return _json(updatedInput=answer.updated_input)
+    return as_json(updatedInput=answer.updated_input)
 
 
 STYLES = {
     style.__name__: style for style in (claude, codex, gemini, copilot, cursor, bob, devin, xbot)
 }
-
-
-def style_of(name: str, event: Json) -> Style:
-    """The style of that name. `event` is empty if it is not known."""
-    if name in STYLES:
-        return STYLES[name]
-    from .other_replies import other_style
-
-    return other_style(name, event)

@@ -138,7 +138,7 @@ def encode_fail_closed(
 
 def _block(adapter: Adapter, trigger: str, withholds: bool) -> str:
     from hubbound.runtime.answer import Answer
-    from hubbound.runtime.replies import style_of
+    from hubbound.runtime.wording import style_of
 
     event = adapter.event_for(trigger)
     if event is None:
