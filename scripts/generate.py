@@ -13,7 +13,7 @@ from hubbound.cli.inspecting import LEGEND, ability_tables, evidence_of
 from hubbound.provider.adapter import Adapter, ScopeFile
 from hubbound.provider.catalog import load_adapters
 from hubbound.settings.model import Settings
-from hubbound.store import released
+from hubbound.store import dispatcher, released
 from hubbound.store.log import LogEntry
 from hubbound.store.receipt import Receipt
 from scripts.commands import commands_page
@@ -34,7 +34,7 @@ MODELS = {
     "log": LogEntry,
 }
 _NOWHERE = api.Machine.scratch(Path("/nonexistent/home"), Path("/nonexistent/home"))
-MARK = "<!-- `make generate` writes everything below from adapters/. -->\n"
+_MARK = "<!-- `make generate` writes everything below from {}. -->\n"
 
 
 def generated() -> dict[Path, str]:
@@ -49,11 +49,27 @@ def generated() -> dict[Path, str]:
     files[REPO / "artifacts/protect-paths/hook_files.json"] = hook_files_json(
         load_adapters(_NOWHERE).values()
     )
-    page = REPO / "docs/providers.md"
-    files[page] = (
-        page.read_text().partition(MARK)[0] + MARK + "\n" + "\n\n".join(_providers()) + "\n"
-    )
+    for name, source, blocks in (
+        ("providers", "adapters/", _providers()),
+        ("dispatcher", "hubbound/store/dispatcher.py", _dispatcher_parts()),
+    ):
+        page = REPO / f"docs/{name}.md"
+        mark = _MARK.format(source)
+        written = page.read_text().partition(mark)[0]
+        files[page] = written + mark + "\n" + "\n\n".join(blocks) + "\n"
     return files
+
+
+def _dispatcher_parts() -> Iterator[str]:
+    for heading, column, parts in (
+        ("Loaded for every event", "Step", dispatcher.USUAL),
+        ("Loaded on demand", "When", dispatcher.ON_DEMAND),
+    ):
+        rows = [[column, "Modules"]]
+        for title, modules in parts.items():
+            rows.append([title, ", ".join(f"`{name}`" for name in modules.split())])
+        yield f"## {heading}"
+        yield _table(rows)
 
 
 def _providers() -> Iterator[str]:

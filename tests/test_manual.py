@@ -3,7 +3,6 @@
 import re
 import shlex
 import subprocess
-import sys
 
 import click
 import pytest
@@ -104,19 +103,3 @@ def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
             assert command, line
         known = {flag for option in command.params for flag in option.opts}
         assert {word for word in words if word.startswith("--")} <= known, line
-
-
-def test_the_map_of_the_dispatcher_has_every_module_in_its_place():
-    section = text_of(REPO / "docs/architecture.md").partition("### Loaded for every event")[2]
-    usual, _, on_demand = section.partition("\n## ")[0].partition("### Loaded on demand")
-
-    def modules_in(table):
-        cells = re.findall(r"(?m)\| ([^|]*) \|$", table)
-        return set(re.findall(r"`(\w+)`", " ".join(cells)))
-
-    script = "import sys, hubbound.runtime.main; print(*sys.modules)"
-    names = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=REPO, text=True)
-    loaded = set(re.findall(r"hubbound\.runtime\.(\w+)", names))
-    present = {path.stem for path in REPO.glob("hubbound/runtime/*.py")} - {"__init__", "loader"}
-    assert modules_in(usual) == loaded
-    assert modules_in(on_demand) == present - loaded

@@ -1,29 +1,26 @@
 """The launcher, the dispatcher, the settings beside them, and the record of their version."""
 
-import os
 import re
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 import msgspec
 
-from hubbound import __version__, runtime
+from hubbound import __version__
 from hubbound.artifact.manifest import Sha256, Version, version_key
 from hubbound.errors import HubBoundError
 from hubbound.files.text import fingerprint
 from hubbound.provider import windows
 from hubbound.runtime.contract import MANAGED
-from hubbound.runtime.loader import HEADING
 from hubbound.store import created, other_tools
+from hubbound.store.dispatcher import dispatcher, source
 from hubbound.store.routes import FAIL_CLOSED
 from hubbound.store.scopes import ScopeRules
 
 RECORD = "store.json"
 LAUNCHER = "run"
 DISPATCHER = "dispatcher"
-_SOURCE = Path(runtime.__file__).parent
 _ATTRIBUTES = f"""\
 # Git must convert nothing here: scripts need their line endings, and receipts hold their hashes.
 * -text -filter -ident !working-tree-encoding
@@ -58,23 +55,12 @@ def files_for(rules: ScopeRules, has_javascript: bool) -> dict[str, bytes]:
 @cache
 def code() -> dict[str, bytes]:
     """The dispatcher, which is the modules of `runtime` in one file, and its launchers."""
-    parts = [_source("loader.py")]
-    for name in sorted(os.listdir(_SOURCE)):
-        if name.endswith(".py") and name != "loader.py":
-            module = f"runtime.{name.removesuffix('.py')}".removesuffix(".__init__")
-            parts.append(module.encode() + b"\n" + _source(name))
     return {
-        DISPATCHER: HEADING.join(parts),
+        DISPATCHER: dispatcher(),
         # Cmd loses its place among the labels of a file without CRLF.
-        windows.LAUNCHER: _source(windows.LAUNCHER).replace(b"\n", b"\r\n"),
-        LAUNCHER: _source(LAUNCHER),
+        windows.LAUNCHER: source(windows.LAUNCHER).replace(b"\n", b"\r\n"),
+        LAUNCHER: source(LAUNCHER),
     }
-
-
-def _source(name: str) -> bytes:
-    """The same bytes on every system, even from a checkout with other line endings."""
-    with open(f"{_SOURCE}/{name}", "rb", buffering=0) as file:
-        return file.readall().replace(b"\r\n", b"\n")
 
 
 def record_of(files: Mapping[str, bytes]) -> Record:
