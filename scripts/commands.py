@@ -9,9 +9,8 @@ from pathlib import Path
 import click
 
 from hubbound.cli.root import hubbound
+from scripts.pages import page
 
-PAGE = Path(__file__).resolve().parents[1] / "docs/commands.md"
-MARK = "<!-- `make generate` writes everything below from the commands in hubbound/cli/. -->\n"
 #: An option that this many commands have is explained only once.
 SHARED_BY = 3
 
@@ -33,8 +32,7 @@ def commands_page() -> dict[Path, str]:
     parts += ["Several commands take these:", _table(shared), "## Every command"]
     for command in commands:
         parts += _section(command, universal, shared)
-    written = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
-    return {PAGE: written + MARK + "\n" + "\n\n".join(parts) + "\n"}
+    return page("commands", "the commands in hubbound/cli/", parts)
 
 
 def _commands(context: click.Context) -> Iterator[click.Context]:

@@ -19,6 +19,7 @@ from hubbound.store.receipt import Receipt
 from scripts.commands import commands_page
 from scripts.guards import guard_files
 from scripts.hook_files import hook_files_json
+from scripts.pages import page
 from scripts.protocol import Event, Reply
 from scripts.release.written import released_json
 
@@ -34,7 +35,6 @@ MODELS = {
     "log": LogEntry,
 }
 _NOWHERE = api.Machine.scratch(Path("/nonexistent/home"), Path("/nonexistent/home"))
-_MARK = "<!-- `make generate` writes everything below from {}. -->\n"
 
 
 def generated() -> dict[Path, str]:
@@ -49,14 +49,8 @@ def generated() -> dict[Path, str]:
     files[REPO / "artifacts/protect-paths/hook_files.json"] = hook_files_json(
         load_adapters(_NOWHERE).values()
     )
-    for name, source, blocks in (
-        ("providers", "adapters/", _providers()),
-        ("dispatcher", "hubbound/store/dispatcher.py", _dispatcher_parts()),
-    ):
-        page = REPO / f"docs/{name}.md"
-        mark = _MARK.format(source)
-        written = page.read_text().partition(mark)[0]
-        files[page] = written + mark + "\n" + "\n\n".join(blocks) + "\n"
+    files |= page("providers", "adapters/", _providers())
+    files |= page("dispatcher", "hubbound/store/dispatcher.py", _dispatcher_parts())
     return files
 
 

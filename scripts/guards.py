@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from scripts.pages import page
+
 REPO = Path(__file__).resolve().parents[1]
 SOURCE = REPO / "artifacts/block-dangerous-commands/guardlib"
 COPY = REPO / "artifacts/protect-paths/guardlib"
-PAGE = REPO / "docs/guards.md"
-MARK = "<!-- `make generate` writes everything below from the guards' rules/ folders. -->\n"
 CLASSES = {
     "block-dangerous-commands": ("fs", "git", "db", "infra"),
     "protect-paths": ("secret", "hooks", "outside", "team"),
@@ -17,8 +17,7 @@ def guard_files() -> dict[Path, str]:
     """Each generated file's content."""
     files = {COPY / path.name: _text(path) for path in sorted(SOURCE.glob("*.py"))}
     sections = [_section(guard, name) for guard, names in CLASSES.items() for name in names]
-    files[PAGE] = _text(PAGE).partition(MARK)[0] + MARK + "\n" + "\n".join(sections)
-    return files
+    return files | page("guards", "the guards' rules/ folders", sections)
 
 
 def _section(guard: str, name: str) -> str:
@@ -31,7 +30,7 @@ def _section(guard: str, name: str) -> str:
         names = dict.fromkeys(f"`{name}`" for choices in programs for name in choices)
         cells = [f"`{rule['id']}`", rule["reason"], rule["safer"], ", ".join(names)]
         lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
 
 
 def _text(path: Path) -> str:
