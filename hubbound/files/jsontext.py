@@ -18,7 +18,8 @@ from typing import Any, NamedTuple, NoReturn
 import msgspec
 
 from hubbound.errors import HubBoundError
-from hubbound.files.text import MAX_DEPTH, RETRY, conflict_line, line_of, too_deep
+from hubbound.files.text import MAX_DEPTH, RETRY, conflict_line, line_of, newline_of, too_deep
+from hubbound.files.values import value_at
 
 KeyPath = tuple[str | int, ...]
 
@@ -109,7 +110,7 @@ class Document:
     @cached_property
     def newline(self) -> str:
         """The line ending of the first line."""
-        return "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
+        return newline_of(self.text)
 
     def _blank_liberties(self) -> None:
         if "//" in self.bare or "/*" in self.bare:
@@ -289,11 +290,11 @@ class Document:
     def get(self, path: KeyPath) -> Any:
         """The value at a path, or None."""
         if not path or self.root is None or self.opener(self.root) != "{":
-            return _inside(self.value, path)
+            return value_at(self.value, path)
         place = self._keys_in(self.root).places.get(path[0])
         if place is None:
             return None
-        return _inside(self._built(self.child(self.root, place)), path[1:])
+        return value_at(self._built(self.child(self.root, place)), path[1:])
 
     def line(self, span: Span) -> int:
         """The line on which a value starts."""
@@ -311,17 +312,6 @@ def _is_plain_json(text: str) -> bool:
     except (msgspec.DecodeError, RecursionError):
         return False
     return True
-
-
-def _inside(value: Any, path: KeyPath) -> Any:
-    for key in path:
-        if isinstance(value, dict):
-            value = value.get(key)
-        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
-            value = value[key]
-        else:
-            return None
-    return value
 
 
 def _spaces(match: re.Match[str]) -> str:

@@ -90,6 +90,11 @@ def line_of(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
+def newline_of(text: str) -> str:
+    """The line ending of the first line, which added lines get too."""
+    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+
 def conflict_line(text: str) -> int:
     """The line of git's first conflict marker, or 0."""
     marker = re.search(_CONFLICT, text)

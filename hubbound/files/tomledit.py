@@ -4,7 +4,6 @@ tomlkit makes each edit and tomli checks it, so that an edit changes nothing but
 """
 
 import codecs
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -19,6 +18,7 @@ from tomlkit.items import Array
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import decode_strictly
+from hubbound.files.values import spelt
 
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?"{3,5}' r"|'''.*?'{3,5}" r'|"(?:\\.|[^"\\])*"' r"|'[^']*'|#[^\r\n]*",
@@ -110,7 +110,7 @@ class TomlText:
         for way in ways:
             with suppress(TOMLKitError, ValueError, TypeError, KeyError):
                 text = _with_comments_of(self.text, way())
-                if _spelt(tomli.loads(text)) == _spelt(wanted):
+                if spelt(_pruned(tomli.loads(text))) == spelt(_pruned(wanted)):
                     self.text = _ended_like(self.text, text)
                     return
         message = f"{self.name} is written in a way in which {'.'.join(key)} cannot be changed."
@@ -133,11 +133,6 @@ def _item(value: Any) -> Any:
 
 def _pruned(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value != {}}
-
-
-def _spelt(values: dict[str, Any]) -> str:
-    """Unlike the values themselves, this tells 1 from true, and finds nan equal to nan."""
-    return json.dumps(_pruned(values), sort_keys=True, default=str)
 
 
 def comments_in(text: str) -> list[str]:

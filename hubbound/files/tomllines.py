@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 import tomli
+
+from hubbound.files.text import line_of
+from hubbound.files.values import table_at
 
 _STAND_IN = "hubbound-looks-for-this"
 _MAX_TRIES = 200
@@ -24,8 +26,8 @@ def line_of_key(text: str, path: Sequence[str]) -> int:
             values = tomli.loads(text[:start] + _STAND_IN + text[start + len(key) :])
         except ValueError:
             continue
-        if _STAND_IN in _table_at(values, tables):
-            return text.count("\n", 0, start) + 1
+        if _STAND_IN in table_at(values, *tables):
+            return line_of(text, start)
     return line_of_key(text, tables)
 
 
@@ -42,9 +44,3 @@ def key_path(values: object, dotted: str) -> list[str]:
 
 def _places(text: str, word: str) -> Iterator[int]:
     return (match.start() for match in re.finditer(rf"(?<![\w-]){re.escape(word)}(?![\w-])", text))
-
-
-def _table_at(values: Any, path: Sequence[str]) -> dict[str, Any]:
-    for key in path:
-        values = values.get(key) if isinstance(values, dict) else None
-    return values if isinstance(values, dict) else {}

@@ -1,5 +1,6 @@
 """An adapter's events: what each is called, what it can do, and when it is ignored."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -64,3 +65,8 @@ def event_table(event: Event) -> dict[str, Any]:
         if getattr(event, key) != getattr(_PLAIN, key):
             table[key] = getattr(event, key)
     return table
+
+
+def snake_case(event: str) -> str:
+    """The other spelling that some agents have for an event, as in pre_tool_use."""
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()

@@ -7,6 +7,7 @@ from pathlib import Path
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, parse_toml, read_bytes
+from hubbound.files.values import value_at
 from hubbound.provider.adapter import OffSwitch
 from hubbound.provider.catalog import system_folder
 from hubbound.provider.config_file import ConfigFile
@@ -67,7 +68,4 @@ def _value(path: Path, key: list[str]) -> object:
     data = read_bytes(path) or b""
     if path.suffix != ".toml":
         return Document(decode(data, str(path)), str(path)).get(tuple(key))
-    value: object = parse_toml(data, str(path))
-    for name in key:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value
+    return value_at(parse_toml(data, str(path)), key)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import parse_toml, read_bytes
+from hubbound.files.values import table_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -38,14 +39,8 @@ def _read(path: Path, machine: Machine) -> Any:
         return None
 
 
-def _table(value: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
 def _tables(value: Any) -> list[dict[str, Any]]:
-    return [_table(item) for item in value] if isinstance(value, list) else []
+    return [table_at(item) for item in value] if isinstance(value, list) else []
 
 
 def _layered(key: str, user: Path, inside: str, machine: Machine) -> dict[str, Any]:
@@ -55,12 +50,12 @@ def _layered(key: str, user: Path, inside: str, machine: Machine) -> dict[str, A
         paths += [machine.project / inside / f"settings{part}.json" for part in ("", ".local")]
     merged: dict[str, Any] = {}
     for path in paths:
-        merged |= _table(_read(path, machine), key)
+        merged |= table_at(_read(path, machine), key)
     return merged
 
 
 def _claude(user: Path, machine: Machine) -> Iterator[Enabled]:
-    installs = _table(_read(user / "plugins/installed_plugins.json", machine), "plugins")
+    installs = table_at(_read(user / "plugins/installed_plugins.json", machine), "plugins")
     for key, is_on in _layered("enabledPlugins", user, ".claude", machine).items():
         folders = [Path(str(each.get("installPath"))) for each in _tables(installs.get(key))]
         if is_on:
@@ -73,11 +68,11 @@ def _copilot(user: Path, machine: Machine) -> Iterator[Enabled]:
     for key, is_on in switches.items():
         name, _, market = key.partition("@")
         folders = [user / "installed-plugins" / market / name]
-        if local := _table(markets, market, "source").get("path"):
+        if local := table_at(markets, market, "source").get("path"):
             folders.append(Path(str(local)))
         if is_on:
             yield Enabled(name, folders, f"copilot plugin uninstall {key}")
-    for each in _tables(_table(_read(user / "config.json", machine)).get("installedPlugins")):
+    for each in _tables(table_at(_read(user / "config.json", machine)).get("installedPlugins")):
         name = str(each.get("name"))
         if each.get("enabled") and f"{name}@{each.get('marketplace')}" not in switches:
             folder = Path(str(each.get("cache_path")))
@@ -85,9 +80,9 @@ def _copilot(user: Path, machine: Machine) -> Iterator[Enabled]:
 
 
 def _codex(user: Path, machine: Machine) -> Iterator[Enabled]:
-    for key, settings in _table(_read(user / "config.toml", machine), "plugins").items():
+    for key, settings in table_at(_read(user / "config.toml", machine), "plugins").items():
         name, _, market = key.partition("@")
-        if _table(settings).get("enabled") is not False:
+        if table_at(settings).get("enabled") is not False:
             folders = sorted((user / "plugins/cache" / market / name).glob("*"))
             yield Enabled(name, folders, f"codex plugin remove {key}")
 
@@ -97,7 +92,7 @@ def _extensions(program: str, user: Path, machine: Machine) -> Iterator[Enabled]
     here = machine.cwd.as_posix() + "/"
     for manifest in sorted(user.glob(f"extensions/*/{program}-extension.json")):
         name = manifest.parent.name
-        overrides = _table(rules, name).get("overrides")
+        overrides = table_at(rules, name).get("overrides")
         is_on = True
         for rule in map(str, overrides) if isinstance(overrides, list) else ():
             place = rule.removeprefix("!")

@@ -4,14 +4,9 @@ import re
 from collections.abc import Iterable
 
 from hubbound.errors import HubBoundError
-from hubbound.files.text import line_of
+from hubbound.files.text import line_of, newline_of
 
 BOM = b"\xef\xbb\xbf"
-
-
-def newline_of(text: str) -> str:
-    """The line ending that added lines get."""
-    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
 
 def line_start(text: str, position: int) -> int:

@@ -3,7 +3,6 @@
 No TOML parser records positions. So each likely place is tried, and the parser confirms it.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +11,7 @@ import tomli
 import tomlkit
 
 from hubbound.files.tomledit import comments_in
+from hubbound.files.values import spelt
 from hubbound.provider.formats import lines
 
 Entry = dict[str, Any]
@@ -100,7 +100,7 @@ class TomlEntries:
             values = tomli.loads(text)
         except ValueError:
             return False
-        if _spelt({self.key: [], **values}) != _spelt({**self._values, self.key: entries}):
+        if spelt({self.key: [], **values}) != spelt({**self._values, self.key: entries}):
             return False
         self.text = text
         self.entries = entries
@@ -109,8 +109,3 @@ class TomlEntries:
     def _refusal(self, problem: str) -> Exception:
         fix = f"write each hook as a [[{self.key}]] table"
         return lines.refusal(self.name, self.text, self._key_position, problem, fix)
-
-
-def _spelt(values: dict[str, Any]) -> str:
-    """Unlike the values themselves, this tells 1 from true, and finds nan equal to nan."""
-    return json.dumps(values, sort_keys=True, default=str)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,10 @@ from typing import Any
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import parse_toml, read_bytes, sha256
+from hubbound.files.values import table_at, value_at
 from hubbound.provider.catalog import user_folder
 from hubbound.provider.config_file import ConfigFile
+from hubbound.provider.events import snake_case
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import Handler, events_path, handlers, our_handlers
 from hubbound.provider.formats.quirk import Quirk
@@ -45,7 +46,7 @@ class Codex(Quirk):
         if not ours:
             return
         for path, layer in {file: settings, beside: nearby}.items():
-            if _get(layer, *_SWITCH) is False and not is_pinned(config_file, _SWITCH):
+            if value_at(layer, _SWITCH) is False and not is_pinned(config_file, _SWITCH):
                 message = "hooks are switched off under [features] in Codex's config.toml"
                 yield Finding(name, "fault", message, "remove `hooks = false` there", file=path)
         for trigger, handler in ours:
@@ -76,7 +77,7 @@ def approval_hash(handler: Handler) -> str:
     }
     if "statusMessage" in given:
         hook["statusMessage"] = given["statusMessage"]
-    identity: dict[str, Any] = {"event_name": _snake(handler.event), "hooks": [hook]}
+    identity: dict[str, Any] = {"event_name": snake_case(handler.event), "hooks": [hook]}
     if handler.group.get("matcher") is not None:
         identity["matcher"] = handler.group["matcher"]
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
@@ -102,13 +103,13 @@ def _shifted(
 
 
 def _record(config_file: ConfigFile, handler: Handler, settings: dict[str, Any]) -> dict[str, Any]:
-    position = f"{_snake(handler.event)}:{handler.group_path[-1]}:{handler.path[-1]}"
+    position = f"{snake_case(handler.event)}:{handler.group_path[-1]}:{handler.path[-1]}"
     for path in (
         config_file.path,
         Path(os.path.realpath(config_file.path.parent)) / config_file.path.name,
         Path(os.path.realpath(config_file.path)),
     ):
-        record = _get(settings, "hooks", "state", f"{path}:{position}")
+        record = value_at(settings, ("hooks", "state", f"{path}:{position}"))
         if isinstance(record, dict):
             return record
     return {}
@@ -118,25 +119,11 @@ def _is_trusted(project: Path, settings: dict[str, Any]) -> bool:
     """Codex asks about the folder itself or about its repository's top."""
     upwards = (project, *project.parents)
     top = next((folder for folder in upwards if os.path.exists(folder / ".git")), project)
-    projects = _get(settings, "projects")
-    if not isinstance(projects, dict):
-        return False
+    projects = table_at(settings, "projects")
     # As paths, since on Windows Codex writes these keys in lower case.
     keys = [key for key in projects if Path(key) in (project, top)]
-    return any(_get(projects, key, "trust_level") == "trusted" for key in keys)
+    return any(value_at(projects, (key, "trust_level")) == "trusted" for key in keys)
 
 
 def _settings(path: Path, config_file: ConfigFile) -> dict[str, Any]:
     return parse_toml(read_bytes(path) or b"", config_file.machine.show(path))
-
-
-def _get(value: Any, *keys: str) -> Any:
-    for key in keys:
-        if not isinstance(value, dict):
-            return None
-        value = value.get(key)
-    return value
-
-
-def _snake(event: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()

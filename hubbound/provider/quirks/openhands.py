@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from hubbound.files.jsontext import Document
 from hubbound.provider.catalog import user_folder
 from hubbound.provider.config_file import ConfigFile, Share
+from hubbound.provider.events import snake_case
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import commands_in, events_path, handlers, readable_config
 from hubbound.provider.formats.quirk import Quirk
@@ -40,8 +41,8 @@ class OpenHands(Quirk):
         events = document.get(events_path(file))
         spelt = []
         for entry in wanted:
-            if isinstance(events, dict) and _snake(entry.event) in events:
-                entry = replace(entry, event=_snake(entry.event))
+            if isinstance(events, dict) and snake_case(entry.event) in events:
+                entry = replace(entry, event=snake_case(entry.event))
             spelt.append(entry)
         yield Share(file, spelt)
 
@@ -53,8 +54,8 @@ class OpenHands(Quirk):
             return
         flaws = []
         for event in events:
-            if event != _snake(event) and _snake(event) in events:
-                cause = f'{config_file.name} has both "{event}" and "{_snake(event)}"'
+            if event != snake_case(event) and snake_case(event) in events:
+                cause = f'{config_file.name} has both "{event}" and "{snake_case(event)}"'
                 flaws.append((cause, "merge the two"))
         for handler in handlers(after, events_path(config_file)):
             for key, (kind, pattern) in _LOOSE_TYPES.items():
@@ -94,7 +95,3 @@ class OpenHands(Quirk):
 def _users_file(config_file: ConfigFile) -> Path:
     adapter = config_file.adapter
     return user_folder(adapter, config_file.machine) / adapter.scopes["user"].file
-
-
-def _snake(event: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", event).lower()

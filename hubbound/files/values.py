@@ -1,0 +1,28 @@
+"""Look into parsed JSON or TOML, whatever shape its author gave it."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+
+def value_at(value: Any, path: Iterable[str | int]) -> Any:
+    """The value at a path, or None."""
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(key)
+        elif isinstance(value, list) and isinstance(key, int) and key < len(value):
+            value = value[key]
+        else:
+            return None
+    return value
+
+
+def table_at(value: Any, *keys: str) -> dict[str, Any]:
+    """The table under some keys. It is empty if there is none, or something else."""
+    found = value_at(value, keys)
+    return found if isinstance(found, dict) else {}
+
+
+def spelt(values: dict[str, Any]) -> str:
+    """Unlike the values themselves, this tells 1 from true, and finds nan equal to nan."""
+    return json.dumps(values, sort_keys=True, default=str)
