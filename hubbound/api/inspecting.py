@@ -20,8 +20,8 @@ from hubbound.registry.origin import Origin
 from hubbound.settings.file import team_settings
 from hubbound.source.fetch import Sources
 from hubbound.store.disabled import disabled_in, disabled_until
-from hubbound.store.receipt import Receipt, manifest_of
-from hubbound.store.snapshot import State
+from hubbound.store.receipt import manifest_of
+from hubbound.store.snapshot import State, first_holder
 from hubbound.store.store import Store
 
 
@@ -119,7 +119,8 @@ def show(
     try:
         found = Sources(machine, None, team).fetch(str(source), registry)
     except HubBoundError:
-        receipt = _installed_receipt(str(source), machine)
+        holder = first_holder(str(source), machine)
+        receipt = holder.receipts[str(source)] if holder else None
         if registry or receipt is None or Directory(machine).named(receipt.source.registry):
             raise
         environments = receipt.environments
@@ -131,13 +132,6 @@ def show(
         shown = Shown(found.artifact.manifest, found.digest, found.origin, found.signer, files, [])
     statuses = [status_of(a, scope, hook) for a in adapters for hook in shown.manifest.hooks]
     return msgspec.structs.replace(shown, statuses=statuses, packages=list(map(str, environments)))
-
-
-def _installed_receipt(name: str, machine: Machine) -> Receipt | None:
-    for store in Store.every(machine):
-        if receipt := State(store).receipts.get(name):
-            return receipt
-    return None
 
 
 def providers(names: Sequence[str] = (), *, machine: Machine | None = None) -> list[ProviderInfo]:

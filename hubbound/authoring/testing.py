@@ -21,7 +21,7 @@ from hubbound.provider.adapter import Adapter
 from hubbound.registry.origin import Origin
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched, fetched
-from hubbound.store.snapshot import State
+from hubbound.store.snapshot import State, first_holder
 from hubbound.store.store import Store
 
 
@@ -59,7 +59,7 @@ def run_on_providers(
         warnings.append(f"there are no cases in {CASES_FILE}, so one harmless event was tried")
         cases = [msgspec.convert({"trigger": trigger}, Case) for trigger in _triggers(manifest)]
     cases = _named(cases, manifest)
-    if case and not subject.is_installed and _installed(source, machine):
+    if case and not subject.is_installed and first_holder(source, machine):
         warnings.append(f"the folder was tried, not the installed {source} with its options")
     lacking = lacking_programs(subject.found.artifact, machine)
     warnings += [f"{manifest.name} {need}" for need in lacking]
@@ -130,7 +130,7 @@ def _named(cases: list[Case], manifest: Manifest) -> list[Case]:
 def _subject(source: str, machine: Machine) -> _Subject:
     """A folder comes before an installed artifact, which is tested as it is on disk."""
     folder = machine.path(source)
-    if not folder.is_dir() and (state := _installed(source, machine)):
+    if not folder.is_dir() and (state := first_holder(source, machine)):
         artifact = state.artifact(source)
         found = fetched(artifact, Origin("folder"))
         values = state.receipts[source].values
@@ -144,11 +144,3 @@ def _subject(source: str, machine: Machine) -> _Subject:
     if found.origin.kind == "folder":
         written = read_bytes(folder / CASES_FILE) or written
     return _Subject(found, written)
-
-
-def _installed(name: str, machine: Machine) -> State | None:
-    """The first store that holds an artifact."""
-    for state in map(State, Store.every(machine)):
-        if name in state.receipts:
-            return state
-    return None

@@ -127,7 +127,7 @@ class _Transaction:
 
     def _prepare(self, step: Step, before: os.stat_result | None, restore: bool = False) -> str:
         self.current = step.path
-        if step.shared and before and not restore and _is_read_only(step.path, before):
+        if step.shared and before and not restore and is_read_only(step.path, before):
             raise PermissionError(0, "it is read-only")
         if step.new is None:
             return ""
@@ -189,7 +189,7 @@ def _status(path: Path) -> os.stat_result | None:
     return found if stat.S_ISREG(found.st_mode) else None
 
 
-def _is_read_only(path: Path, status: os.stat_result) -> bool:
+def is_read_only(path: Path, status: os.stat_result) -> bool:
     """A rename would succeed anyway, and root may write anything: respect the user's intent."""
     return not (status.st_mode & 0o222 and os.access(path, os.W_OK))
 

@@ -88,9 +88,7 @@ def configure(store: Store, adapters: Adapters, name: str, wish: Wish, dry_run: 
 
 
 def _require_receipt(state: State, name: str) -> None:
-    if name in state.damaged:
-        message = f"the receipt of {name} is damaged: {state.damaged[name]}."
-        raise HubBoundError(message, "see `hubbound doctor` for the repair.")
+    state.refuse_damaged(name)
     if name not in state.receipts:
         message = f"{name} is not installed in {state.store.scope} scope."
         raise HubBoundError(message, f"run `hubbound sync{state.store.flag}` first.")

@@ -1,11 +1,10 @@
 """Keep a scope's settings file in step with what a command does to its store."""
 
-import os
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from hubbound.files.transaction import Step
+from hubbound.files.transaction import Step, is_read_only
 from hubbound.install.goals import Goal
 from hubbound.install.holders import Adapters, listed_providers
 from hubbound.settings.editing import Editor
@@ -26,7 +25,10 @@ def settings_steps(state: State, adapters: Adapters, goal: Goal, stays: bool) ->
         entries[name] = _entry(state, adapters, goal, name)
     changed = {name: entry for name, entry in entries.items() if entry != file.hooks.get(name)}
     is_only_listing = not goal.is_tuning and file.hooks.keys().isdisjoint(changed)
-    if (not changed and stays) or (is_only_listing and _is_read_only(state)):
+    if not changed and stays:
+        return []
+    # A read-only file, as a dotfiles manager may make it, need not list everything.
+    if is_only_listing and is_read_only(file.path, file.path.stat()):
         return []
     editor = Editor(file)
     for name, entry in changed.items():
@@ -76,9 +78,3 @@ def _entry(state: State, adapters: Adapters, goal: Goal, name: str) -> HookEntry
     if added and (listed or goal.names_providers):
         entry = replace(entry, providers=entry.providers + added)
     return entry
-
-
-def _is_read_only(state: State) -> bool:
-    """Such a file, as a dotfiles manager may make it, need not list everything."""
-    path = state.settings.path
-    return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))

@@ -111,9 +111,7 @@ def _fetch_all(state: State, adapters: Adapters, names: Collection[str]) -> _New
 
 
 def _current(state: State, name: str) -> Current:
-    if name in state.damaged:
-        message = f"the receipt of {name} is damaged: {state.damaged[name]}."
-        raise HubBoundError(message, "see `hubbound doctor` for the repair.")
+    state.refuse_damaged(name)
     receipt = state.receipts[name]
     flags = " ".join(f"-p {provider}" for provider in receipt.providers) + state.store.flag
     constraint = receipt.constraint

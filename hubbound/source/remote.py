@@ -26,9 +26,8 @@ def fetch_git(source: str, machine: Machine, base: Path | None) -> Fetched:
     return _from_git(parse_git(source, machine), machine, base)
 
 
-def checked_out(source: str, machine: Machine) -> Checkout:
+def checked_out(place: GitPlace, machine: Machine) -> Checkout:
     """The files of a git repository. They stay as long as the result does."""
-    place = parse_git(source, machine)
     deadline = Deadline(without_credentials(place.url), machine.listener.notify)
     checkout = Checkout(place, machine, deadline)
     checkout.fetch_source()
@@ -77,8 +76,7 @@ def _from_git(place: GitPlace, machine: Machine, base: Path | None) -> Fetched:
     origin = Origin("git", portable(url, base), ref=place.ref, subfolder=place.subfolder)
 
     def fetch() -> Fetched:
-        checkout = Checkout(place, machine, Deadline(url, machine.listener.notify))
-        checkout.fetch_source()
+        checkout = checked_out(place, machine)
         at_commit = replace(origin, commit=checkout.commit("HEAD"))
         label = place.subfolder or repository_name(url)
         found = fetch_folder(checkout.folder, label, at_commit, machine)

@@ -14,6 +14,7 @@ from hubbound.artifact.model import MAX_BYTES, Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import TEMPORARY_SUFFIX, shows_link
 from hubbound.files.text import read_bytes, sha256
+from hubbound.machine import Machine
 from hubbound.runtime.contract import RECEIPT, ROUTES
 from hubbound.runtime.routes import merge_sides
 from hubbound.source.fetch import Sources
@@ -148,6 +149,12 @@ class State:
                 return None
         return Installed(receipt, files)
 
+    def refuse_damaged(self, name: str) -> None:
+        """Stop a command that needs a receipt which cannot be read."""
+        if name in self.damaged:
+            message = f"the receipt of {name} is damaged: {self.damaged[name]}."
+            raise HubBoundError(message, "see `hubbound doctor` for the repair.")
+
     def artifact(self, name: str) -> Artifact:
         """An installed artifact as it is on disk."""
         return self.artifact_of(self.receipts[name])
@@ -232,6 +239,14 @@ class State:
         return HubBoundError(
             f"{shown} is a link.", "HubBound follows no link in a store: remove it."
         )
+
+
+def first_holder(name: str, machine: Machine) -> State | None:
+    """The first store here that has an artifact's receipt."""
+    for state in map(State, Store.every(machine)):
+        if name in state.receipts:
+            return state
+    return None
 
 
 def _mode(path: str) -> int:

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -21,7 +20,7 @@ from hubbound.authoring.exporting.wiring import (
 from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.files.paths import is_link, why_unsafe
 from hubbound.files.text import indented_json, read_bytes, sha256
-from hubbound.files.transaction import Step, apply
+from hubbound.files.transaction import Step, apply, remove_empty
 from hubbound.install.outcome import ArtifactOutcome
 from hubbound.install.wishes import Wish
 from hubbound.machine import Machine
@@ -169,6 +168,4 @@ def _prune(output: Path, steps: list[Step]) -> None:
     """Remove the folders that the files of an earlier export have left empty."""
     for step in steps:
         if step.new is None:
-            for folder in step.path.relative_to(output).parents[:-1]:
-                with suppress(OSError):
-                    (output / folder).rmdir()
+            remove_empty(folder for folder in step.path.parents if output in folder.parents)

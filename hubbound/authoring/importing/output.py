@@ -33,9 +33,10 @@ def import_into(
     path = machine.path(as_path(source))
     finder = Finder(adapters, provider, machine)
     if is_git(source) and not os.path.isfile(path) and not os.path.isdir(path / ".git"):
+        from hubbound.registry.checkout import parse_git
         from hubbound.source.remote import checked_out, repository_name
 
-        checkout = checked_out(source, machine)
+        checkout = checked_out(parse_git(source, machine), machine)
         path = checkout.folder
         finder = Finder(adapters, provider, machine, checkout.root, repository_name(checkout.shown))
     configs = finder.configs_at(path)

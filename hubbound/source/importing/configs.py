@@ -13,8 +13,8 @@ from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
 from hubbound.provider.formats.handlers import Handler, handlers
-from hubbound.source.importing.plugins import Plugin, is_within, read_plugin
-from hubbound.source.importing.scripts import Roots
+from hubbound.source.importing.plugins import Plugin, read_plugin
+from hubbound.source.importing.scripts import Roots, is_inside
 from hubbound.source.plugin_marks import MANIFESTS, MARKETPLACE, is_plugin
 
 # Where people keep hooks besides the files that HubBound writes, within the agent's folder.
@@ -40,11 +40,10 @@ class Config(NamedTuple):
     plugin: Plugin | None = None
 
     def handlers(self) -> Iterator[Handler]:
-        """The events are under `hooks`, or else at the top."""
-        is_wrapped = isinstance(self.document.get(("hooks",)), dict)
+        """It has none if its hooks are one list, which `unread` reports."""
         if isinstance(self.document.get(("hooks",)), list):
             return iter(())
-        return handlers(self.document, ("hooks",) if is_wrapped else ())
+        return _handlers_in(self.document)
 
     def unread(self) -> Iterator[tuple[str, str]]:
         """The events that `handlers` passes over in whole or in part, each with the reason."""
@@ -193,7 +192,7 @@ class Finder:
 
     def _open(self, path: Path) -> Document:
         name = self.show(path)
-        if self.within and not is_within(path, self.within):
+        if self.within and not is_inside(path, [self.within]):
             raise HubBoundError(f"{name} links out of its folder.", "tell its author.")
         data = read_bytes(path) or b""
         if path.suffix == ".toml":
@@ -207,10 +206,15 @@ def _top(file: Path) -> str:
     return file.parts[0] if is_hidden_folder else ""
 
 
+def _handlers_in(document: Document) -> Iterator[Handler]:
+    """The events are under `hooks`, or else at the top."""
+    is_wrapped = isinstance(document.get(("hooks",)), dict)
+    return handlers(document, ("hooks",) if is_wrapped else ())
+
+
 def _by_content(document: Document) -> str:
     """The one agent that a config's words can be for, or nothing."""
-    is_wrapped = isinstance(document.get(("hooks",)), dict)
-    found = list(handlers(document, ("hooks",) if is_wrapped else ()))
+    found = list(_handlers_in(document))
     events = {handler.event for handler in found}
     keys = {key for handler in found for key in handler.value}
     if keys & {"bash", "timeoutSec"} or events & {"userPromptSubmitted", "agentStop"}:

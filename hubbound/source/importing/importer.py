@@ -38,11 +38,11 @@ class Importer:
 
     def __init__(self, configs: Iterable[Config], show: Callable[[Path], str]) -> None:
         self.show = show
-        self.left: list[Left] = []
         self._drafts: dict[object, Draft] = {}
         self._name_counts: Counter[str] = Counter()
         self._turns: Counter[tuple[str, str]] = Counter()
         passed_over = [each for config in configs for each in self._read(config)]
+        self.left = [left for _, left in passed_over]
         self.drafts = list(self._drafts.values())
         for draft in self.drafts:
             names = [script.path.name for entry in draft.entries for script in entry.scripts]
@@ -53,7 +53,6 @@ class Importer:
 
     def _read(self, config: Config) -> list[tuple[Config, Left]]:
         passed_over = [(config, Left(event, "", why)) for event, why in config.unread()]
-        self.left += [left for _, left in passed_over]
         for handler in config.handlers():
             written = written_command(handler.value, config.adapter.config.command_key)
             if is_any_launcher(written):
@@ -61,8 +60,7 @@ class Importer:
             try:
                 self._take(handler, config)
             except Untranslatable as error:
-                self.left.append(Left(handler.event, written, str(error)))
-                passed_over.append((config, self.left[-1]))
+                passed_over.append((config, Left(handler.event, written, str(error))))
         return passed_over
 
     def _take(self, handler: Handler, config: Config) -> None:

@@ -66,10 +66,10 @@ def require_live_command(handler: Handler, config: Config) -> None:
         raise Untranslatable(f"it is a {native['type']} handler, not a command")
     if native.get(adapter.config.handler_off_key) is True:
         raise Untranslatable("it is switched off")
+    name = native.get("name") or native.get("command")
     for switch in adapter.off_switches:
         value = config.document.get(tuple(switch.key))
-        names = [native.get("name") or native.get("command")]
-        is_listed = switch.lists_handlers and isinstance(value, list) and names[0] in value
+        is_listed = switch.lists_handlers and isinstance(value, list) and name in value
         if is_listed or (value is switch.value and not switch.is_path):
             raise Untranslatable(f"it is switched off by {'.'.join(switch.key)}")
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, read_bytes
+from hubbound.source.importing.scripts import is_inside
 from hubbound.source.plugin_marks import MANIFESTS, USUAL_HOOKS
 
 _MORE_HOOKS = {"copilot": ("hooks.json", "com.github.copilot/hooks/hooks.json")}
@@ -79,7 +80,7 @@ class Plugin(NamedTuple):
         hint = "correct its manifest, or tell its author."
         if "\0" in name or not os.path.isfile(path):
             raise HubBoundError(f"the plugin {self.name} names {name}, which is missing.", hint)
-        if not is_within(path, self.root):
+        if not is_inside(path, [self.root]):
             raise HubBoundError(f"the plugin {self.name} names {name}, which is outside it.", hint)
         return path
 
@@ -92,11 +93,6 @@ class Plugin(NamedTuple):
         ]
 
 
-def is_within(path: Path, folder: Path) -> bool:
-    """Whether a path stays in a folder, even through links."""
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
-
-
 def read_plugin(root: Path, provider: str = "", label: str = "") -> Plugin:
     """By the manifest of `provider` if it has one, or else by the first that it has."""
     label = label or root.name
@@ -105,7 +101,7 @@ def read_plugin(root: Path, provider: str = "", label: str = "") -> Plugin:
         return Plugin(root, "claude", {}, label)
     agent, name = next((each for each in found if each[0] == provider), found[0])
     shown = f"{label}/{name}"
-    if not is_within(root / name, root):
+    if not is_inside(root / name, [root]):
         raise HubBoundError(f"{shown} links out of the plugin.", "replace it with the file itself.")
     values = Document(decode(read_bytes(root / name) or b"", shown), shown).value
     if not isinstance(values, dict):
