@@ -93,13 +93,14 @@ def _now(seconds: float | None = None) -> str:
 
 def _codex(payload: Json, event: Json) -> Json:
     if payload.get("tool_name") == "apply_patch":
-        payload["tool_input"] = {"command": _patch(payload["tool_input"])}
+        payload["tool_input"] = {"command": as_patch(payload["tool_input"])}
     if "tool_output" in event:
         payload["tool_response"] = event["tool_output"]
     return payload
 
 
-def _patch(arguments: Json) -> str:
+def as_patch(arguments: Json) -> str:
+    """A write or an edit, as the text that Codex's apply_patch takes."""
     path = arguments.get("file_path", "")
     lines = [f"*** Add File: {path}"]
     if "old_string" in arguments:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from hubbound.provider.adapter import Adapter, Tool
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.registration import Registration
+from hubbound.runtime.exact_payloads import as_patch
 from hubbound.simulate.shells import run_entry
 
 Json = dict[str, Any]
@@ -57,16 +58,7 @@ def native_payload(adapter: Adapter, event_name: str, fields: Json, project: Pat
 def _native_input(tool: Tool, arguments: Json) -> Json:
     if not tool.patch:
         return {tool.fields.get(name, name): value for name, value in arguments.items()}
-    path = arguments.get("file_path", "")
-    lines = [f"*** Add File: {path}"]
-    if "old_string" in arguments:
-        lines = [f"*** Update File: {path}", "@@"]
-    lines += [f"-{line}" for line in arguments.get("old_string", "").splitlines()]
-    lines += [
-        f"+{line}"
-        for line in str(arguments.get("new_string", arguments.get("content", ""))).splitlines()
-    ]
-    return {"command": "\n".join(["*** Begin Patch", *lines, "*** End Patch", ""])}
+    return {"command": as_patch(arguments)}
 
 
 def _with(holder: Any, keys: list[str], value: object) -> Any:
