@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from guardlib.calls import Call
 
 _SHORT = {"C": "-C", "p": "--provider", "s": "--scope", "r": "--registry", "o": "--output"}
+# The short options without a value, which may stand before one of those in a cluster.
+_SWITCHES = "vy"
 _VALUED = {*_SHORT.values(), "--set", "--unset", "--mode", "--for", "--signer", "--destdir"}
 _GUARDS = ("block-dangerous-commands", "protect-paths")
 # The built-in artifacts that guard nothing. Any other artifact may.
@@ -47,7 +49,7 @@ def _parsed(args: list[str]) -> tuple[dict[str, list[str]], list[str]]:
             is_next = name in _VALUED and not equals
             options.setdefault(name, []).append(next(words, "") if is_next else value)
         elif word.startswith("-"):
-            letters = word[1:].lstrip("y")
+            letters = word[1:].lstrip(_SWITCHES)
             name = _SHORT.get(letters[:1], f"-{letters}")
             is_next = name in _VALUED and not letters[1:]
             options.setdefault(name, []).append(next(words, "") if is_next else letters[1:])
@@ -70,7 +72,8 @@ def _may_replace_a_guard(call: Call, source: str, options: dict[str, list[str]])
     """Installing a name again replaces it, and only a plain name or a folder tells its name."""
     if source in _NO_GUARDS and not exists(path_of(call, source), call.site):
         return False
-    is_elsewhere = "-C" in options or {"user", "system"} & set(options.get("--scope", []))
+    scopes = {scope.casefold() for scope in options.get("--scope", [])}
+    is_elsewhere = "-C" in options or {"user", "system"} & scopes
     if is_elsewhere or "--force" in options:
         return True  # only this project's stores are looked into
     name = source

@@ -5,8 +5,10 @@ import json
 import subprocess
 import sys
 
+import click
 import pytest
 
+from hubbound.cli.root import hubbound
 from tests.artifacts.guards import shell_rules
 from tests.world import REPO, shell_call
 
@@ -108,3 +110,24 @@ def test_a_plain_command_loads_no_costly_module(world, script):
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "guardlib.sh" in loaded and not loaded & {"os", "re", "json", "typing", "fnmatch"}
+
+
+def short_switches():
+    context = click.Context(hubbound)
+    names = ("install", "uninstall", "config", "disable")
+    commands = [hubbound, *(hubbound.get_command(context, name) for name in names)]
+    options = [each for command in commands for each in command.params]
+    flags = {flag for each in options if getattr(each, "is_flag", False) for flag in each.opts}
+    return sorted(flag[1] for flag in flags if len(flag) == 2)
+
+
+@pytest.mark.parametrize("letters", [*short_switches(), "".join(short_switches())])
+def test_a_cluster_of_the_real_short_switches_hides_no_weakening(world, letters):
+    for words in (f"-{letters}C . disable protect-paths", f"install -{letters}s user acme"):
+        assert shell_rules(f"hubbound {words}", world.project) == ["hooks.weaken"], words
+    assert shell_rules(f"hubbound install -{letters}p bob git-context", world.project) == []
+
+
+@pytest.mark.parametrize("scope", ["--scope User", "--scope=SYSTEM", "-sUser"])
+def test_an_install_into_another_scope_is_refused_in_any_case(world, scope):
+    assert shell_rules(f"hubbound install acme {scope}", world.project) == ["hooks.weaken"]
