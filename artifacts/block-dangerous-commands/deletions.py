@@ -147,9 +147,12 @@ def _mirrored(call: Call) -> list[str]:
 
 def _changed_throughout(call: Call) -> list[str]:
     if call.program in ("chmod", "chown", "chgrp", "setfacl", "chattr"):
-        words = call.operands("-m -x" if call.program == "setfacl" else "")
-        is_mode_first = call.program != "setfacl" and len(words) > 1
-        return _folders(words[1:] if is_mode_first else words, call.has("-R", "--recursive"))
+        words = call.operands()
+        if call.program == "setfacl":
+            words = call.operands("-m -x")
+        elif len(words) > 1:  # the first is the mode or the owner
+            words = words[1:]
+        return _folders(words, call.has("-R", "--recursive"))
     if call.program == "icacls" and call.has_switch("/t"):
         is_change = any(
             w.lower().startswith(("/gr", "/de", "/re", "/se", "/in")) for w in call.args
@@ -173,7 +176,9 @@ def _target(call: Call, word: str) -> tuple[str, Site]:
     if follows_link:
         return real(path, site), site
     folder, name = posixpath.split(path)
-    return posixpath.join(real(folder, site), name) if name and folder else path, site
+    if name and folder:
+        path = posixpath.join(real(folder, site), name)
+    return path, site
 
 
 def _on_host(path: str, site: Site) -> tuple[str, Site]:

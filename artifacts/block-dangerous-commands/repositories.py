@@ -146,8 +146,12 @@ def _has_real_remote(call: Call, earlier: list[Call]) -> bool:
     words = read_start(posixpath.join(common, "config"), call.site).split()
     words = [word for before, word in zip(words, words[2:]) if before in ("url", "pushurl")]
     for other in [*earlier, call]:
-        if other.program in ("git", "gh") and {"clone", "remote", "push"} & set(other.args[:2]):
-            words += other.args if other.program == "git" else ["https://"]
+        if not {"clone", "remote", "push"} & set(other.args[:2]):
+            continue
+        if other.program == "gh":
+            return True
+        if other.program == "git":
+            words += other.args
     return any(_is_address(word) for word in words)
 
 

@@ -81,7 +81,8 @@ class Limits:
         if copy and not copy.startswith("/dev/"):
             copies.add(path_of(call, copy))
         elif outcome := fate(call.stage, calls):
-            yield "secret.send" if outcome == SENT else "secret.read", paths[0]
+            rule_id = "secret.send" if outcome == SENT else "secret.read"
+            yield rule_id, paths[0]
 
     def _changes(self, call: Call) -> Iterator[Finding]:
         if self.site.kind != "local":
@@ -136,7 +137,10 @@ class Limits:
         return fits_any(path.lower(), _SYSTEM_FILES) or fits_any(in_home, _START_UP_FILES)
 
     def _by_teams_globs(self, path: str, is_written: bool) -> Iterator[str]:
-        for option in ("deny", "read_only") if is_written else ("deny",):
+        options = ["deny"]
+        if is_written:
+            options.append("read_only")
+        for option in options:
             if not self.options.get(option):
                 continue
             from globs import Globs

@@ -52,8 +52,10 @@ def shown(call: Call) -> list[str]:
     """The files whose content a call prints, or packs or copies."""
     program = call.program
     files = call.stage.reads if program in VIEWERS or program in FILTERS else []
+    if program in ("tee", "tr"):
+        return files
     if program in VIEWERS:
-        return files + ([] if program in ("tee", "tr") else call.operands("-Exclude"))
+        return files + call.operands("-Exclude")
     if program == "xargs" and call is call.stage.calls[-1]:
         return call.stage.reads + call.values("-a")
     if program in FILTERS:
@@ -85,7 +87,8 @@ def sent(call: Call) -> list[str]:
     if program in ("gh", "glab") and operands[:2] in (["gist", "create"], ["snippet", "create"]):
         return call.stage.reads + call.operands("-d --desc -f --filename -t")[2:]
     if program == "gh" and operands[:1] in (["issue"], ["pr"], ["release"]):
-        return call.values("-F", "--body-file") + (operands[3:] if "upload" in operands else [])
+        uploads = operands[3:] if "upload" in operands else []
+        return call.values("-F", "--body-file") + uploads
     if program == "az" and "upload" in operands:
         return call.values("-f", "--file")
     if program == "git" and call.args[:1] == ["add"] and not call.has("-n", "--dry-run"):
@@ -112,7 +115,9 @@ def changed(call: Call) -> list[str]:
     files = [
         file for file in call.stage.writes if file.lower() not in ("/dev/null", "$null", "nul")
     ]
-    return files + ([] if call.is_dry_run else _changed_operands(call))
+    if call.is_dry_run:
+        return files
+    return files + _changed_operands(call)
 
 
 def named(call: Call) -> list[str]:
@@ -149,7 +154,8 @@ def _changed_operands(call: Call) -> list[str]:
     if program == "dd":
         return [word[3:] for word in call.args if word.startswith("of=")]
     if program in ("curl", "wget", "invoke-webrequest"):
-        return call.values("-O" if program == "wget" else "-o", "--output", "-OutFile")
+        short = "-O" if program == "wget" else "-o"
+        return call.values(short, "--output", "-OutFile")
     if program == "git" and call.args[:1] in (["rm"], ["mv"], ["checkout"], ["restore"]):
         is_only_staged = call.has("--cached", "--staged") and not call.has("--worktree")
         return [] if is_only_staged else call.operands("-b -B")[1:]
@@ -172,7 +178,9 @@ def _filtered(call: Call) -> list[str]:
     if call.program == "findstr":
         return [word for word in operands if not word.startswith("/")][1:]
     if call.program == "select-string":
-        return call.values("-Path") or operands[0 if call.has("-Pattern") else 1 :]
+        if not call.has("-Pattern"):
+            operands = operands[1:]
+        return call.values("-Path") or operands
     has_script = "-e" in call.args or "-f" in call.args or bool(call.values("--regexp"))
     files = operands if has_script and call.program not in ("jq", "yq") else operands[1:]
     globs = call.values("--include", "-g", "--glob")

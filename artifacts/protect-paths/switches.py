@@ -46,13 +46,16 @@ def _parsed(args: list[str]) -> tuple[dict[str, list[str]], list[str]]:
             operands += words
         elif word.startswith("--"):
             name, equals, value = word.partition("=")
-            is_next = name in _VALUED and not equals
-            options.setdefault(name, []).append(next(words, "") if is_next else value)
+            if name in _VALUED and not equals:
+                value = next(words, "")
+            options.setdefault(name, []).append(value)
         elif word.startswith("-"):
             letters = word[1:].lstrip(_SWITCHES)
             name = _SHORT.get(letters[:1], f"-{letters}")
-            is_next = name in _VALUED and not letters[1:]
-            options.setdefault(name, []).append(next(words, "") if is_next else letters[1:])
+            value = letters[1:]
+            if name in _VALUED and not value:
+                value = next(words, "")
+            options.setdefault(name, []).append(value)
         else:
             operands.append(word)
     return options, operands or [""]

@@ -40,7 +40,8 @@ def install(
     machine = machine or Machine.current()
     store = Store(machine, scope)
     adapters = load_adapters(machine, scope)
-    named = named_providers(adapters, providers, scope if strict else None)
+    needed_scope = scope if strict else None
+    named = named_providers(adapters, providers, needed_scope)
     if isinstance(sources, str | Path):
         sources = [sources]
     with nothing_changed():
@@ -48,6 +49,8 @@ def install(
         wish = wish_for(options, unset, mode)
         state.settings.check()
         found = fetch_sources(state, list(map(str, sources)), registry, named, wish)
-    in_use = [] if named else detected(state, adapters, found, scope if strict else None)
+    in_use = []
+    if not named:
+        in_use = detected(state, adapters, found, needed_scope)
     request = Request(named, in_use, wish, is_listed=True)
     return install_found(state, adapters, found, request, Flags(dry_run, strict, force, yes))

@@ -80,7 +80,9 @@ def _print_unconfirmed(findings: list[api.Diagnosis]) -> None:
 def _print_fired(hooks: list[api.Fired]) -> None:
     rows = []
     for hook in hooks:
-        name = f"{hook.name} ({hook.scope}{'' if hook.enabled else ', disabled'})"
+        name = f"{hook.name} ({hook.scope})"
+        if not hook.enabled:
+            name = f"{hook.name} ({hook.scope}, disabled)"
         fired = {provider: at for provider, at in hook.last_fired.items() if at}
         never = [provider for provider in hook.last_fired if provider not in fired]
         if is_verbose():

@@ -104,7 +104,10 @@ def _option(key: str, option: api.Option) -> str:
     facts: list[str] = [option.type]
     if option.choices:
         facts.append(" or ".join(map(shown_value, option.choices)))
-    facts.append("required" if option.default is None else f"default {shown_value(option.default)}")
+    if option.default is None:
+        facts.append("required")
+    else:
+        facts.append(f"default {shown_value(option.default)}")
     return f"{key} ({', '.join(facts)}) {option.description}".rstrip()
 
 

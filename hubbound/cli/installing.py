@@ -146,7 +146,8 @@ def sync(**flags: Any) -> int:
             done, planned = "mended", "would mend"
             if drift.kind == "policy":
                 done, planned = "applied", "would apply"
-            say(f"{planned if outcome.dry_run else done} {drift.path}: {drift.detail}")
+            verb = planned if outcome.dry_run else done
+            say(f"{verb} {drift.path}: {drift.detail}")
         for drift in outcome.drift:
             say(f"drift: {drift.path}: {drift.detail}", "red")
             say(f"  fix: {drift.fix}")

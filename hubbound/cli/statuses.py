@@ -66,9 +66,8 @@ def _skipped(statuses: Statuses) -> list[list[str]]:
         for status in own:
             if status.status == "skipped":
                 lack = status.reason.partition(" has no ")[2]
-                groups.setdefault(f"no {lack}" if lack else status.reason, []).append(
-                    (name, status)
-                )
+                reason = f"no {lack}" if lack else status.reason
+                groups.setdefault(reason, []).append((name, status))
     rows = []
     for reason, group in groups.items():
         providers = list(dict.fromkeys(status.provider for _, status in group))

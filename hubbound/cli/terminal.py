@@ -83,8 +83,9 @@ def width(error: bool = False) -> int:
     """The columns to keep within. A pipe has none unless COLUMNS says so, and gets whole lines."""
     if os.environ.get("COLUMNS", "").isdecimal():
         return int(os.environ["COLUMNS"])
+    stream = sys.stderr if error else sys.stdout
     try:
-        return os.get_terminal_size((sys.stderr if error else sys.stdout).fileno()).columns
+        return os.get_terminal_size(stream.fileno()).columns
     except (OSError, ValueError):
         return 0
 
@@ -93,7 +94,7 @@ def say(text: str = "", colour: str | None = None, error: bool = False) -> None:
     """Print a sentence, over several lines if it does not fit on one."""
     hanging = " " * (len(text) - len(text.lstrip(" ")) + 2)
     for line in wrapped(clean(text), width(error), hanging):
-        _emit(click.style(line, fg=colour) if colour else line, error)
+        _emit(_coloured(line, colour), error)
 
 
 def quote(text: str, indent: str = "    ") -> None:
@@ -134,8 +135,13 @@ def diff(text: str) -> None:
     if not text:
         return
     for line in text.split("\n"):
-        colour = _DIFF_COLOURS.get(line[:1])
-        _emit(click.style(clean(line), fg=colour) if colour else clean(line))
+        _emit(_coloured(clean(line), _DIFF_COLOURS.get(line[:1])))
+
+
+def _coloured(line: str, colour: str | None) -> str:
+    if not colour:
+        return line
+    return click.style(line, fg=colour)
 
 
 def report(result: T, render: Callable[[T], None], ok: bool = True) -> int:

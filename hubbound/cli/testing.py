@@ -95,9 +95,12 @@ def _remarks(tested: api.Tested) -> None:
             alike.setdefault((result.result, _detail(result)), []).append(result)
     printed = {""}
     for (word, detail), results in sorted(alike.items()):
+        where = _where(results, tested)
         if word == "failed":
-            detail = f"{'; '.join(dict.fromkeys(result.case for result in results))}: {detail}"
-        say(f"{word}: {detail} ({_where(results, tested)})", "red" if word == "failed" else None)
+            cases = "; ".join(dict.fromkeys(result.case for result in results))
+            say(f"failed: {cases}: {detail} ({where})", "red")
+        else:
+            say(f"{word}: {detail} ({where})")
         for result in results:
             if result.printed not in printed and (len(printed) <= _MOST_PRINTED or is_verbose()):
                 printed.add(result.printed)

@@ -191,7 +191,9 @@ def _end_of_line(document: Document, position: int) -> int:
 
 
 def _line_break_before(text: str, line_start: int) -> int:
-    return line_start - (2 if text[line_start - 2] == "\r" else 1)
+    if text[line_start - 2] == "\r":
+        return line_start - 2
+    return line_start - 1
 
 
 def _is_line_end(document: Document, position: int) -> bool:

@@ -86,7 +86,8 @@ def _record_modes(plan: Plan) -> None:
     """However a mode comes to change: by `config`, by an install, or by `sync` after an edit."""
     for name, item in plan.goal.wanted.items():
         old, new = plan.state.receipts.get(name), item.receipt
-        if not plan.state.store.is_staged and new.mode != (old.mode if old else "enforce"):
+        old_mode = old.mode if old else "enforce"
+        if not plan.state.store.is_staged and new.mode != old_mode:
             from hubbound.store.changes_log import record_change
 
             record_change(plan.state.store, name, new.version, "mode", mode=new.mode)

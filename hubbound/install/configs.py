@@ -175,7 +175,10 @@ class _Planner:
         result = self.result
         if rewritten.loses_edits and not self.force:
             rewritten = replace(rewritten, data=data)
-            (result.edited if wanted else result.kept).append(str(file.path))
+            if wanted:
+                result.edited.append(str(file.path))
+            else:
+                result.kept.append(str(file.path))
         if rewritten.executable:
             self._programs.add(real)
         self._after[real] = rewritten.data

@@ -37,8 +37,8 @@ def _diff(path: str, step: Step) -> Iterator[str]:
     if step.old == step.new:
         yield f"# chmod 755 {path}"
         return
-    yield f"--- {'/dev/null' if step.old is None else path}"
-    yield f"+++ {'/dev/null' if step.new is None else path}"
+    yield "--- /dev/null" if step.old is None else f"--- {path}"
+    yield "+++ /dev/null" if step.new is None else f"+++ {path}"
     if b"\0" in (step.old or b"") or b"\0" in (step.new or b""):
         yield "# binary content differs"
         return

@@ -113,9 +113,9 @@ def install_notes(plan: Plan) -> list[str]:
     if store.checkout not in (None, store.machine.cwd.resolve()):
         notes.append(f"the project root is {store.checkout}")
         notes += [file.facts.note.rstrip(".") for file in plan.configs.registered]
-    for file in plan.configs.changed if store.is_managed else []:
+    for file in plan.configs.changed:
         pin = file.adapter.system and file.adapter.system.pin
-        if pin and not any(silencing(file)):
+        if store.is_managed and pin and not any(silencing(file)):
             notes.append(
                 f"{file.adapter.title} has {'.'.join(pin.key)} pinned, "
                 "which also wakes any hooks that a user has switched off"

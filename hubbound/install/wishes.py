@@ -47,8 +47,10 @@ def wish_for(options: Options, unset: str | Sequence[str], mode: Mode | None) ->
     keys = [unset] if isinstance(unset, str) else list(unset)
     if isinstance(options, Mapping):
         return Wish([Assignment(key, value) for key, value in options.items()], keys, mode)
+    if isinstance(options, str):
+        options = [options]
     assignments = []
-    for word in [options] if isinstance(options, str) else options:
+    for word in options:
         parts = re.fullmatch(r"([^=]+?)(\+?)=(.*)", word, re.DOTALL)
         if parts is None:
             hint = "write KEY=VALUE, or KEY+=VALUE to add to a list."

@@ -118,7 +118,8 @@ def _in_toml(
     if is_made and not text.strip():
         return None, []
     bom = lines.BOM if (data or b"").startswith(lines.BOM) else b""
-    return bom + text.encode(), [Mark(())] if is_made and is_wanted else []
+    marks = [Mark(())] if is_made and is_wanted else []
+    return bom + text.encode(), marks
 
 
 def _additions(pin: Pin, text: str) -> Iterator[str]:

@@ -93,8 +93,10 @@ def _extensions(program: str, user: Path, machine: Machine) -> Iterator[Enabled]
     for manifest in sorted(user.glob(f"extensions/*/{program}-extension.json")):
         name = manifest.parent.name
         overrides = table_at(rules, name).get("overrides")
+        if not isinstance(overrides, list):
+            overrides = []
         is_on = True
-        for rule in map(str, overrides) if isinstance(overrides, list) else ():
+        for rule in map(str, overrides):
             place = rule.removeprefix("!")
             if here == place or (place.endswith("*") and here.startswith(place[:-1])):
                 is_on = place == rule

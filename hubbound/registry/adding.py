@@ -42,7 +42,9 @@ def _for_teammates(location: str, typed: str, project: Path, machine: Machine) -
     is_relative = not (is_absolute(given) or given.startswith(("~", "file://")))
     if is_relative or Path(os.path.realpath(path)).is_relative_to(project):
         relative = way_to(path, project)
-        return prefix + (relative if relative.startswith(("../", "/")) else f"./{relative}")
+        if relative.startswith(("../", "/")):
+            return prefix + relative
+        return f"{prefix}./{relative}"
     if Path(path).is_relative_to(machine.home):
         return f"{prefix}~/{Path(path).relative_to(machine.home).as_posix()}"
     return location

@@ -159,7 +159,9 @@ def absolute(location: str, base: Path, machine: Machine) -> str:
         location = as_path(location)
     if not is_path(location):
         return location.rstrip("/")
-    return machine.path(location if location.startswith("~") else base / location).as_posix()
+    if location.startswith("~"):
+        return machine.path(location).as_posix()
+    return machine.path(base / location).as_posix()
 
 
 def is_same_place(one: str, other: str) -> bool:

@@ -61,7 +61,8 @@ class GitRegistry:
             if not files:
                 return False
             branch = self._branch(checkout)
-            self._commit(checkout, f"{'Publish' if archive else 'Update'} {name}", files)
+            verb = "Publish" if archive else "Update"
+            self._commit(checkout, f"{verb} {name}", files)
             pushed = self._push(checkout, branch)
             if pushed.returncode == 0:
                 if not base:

@@ -51,7 +51,8 @@ class Session:
         self.host = self.label.removeprefix("oci://").partition("/")[0]
         self.server = docker.server_of(self.host)
         is_local = is_loopback(parse(f"oci://{self.host}").host or "")
-        self.base = f"{'http' if is_local else 'https'}://{self.server}/v2/"
+        scheme = "http" if is_local else "https"
+        self.base = f"{scheme}://{self.server}/v2/"
         certificates = docker.certificates_for(self.host, machine)
         self.client = Client(self.label, machine.listener, certificates)
         self._credential = ""

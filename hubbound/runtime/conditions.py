@@ -7,7 +7,7 @@ import os
 from .dialects import DIALECTS
 from .exact_payloads import claudes_tool, other_name
 from .paths import absolute
-from .when import matches
+from .when import escaped, matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def accepts(hook: Json, subject: str) -> bool:
 
 def _wildcards_fit(pattern: str, text: str) -> bool:
     """Only `*` is special."""
-    return matches("".join(f"[{char}]" if char in "?[" else char for char in pattern), text)
+    return matches(escaped(pattern, "?["), text)
 
 
 def _any_text_fits(pattern: str, value: object) -> bool:

@@ -213,7 +213,8 @@ def _mcp_output(said: Said) -> str | None:
 
 def _keep_own_words(answer: Answer, said: Said, stdout: str) -> None:
     if said.status == 2 or (stdout and (said.status == 0 or (said.reply and not answer.error))):
-        answer.verbatim = (2 if said.status == 2 else 0, stdout, said.stderr)
+        status = 2 if said.status == 2 else 0
+        answer.verbatim = (status, stdout, said.stderr)
 
 
 def _is_spared(hook: Json, earlier: list[Json], answers: list[Answer]) -> bool:

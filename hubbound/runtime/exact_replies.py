@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .event import Json
 
 _INNER = "hookSpecificOutput."
-_WORDS = {"deny": "block", "allow": "approve", "ask": "ask"}
+_WORDS = {"block": "block", "deny": "block", "allow": "approve", "ask": "ask"}
 _TELLING = ("session_start", "prompt_submit")
 _CODEX_KEYS = {
     "continue",
@@ -163,9 +163,8 @@ def gemini(said: Said) -> Json:
     if not said.reply:
         said.require_success()
         return {"message": text}
-    decision = _word(said.at("decision"), "deny", "ask")
     reply = {
-        "decision": "block" if said.at("decision") == "block" else decision,
+        "decision": _word(said.at("decision"), "block", "deny", "ask"),
         "reason": said.at("reason"),
         "context": said.at(_INNER + "additionalContext"),
         "message": said.at("systemMessage"),
@@ -196,7 +195,7 @@ def copilot(said: Said) -> Json:
     if said.status != 2 or not said.reply:
         said.require_success()
     if said.trigger == "pre_action":
-        reply["decision"] = _word(said.at("permissionDecision"), *_WORDS)
+        reply["decision"] = _word(said.at("permissionDecision"), "deny", "allow", "ask")
         reply["updated_input"] = said.at("modifiedArgs")
     elif said.trigger == "permission_request":
         reply["decision"] = _word(said.at("behavior"), "allow", "deny")

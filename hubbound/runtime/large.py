@@ -30,9 +30,10 @@ def parse(raw: bytes) -> tuple[Any, Sources]:
 
     def value_at(start: int, depth: int) -> tuple[Any, int]:
         if depth and text.startswith('{"', start):
-            value, end = {}, start
-            while end == start or text[end] != "}":
-                key, end = scan(text, after("{" if end == start else ",", end))
+            value, end, mark = {}, start, "{"
+            while text[end] != "}":
+                key, end = scan(text, after(mark, end))
+                mark = ","
                 if not isinstance(key, str):
                     raise ValueError(end)
                 value[key], end = value_at(after(":", end), depth - 1)
@@ -57,6 +58,7 @@ def encode(value: object, sources: Sources, depth: int = 2) -> list[bytes | memo
         return [fastjson.dumps(value).encode()]
     pieces: list[bytes | memoryview] = []
     for key, item in value.items():
-        pieces.append(f"{', ' if pieces else '{'}{fastjson.dumps(key)}: ".encode())
+        mark = ", " if pieces else "{"
+        pieces.append(f"{mark}{fastjson.dumps(key)}: ".encode())
         pieces += encode(item, sources, depth - 1)
     return [*pieces, b"}"]

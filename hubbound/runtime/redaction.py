@@ -26,6 +26,7 @@ def worded(answer: Answer, event: Json, table: Json) -> Reply:
     # Agents ignore an empty replacement, and would show the original.
     text = answer.updated_output or "(no output)"
     told = "\n\n".join(filter(None, [answer.reason, answer.context]))
+    both = f"{text}\n\n{told}" if told else text
     reply: Json = {"systemMessage": answer.message}
     if way == "result":
         reply = {"modifiedResult": {"resultType": "success", "textResultForLlm": text}}
@@ -36,9 +37,9 @@ def worded(answer: Answer, event: Json, table: Json) -> Reply:
             native_event["name"], updatedToolOutput=response, additionalContext=told
         )
     elif way == "block":  # here and below, context beside the text would be dropped
-        reply.update(decision="block", reason=f"{text}\n\n{told}" if told else text)
+        reply.update(decision="block", reason=both)
     else:
-        reply.update({"continue": False, "stopReason": f"{text}\n\n{told}" if told else text})
+        reply.update({"continue": False, "stopReason": both})
     line = fastjson.dumps({key: value for key, value in reply.items() if value != ""})
     if way == "result":
         return with_progress((0, line, ""), answer.message)

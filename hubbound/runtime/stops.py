@@ -36,7 +36,7 @@ def within_rounds(state: str, store: str, event: Json, answers: list[Answer]) ->
         spent = blocks if active else []
     forget_old(f"{state}/stops", 1)
     for answer in spent:
-        rounds = "three" if answer.max_rounds == 3 else answer.max_rounds
+        rounds = "three" if answer.max_rounds == 3 else answer.max_rounds  # as 0.1.0 words it
         answer.notes += ["discarded", f"{rounds} in a row"]
     return [answer for answer in answers if answer not in spent]
 

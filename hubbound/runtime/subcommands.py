@@ -111,8 +111,10 @@ class _Reader:
             self._documents.append(found["end"])
         elif text == "\n":
             self._skip_documents()
+        elif kind == "opening" and text == '"':
+            return "text", self._quoted()
         elif kind == "opening":
-            return "text", self._quoted() if text == '"' else self._substituted(text)
+            return "text", self._substituted(text)
         elif kind == "expansion":
             return "text", UNKNOWN
         elif kind == "text":
@@ -133,8 +135,10 @@ class _Reader:
                 pieces.append(self._substituted(piece[0]))
             elif piece[0] == "$":
                 pieces.append(UNKNOWN)
+            elif piece[0].startswith("\\"):
+                pieces.append(piece[0][1:])
             else:
-                pieces.append(piece[0][1:] if piece[0][0] == "\\" else piece[0])
+                pieces.append(piece[0])
         raise ValueError("a quote is not closed")
 
     def _skip_documents(self) -> None:

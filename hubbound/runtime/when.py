@@ -51,10 +51,14 @@ def _forms_of(glob: str, project: str) -> set[str]:
         real = real_path(_joined(real_project, start))
         if real.startswith(f"{real_project}/"):
             real = project.rstrip("/") + real[len(real_project) :]
-        escaped = "".join(f"[{char}]" if char in "*?[" else char for char in real)
         if real != _joined(project, start):
-            forms.add("/".join([escaped, *parts[fixed:]]))
+            forms.add("/".join([escaped(real, "*?["), *parts[fixed:]]))
     return forms | {form.replace("**/", "") for form in forms}
+
+
+def escaped(text: str, wildcards: str) -> str:
+    """A glob in which these wildcards stand for themselves."""
+    return "".join(f"[{char}]" if char in wildcards else char for char in text)
 
 
 def _joined(project: str, path: str) -> str:
@@ -118,8 +122,10 @@ def _matches_with_classes(glob: str, text: str) -> bool:
             pieces[-1] += token
     position = 0
     for index, piece in enumerate(pieces):
-        expression = fnmatch.translate(piece)  # it ends with the two characters that anchor it
-        pattern = re.compile(expression if index == len(pieces) - 1 else expression[:-2])
+        expression = fnmatch.translate(piece)
+        if index < len(pieces) - 1:
+            expression = expression[:-2]  # the two characters that anchor it
+        pattern = re.compile(expression)
         found = pattern.search(text, position) if index else pattern.match(text)
         if found is None:
             return False

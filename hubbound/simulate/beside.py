@@ -32,7 +32,9 @@ def message_and_output(event: Event, stdout: str) -> tuple[str, str, str]:
         message = ""
     if "redact" not in event.can:
         output = ""
-    return stdout, message, output if isinstance(output, str) else json.dumps(output)
+    if not isinstance(output, str):
+        output = json.dumps(output)
+    return stdout, message, output
 
 
 def _parsed(text: str) -> dict[str, object]:

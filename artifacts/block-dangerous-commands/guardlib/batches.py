@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from .walk import Shell
 
 _XARGS_VALUED = "-I -J -n -P -L -d -a -E -s -j --max-args --max-procs --delimiter --jobs"
-_EXECUTING = ("-exec", "-execdir", "-ok", "-okdir", "-x", "-X", "--exec", "--exec-batch")
+_FIND_EXECUTING = ("-exec", "-execdir", "-ok", "-okdir")
+_FD_EXECUTING = ("-x", "-X", "--exec", "--exec-batch")
 MAX_ITEMS = 100
 
 
@@ -23,8 +24,9 @@ def enter_batch(shell: Shell, call: Call) -> None:
         return
     if "-delete" in call.args:
         shell.start(["rm", "--", *found(call)], call.stage)
+    executing = _FIND_EXECUTING if call.program == "find" else _FD_EXECUTING
     for at, word in enumerate(call.args):
-        if word in (_EXECUTING[:4] if call.program == "find" else _EXECUTING[4:]):
+        if word in executing:
             rest = call.args[at + 1 :]
             end = next((n for n, each in enumerate(rest) if each in (";", "+")), len(rest))
             _start(shell, call, rest[:end], "{}", found(call))
@@ -37,7 +39,7 @@ def _xargs(shell: Shell, call: Call) -> None:
     if ":::" in words:
         at = words.index(":::")
         words, items = words[:at], words[at + 1 :]
-    items = [piece for item in items for piece in ([item] if "*" in item else item.split())]
+    items = [piece for item in items for piece in _pieces(item)]
     placeholder = "{}"
     for option, value in zip(own, [*own[1:], ""]):
         if option.startswith(("-I", "-J")):
@@ -46,9 +48,17 @@ def _xargs(shell: Shell, call: Call) -> None:
         _start(shell, call, words, placeholder, items or [UNKNOWN])
 
 
+def _pieces(item: str) -> list[str]:
+    if "*" in item:
+        return [item]
+    return item.split()
+
+
 def _start(shell: Shell, call: Call, words: list[str], placeholder: str, items: list[str]) -> None:
     if not any(placeholder in word for word in words):
-        shell.start(words if call.program == "find" else words + items, call.stage)
+        if call.program != "find":
+            words = words + items
+        shell.start(words, call.stage)
         return
     for item in items[:MAX_ITEMS]:
         shell.start([word.replace(placeholder, item) for word in words], call.stage)

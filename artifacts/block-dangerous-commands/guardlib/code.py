@@ -107,8 +107,12 @@ def _on_variables(bare: str, strings: list[str], prints_result: bool) -> Iterato
     before = "^" if prints_result else _PRINTS + _WRAPPING
     for match in re.finditer(before + _VARIABLE, bare):
         name = strings[int(match[1])] if match[1] else match[2]
-        if not re.search(_ONLY_TESTED, match[3]):
-            yield ("echo", mark(name)) if name else ("printenv",)
+        if re.search(_ONLY_TESTED, match[3]):
+            continue
+        if name:
+            yield "echo", mark(name)
+        else:
+            yield ("printenv",)
     for number in re.findall(rf"{_PRINTS}\s*{_TEXT}", bare):
         for name in re.findall(_INTERPOLATED, strings[int(number)]):
             yield "echo", mark(name)
@@ -117,7 +121,9 @@ def _on_variables(bare: str, strings: list[str], prints_result: bool) -> Iterato
 def _started(bare: str, strings: list[str]) -> Iterator[tuple[str, ...]]:
     for match in re.finditer(_RUNS, bare):
         words = [strings[int(number)] for number in re.findall(_TEXT, match[1])]
-        yield tuple(words) if match[1].startswith("[") else ("eval", *words)
+        if not match[1].startswith("["):  # one text for a shell, and no list of arguments
+            words.insert(0, "eval")
+        yield tuple(words)
 
 
 def _path(expression: str, strings: list[str], home: str) -> str:
@@ -125,11 +131,12 @@ def _path(expression: str, strings: list[str], home: str) -> str:
     pieces = []
     expression = re.split(r"\)\.(?!joinpath|expanduser)", expression)[0] + ")"
     for match in re.finditer(rf"{_TEXT}|(home|homedir)\(\)|env\.(HOME)|cwd\(\)", expression):
-        if match[1]:
-            text = strings[int(match[1])]
-            pieces.append(home if text == "HOME" else re.sub(r"^~", lambda _: home, text))
+        if match[1] and strings[int(match[1])] != "HOME":
+            pieces.append(re.sub(r"^~", lambda _: home, strings[int(match[1])]))
+        elif match[1] or match[2] or match[3]:
+            pieces.append(home)
         else:
-            pieces.append(home if match[2] or match[3] else ".")
+            pieces.append(".")
     if "join(" in expression:
         pieces.append(mark(""))
     return "/".join(pieces)

@@ -35,7 +35,9 @@ def expand(shell: Shell, word: Word, stage: Stage) -> list[str]:
             shell.run(value, stage)
         elif kind == BARE and shell.dialect == "sh":
             choices = without_braces(value)
-            pieces.append([_with_home(shell, text) for text in choices] if at == 0 else choices)
+            if at == 0:
+                choices = [_with_home(shell, text) for text in choices]
+            pieces.append(choices)
         else:
             pieces.append([value])
     if shell.dialect == "sh" and len(word) == 1 and word[0][0] in (VARIABLE, SCRIPT):
@@ -98,7 +100,8 @@ def _variable_or(shell: Shell, name: str, fallback: list[str]) -> list[str]:
 def _captured(shell: Shell, script: list[Command]) -> list[str]:
     capture = Stage(None, None)
     # PowerShell's parentheses are no subshell, and a loop's variable is set inside them.
-    last = (shell if shell.dialect == "powershell" else shell.fork()).run(script, capture)
+    inner = shell if shell.dialect == "powershell" else shell.fork()
+    last = inner.run(script, capture)
     capture.capture = mark(str(len(shell.calls)))
     items = printed(last)
     if last and items and last.calls[-1].program == "echo":

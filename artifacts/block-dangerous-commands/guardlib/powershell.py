@@ -93,7 +93,10 @@ class _Parser(Reader):
         word: Word = []
         while self.peek() and self.peek() not in _WORD_ENDS:
             if self.take("'"):
-                word.append((QUOTED, self.take_through("'") + ("'" if self.sees("'") else "")))
+                text = self.take_through("'")
+                if self.sees("'"):  # two stand for one
+                    text += "'"
+                word.append((QUOTED, text))
             elif self.take('"'):
                 word += self._in_quotes('"')
             elif self.take("`"):

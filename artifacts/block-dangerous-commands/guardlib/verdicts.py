@@ -133,5 +133,6 @@ def _readable(subject: str) -> str:
     first, *marked = subject[:MAX_SUBJECT].split(OPEN)
     for piece in marked:
         name, _, rest = piece.partition(CLOSE)
-        first += (f"${name}" if name.isidentifier() else "...") + rest
+        shown = f"${name}" if name.isidentifier() else "..."
+        first += shown + rest
     return "".join(character if character.isprintable() else " " for character in first)

@@ -64,7 +64,10 @@ class _Parser(Reader):
     def _word(self) -> Word:
         word: Word = []
         is_quoted = False
-        while self.peek() and self.peek() not in ("\n" if is_quoted else _WORD_ENDS):
+        while self.peek():
+            ends = "\n" if is_quoted else _WORD_ENDS
+            if self.peek() in ends:
+                break
             if self.take('"'):
                 is_quoted = not is_quoted
                 word.append((QUOTED, ""))
@@ -81,7 +84,9 @@ class _Parser(Reader):
         self.take("~")
         name = self.take_name()
         if name and self.take("%"):
-            return [(VARIABLE, "PWD" if name.upper() == "CD" else name.upper())]
+            if name.upper() == "CD":
+                name = "PWD"
+            return [(VARIABLE, name.upper())]
         if len(name) == 1:  # a loop's
             return [(VARIABLE, name.upper())]
         self.at = start

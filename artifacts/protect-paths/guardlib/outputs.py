@@ -47,8 +47,9 @@ def printed(stage: Stage | None) -> list[str]:
     if program in _UNCHANGING or (program == "cat" and not call.operands()):
         return items_fed(stage)
     if program in _NARROWING:
-        is_all_but = program == "grep" and call.has("-v")
-        return [item if is_all_but else _narrowed(item) for item in items_fed(stage)]
+        if program == "grep" and call.has("-v"):  # all but a few
+            return items_fed(stage)
+        return [_narrowed(item) for item in items_fed(stage)]
     if program in ("find", "fd"):
         return found(call)
     if program in ("ls", "get-childitem"):
@@ -135,8 +136,9 @@ def _paths(call: Call) -> list[str]:
     if program in ("pwd", "get-location"):
         return [call.cwd]
     if program == "git" and call.args[:2] == ["rev-parse", "--show-toplevel"]:
-        is_inside = f"{call.cwd}/".startswith(f"{call.site.project}/")
-        return [call.site.project if is_inside else call.cwd]
+        if f"{call.cwd}/".startswith(f"{call.site.project}/"):
+            return [call.site.project]
+        return [call.cwd]
     if program == "git" and call.args == ["rev-parse", "--git-dir"]:
         return [".git"]
     if program == "git" and call.args in (["ls-files"], ["ls-files", "-z"]):

@@ -59,8 +59,10 @@ def usual_value(name: str, site: Site) -> str:
         return home_of(site)
     if name in ("USER", "USERNAME"):
         return posixpath.basename(home_of(site))
+    if name in _TEMPORARY_NAMES and site.is_windows:
+        return given or f"{home_of(site)}/AppData/Local/Temp"
     if name in _TEMPORARY_NAMES:
-        return given or (f"{home_of(site)}/AppData/Local/Temp" if site.is_windows else "/tmp")
+        return given or "/tmp"
     if name.endswith("_PROJECT_DIR") or name == "GITHUB_WORKSPACE":
         return site.project
     if name in _USUAL:
@@ -173,7 +175,9 @@ def _can_look(path: str, site: Site) -> bool:
 def _temporary_folders(site: Site) -> list[str]:
     named = [usual_value(name, site) for name in _TEMPORARY_NAMES]
     for glob in ["~/AppData/Local/Temp", *site.scratch]:
-        named.append(home_of(site) + glob[1:] if glob.startswith("~") else glob)
+        if glob.startswith("~"):
+            glob = home_of(site) + glob[1:]
+        named.append(glob)
     folders = [absolute(name.replace("**", "."), site.project, site, "cmd") for name in named]
     return [*_TEMPORARY, *(real(folder, site) for folder in folders if folder != "/")]
 

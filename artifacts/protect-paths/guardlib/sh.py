@@ -172,8 +172,10 @@ class _Parser(Reader):
         keeps_value = self.sees("}", "%/}")
         rest = self._word("}")
         self.take("}")
+        if "?" in operator:  # the rest is a message
+            rest = []
         if operator:
-            return [(FALLBACK, (name, [] if "?" in operator else rest))]
+            return [(FALLBACK, (name, rest))]
         word: Word = [(VARIABLE, name if keeps_value else "")]
         return word + [part for part in rest if part[0] == SCRIPT]
 

@@ -135,7 +135,10 @@ class Shell:
         self.run(body[:1], stage)
         values = self.variables.get(head[1], [])
         is_short = len(values) <= MAX_ROUNDS and len(self.calls) < MAX_ROUNDS**2
-        for round_values in [[value] for value in values] if is_short and values else [values]:
+        rounds = [values]
+        if is_short and values:
+            rounds = [[value] for value in values]
+        for round_values in rounds:
             self.variables[head[1]] = round_values
             self.run(body[1:], stage)
 
@@ -153,7 +156,10 @@ class Shell:
             for file in self._expand(word, stage):
                 if operator.endswith("&") and (file.isdigit() or file == "-"):
                     continue
-                (stage.writes if ">" in operator else stage.reads).append(file)
+                if ">" in operator:
+                    stage.writes.append(file)
+                else:
+                    stage.reads.append(file)
                 if operator.startswith((">", "1>", "&>")):
                     stage.output = file
 
@@ -163,7 +169,9 @@ class Shell:
             name, equals, value = word.partition("=")
             if not equals or not name.isidentifier():
                 break
-            assigned.setdefault(name.upper() if self.dialect == "cmd" else name, []).append(value)
+            if self.dialect == "cmd":
+                name = name.upper()
+            assigned.setdefault(name, []).append(value)
         return assigned
 
     def _builtin(self, call: Call) -> None:

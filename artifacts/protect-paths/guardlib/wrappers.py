@@ -105,7 +105,9 @@ def after_options(words: list[str], valued: str) -> list[str]:
     while at < len(words) and words[at].startswith("-"):
         if words[at] == "--":
             return words[at + 1 :]
-        at += 2 if words[at] in options else 1
+        if words[at] in options:  # its value follows
+            at += 1
+        at += 1
     return words[at:]
 
 
@@ -131,7 +133,9 @@ def _wrapped(shell: Shell, call: Call) -> list[str]:
         words = after_options(args, valued)
         if not words or words[0] not in actions.split():
             return []
-        words = after_options(words[2:] if words[0] == "tool" else words[1:], valued)
+        if words[0] == "tool":
+            words = words[1:]
+        words = after_options(words[1:], valued)
         return [word for at, word in enumerate(words) if (at, word) != (1, "--")]
     words = after_options(args, _PREFIXES.get(program, ""))
     own = args[: len(args) - len(words)]

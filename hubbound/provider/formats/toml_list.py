@@ -43,11 +43,14 @@ class TomlList(SharedFile):
             _refuse_taken_name(file, document, table)
             document.add(table)
         has_bom = (data or b"").startswith(BOM)
-        new: bytes | None = (BOM if has_bom else b"") + document.text.encode()
+        new: bytes | None = document.text.encode()
+        if has_bom:
+            new = BOM + document.text.encode()
         if is_made and not document.text.strip():
             new = None
         found = list(_findings(file, document, has_bom)) if wanted else []
-        return Rewritten(new, list(ours.values()), [Mark(())] if is_made else [], found, [])
+        marks = [Mark(())] if is_made else []
+        return Rewritten(new, list(ours.values()), marks, found, [])
 
 
 def _parse(file: ConfigFile, data: bytes | None) -> TomlEntries:

@@ -101,8 +101,9 @@ class YamlText:
 
     def remove_item(self, path: KeyPath, item: Node) -> None:
         """Remove an item of a list."""
-        for length in range(1, len(path) + 1):
-            self._block_at(path[:length], SequenceNode if length == len(path) else MappingNode)
+        for length in range(1, len(path)):
+            self._block_at(path[:length], MappingNode)
+        self._block_at(path, SequenceNode)
         dash = re.search(r"(?m)^[ \t]*-\s+\Z", self.text[: item.start_mark.index])
         self._demand_unshared(item, "HubBound's entry")
         if dash is None:

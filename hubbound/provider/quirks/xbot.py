@@ -103,9 +103,13 @@ class Xbot(Quirk):
 def _crowding(config_file: ConfigFile, own: Document, layers: list[Document]) -> Iterator[Finding]:
     """A finding is laid at this file's door if its own handlers are enough to cause it."""
     found = list(queue_findings(config_file, own, layers))
-    alone = {each.trigger for each in queue_findings(config_file, own, [own])} if found else set()
+    if not found:
+        return
+    alone = {each.trigger for each in queue_findings(config_file, own, [own])}
     for finding in found:
-        yield replace(finding, file=config_file.path) if finding.trigger in alone else finding
+        if finding.trigger in alone:
+            finding = replace(finding, file=config_file.path)
+        yield finding
 
 
 def _work_dir(config_file: ConfigFile) -> tuple[Path, bool]:

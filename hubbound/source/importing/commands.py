@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from hubbound.artifact.model import is_program
 from hubbound.artifact.secrets import kind_of_secret
 from hubbound.files.text import first_line
+from hubbound.files.values import table_at
 from hubbound.runtime.dialects import DIALECTS
 from hubbound.runtime.shebang import interpreter, language
 from hubbound.source.importing.configs import Config
@@ -74,7 +75,7 @@ def command_of(native: Mapping[str, Any], config: Config, remarks: Remarks) -> C
 
 
 def _variables(env: object, config: Config, remarks: Remarks) -> Iterator[tuple[str, str]]:
-    for name, value in env.items() if isinstance(env, dict) else ():
+    for name, value in table_at(env).items():
         text = value if isinstance(value, str) else json.dumps(value)
         if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in text:
             raise Untranslatable(f"no shell can set its variable {name}")

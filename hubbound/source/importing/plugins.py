@@ -68,7 +68,8 @@ class Plugin(NamedTuple):
         if self.provider == "claude" or not named:
             usual = [*_MORE_HOOKS.get(self.provider, ()), USUAL_HOOKS]
             sources += [self._inside(name) for name in usual if (self.root / name).is_file()][:1]
-        for item in named if isinstance(named, list) else [named]:
+        items = named if isinstance(named, list) else [named]
+        for item in items:
             if isinstance(item, str):
                 item = self._inside(item)
             if isinstance(item, Path | dict) and item not in sources:

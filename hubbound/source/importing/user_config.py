@@ -5,6 +5,7 @@ from typing import Any
 
 from hubbound.artifact.manifest import Option
 from hubbound.artifact.options import misfit
+from hubbound.files.values import table_at
 
 
 def variable_of(key: str) -> str:
@@ -16,7 +17,7 @@ def options_of(fields: object) -> tuple[dict[str, dict[str, Any]], list[str]]:
     """The options, and a note for each field that differs from the plugin's."""
     options = {}
     notes = []
-    for key, field in fields.items() if isinstance(fields, dict) else ():
+    for key, field in table_at(fields).items():
         if not isinstance(field, dict):
             continue
         elsewhere = f"set {variable_of(key)} in the agent's environment"
