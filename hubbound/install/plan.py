@@ -19,10 +19,9 @@ from hubbound.install.goals import Goal
 from hubbound.install.holders import Adapters
 from hubbound.install.runtime_changes import runtime_changes
 from hubbound.install.tables import table_changes
-from hubbound.runtime.contract import RECEIPT, ROUTES
+from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES
 from hubbound.store import created
 from hubbound.store.routes import (
-    FAIL_CLOSED,
     Route,
     encode_fail_closed,
     encode_routes,

@@ -1,4 +1,7 @@
-"""A hook's answer, and the answer that stands in for one that failed."""
+"""A hook's answer, and the answer that stands in for one that failed.
+
+Every failure becomes an answer here, and only here is it decided whether one blocks.
+"""
 
 from __future__ import annotations
 
@@ -48,8 +51,8 @@ class Answer:
         return "pass"
 
 
-def failed(hook: Json, error: str, output: str = "") -> Answer:
-    """An error, treated as the hook's `on_error` says. On a stop trigger the agent stops."""
+def failed(hook: Json, error: str, output: str = "", must_block: bool = False) -> Answer:
+    """An error, which blocks if it must or if `on_error` says so. On a stop trigger none does."""
     answer = Answer(hook["name"])
     answer.error = error
     # Node names its error at the start, and Python at the end.
@@ -57,7 +60,8 @@ def failed(hook: Json, error: str, output: str = "") -> Answer:
         output if len(output) <= 4000 else f"{output[:2000]}\n...\n{output[-2000:]}"
     )
     answer.folder = hook["folder"]
-    if hook.get("on_error") == "block" and hook["trigger"] not in STOP_TRIGGERS:
+    blocks = must_block or hook.get("on_error") == "block"
+    if blocks and hook["trigger"] not in STOP_TRIGGERS:
         answer.decision = "block"
         answer.reason = f"Blocked because the hook {hook['name']} {error}.\n{answer.error_output}"
         answer.reason = answer.reason.strip()
@@ -73,15 +77,25 @@ def is_masker(hook: Json) -> bool:
     return hook["trigger"] == "post_action" and "redact" in hook.get("needs", ())
 
 
-def unheard(hook: Json, error: str) -> Answer:
+def unjudged(hook: Json, error: str) -> Answer:
     """An error that is no fault of the hook's. A guard that cannot judge a call blocks it."""
-    if is_guard(hook):
-        hook = {**hook, "on_error": "block"}
-    return failed(hook, error)
+    return failed(hook, error, must_block=is_guard(hook))
+
+
+def not_run(hook: Json, error: Exception) -> Answer:
+    """The same for an exception in the dispatcher. The text of most could quote the input."""
+    cause = type(error).__name__
+    if isinstance(error, (MemoryError, ImportError)):
+        cause = "out of memory"
+    elif isinstance(error, OverflowError):
+        cause = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        cause = error.strerror
+    return unjudged(hook, f"could not be run ({cause})")
 
 
 def is_guard(hook: Json) -> bool:
-    """Whether a hook is there to block calls."""
+    """Whether a hook is there to block calls or prompts."""
     if "needs" in hook:
-        return hook["trigger"] in BEFORE_A_CALL and "block" in hook["needs"]
+        return hook["trigger"] in (*BEFORE_A_CALL, "prompt_submit") and "block" in hook["needs"]
     return hook["trigger"] == "pre_action" and not hook.get("background")

@@ -36,6 +36,7 @@ RECEIPT = "hubbound-receipt.json"
 # Only a system store has this file. Its second line is the PATH that its hooks get.
 MANAGED = "managed"
 ROUTES = "routes.json"
+FAIL_CLOSED = "fail-closed"
 LOG = "log.jsonl"
 PREVIOUS_LOG = "log.1.jsonl"
 # The folder that keeps the entries with these answers for long after the log has lost them.

@@ -1,7 +1,8 @@
 """What a script that was written for one agent expects of it, wherever the script runs.
 
 A store holds only the tables of the agents that it serves, so these facts travel with the
-dispatcher. Tools and their fields are keyed by Claude Code's names.
+dispatcher. The importer reads them too, and it alone needs the titles, timeouts, shells and turns.
+Tools and their fields are keyed by Claude Code's names.
 """
 
 from __future__ import annotations

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .answer import Answer, failed, is_masker, unheard
+from .answer import Answer, failed, is_masker, unjudged
 from .contract import MAY_HAVE_CRASHED
 
 TYPE_CHECKING = False
@@ -29,7 +29,7 @@ def read_answer(
         answer = _blocked(hook, process, event, stderr or said.reason or said.message or stdout)
         answer.rule = said.rule
     elif process.is_starved:
-        answer = unheard(hook, process.failure)
+        answer = unjudged(hook, process.failure)
     elif process.is_cut:
         answer = failed(hook, "printed more than 1 MB", stderr)
     elif process.status == 0 and not stdout:

@@ -29,7 +29,7 @@ def lookup(native: Json, place: str) -> Any:
     value: Any = native
     for key in place.split("."):
         if key == "{}":
-            value = _object_in(value)
+            value = fastjson.object_in(value)
         elif isinstance(value, dict):
             value = value.get(key)
         elif isinstance(value, list) and key.isdigit() and int(key) < len(value):
@@ -116,18 +116,9 @@ def tool_of(table: Json, name: str) -> Json:
 def native_input(table: Json, native: Json) -> Json:
     """A call's arguments as the provider spells them. Some send them as a string."""
     given = first(native, table["payload"]["tool_input"])
-    if (arguments := _object_in(given)) is not None:
+    if (arguments := fastjson.object_in(given)) is not None:
         return arguments
     return {"input": given} if isinstance(given, str) else {}
-
-
-def _object_in(value: object) -> Json | None:
-    if isinstance(value, str) and value.lstrip().startswith("{"):
-        try:
-            value = fastjson.loads(value)
-        except ValueError:
-            return None
-    return value if isinstance(value, dict) else None
 
 
 def patch_changes(arguments: Json) -> list[Change]:

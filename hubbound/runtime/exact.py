@@ -6,7 +6,7 @@ import os
 from time import monotonic
 
 from . import fastjson
-from .answer import Answer, failed, unheard
+from .answer import Answer, failed, unjudged
 from .conditions import applies
 from .dialects import DIALECTS, MCP_OUTPUT, UNLIMITED
 from .ending import completed
@@ -126,7 +126,7 @@ class ExactCall(Call):
         stderr = process.stderr.decode("utf-8", "replace").strip()
         is_home = is_at_home(hook, self.event)
         if process.is_starved:
-            answer = unheard(hook, process.failure)
+            answer = unjudged(hook, process.failure)
         elif process.status is None or (process.is_cut and process.status != 2):
             answer = failed(hook, process.failure or "printed more than 1 MB", stderr)
         else:
@@ -148,6 +148,7 @@ class ExactCall(Call):
     def _read(self, hook: Json, said: Said, shown: Json) -> Answer:
         protocol = hook["protocol"]
         is_home = is_at_home(hook, self.event)
+        reply: Json = {}
         try:
             is_silent = not said.status and not said.stdout
             if protocol == "cursor" and hook.get("on_error") == "block" and is_silent:
@@ -157,7 +158,7 @@ class ExactCall(Call):
                 reply["updated_output"] = _mcp_output(said)
             answer = from_reply(hook["name"], reply)
         except ValueError as error:
-            answer = failed(hook, str(error), said.stderr)
+            answer = failed(hook, str(error), said.stderr, reply.get("decision") == "block")
             if protocol == "claude" and is_home and said.status:  # as Claude Code would show it
                 answer.message = f"The hook {hook['name']} {error}. {said.stderr[:500]}".strip()
             return answer

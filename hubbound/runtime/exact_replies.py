@@ -9,6 +9,7 @@ from __future__ import annotations
 from .claude import output_text
 from .contract import STOP_TRIGGERS
 from .event import first, lookup
+from .fastjson import object_in
 from .reading import parse_reply, plain_text
 
 TYPE_CHECKING = False
@@ -40,7 +41,7 @@ class Said:
         self.status = status
         self.stdout = stdout
         self.stderr = stderr
-        self.reply = _object_in(stdout)
+        self.reply = _reply_in(stdout)
 
     def at(self, *places: str) -> Any:
         """The first value at some places of its JSON."""
@@ -57,11 +58,8 @@ class Said:
         plain_text(self.stdout)
 
 
-def _object_in(text: str) -> Json:
-    try:
-        return parse_reply(text) if text.startswith("{") else {}
-    except ValueError:
-        return {}
+def _reply_in(text: str) -> Json:
+    return object_in(text) or {}
 
 
 def _word(value: object, *known: str) -> str | None:
@@ -157,7 +155,7 @@ def qwen(said: Said) -> Json:
 def gemini(said: Said) -> Json:
     """JSON counts whatever the status is. Text blocks with any status but 0 and 1."""
     text = said.stdout or said.stderr
-    said.reply = _object_in(text)
+    said.reply = _reply_in(text)
     if not said.reply and text and said.status > 1:
         return _hiding(said, _block(text))
     if not said.reply:
@@ -176,15 +174,15 @@ def gemini(said: Said) -> Json:
 def copilot(said: Said) -> Json:
     """Everything is at the top, and before a call any failure blocks."""
     lines = said.stdout.split("\n")
-    notices = [line for line in lines if _object_in(line.strip()).get("type") == "progress"]
+    notices = [line for line in lines if _reply_in(line.strip()).get("type") == "progress"]
     said.stdout = "\n".join(line for line in lines if line not in notices).strip()
-    said.reply = _object_in(said.stdout)
+    said.reply = _reply_in(said.stdout)
     if said.event == "PreToolUse" and isinstance(said.at("hookSpecificOutput"), dict):
         said.reply.update(
             said.at("hookSpecificOutput"), modifiedArgs=said.at(_INNER + "updatedInput")
         )
     reply = {
-        "message": "\n".join(str(_object_in(line.strip()).get("message", "")) for line in notices),
+        "message": "\n".join(str(_reply_in(line.strip()).get("message", "")) for line in notices),
         "context": said.at("additionalContext"),
         "reason": said.at("permissionDecisionReason", "reason", "message"),
     }

@@ -47,6 +47,16 @@ def loads(text: str) -> Any:
         raise ValueError("nested too deeply") from None
 
 
+def object_in(value: object) -> dict[str, Any] | None:
+    """An object, which may be given as JSON text, or None for anything else."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        try:
+            value = loads(value)
+        except ValueError:
+            return None
+    return value if isinstance(value, dict) else None
+
+
 def dumps(value: object) -> str:
     """One line of ASCII JSON."""
     try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .answer import Answer, failed, is_guard, unheard
+from .answer import Answer, failed, is_guard, not_run, unjudged
 from .contract import DEFAULT_TIMEOUT
 from .ending import read_answer
 from .fastjson import dumps
@@ -36,13 +36,26 @@ class Call:
 
     def run(self, hooks: list[Json], deadline: float) -> list[Answer]:
         """Run those of `hooks` that match, side by side. Answers keep the hooks' order."""
-        # Copies, since an environment may change a hook's folder.
-        work = [(hook, self._jobs(hook, deadline)) for hook in map(dict, hooks)]
+        # An exception that comes of one hook must not cost the others their say.
+        work = []
+        for hook in map(dict, hooks):  # copies, since an environment may change a hook's folder
+            try:
+                work.append((hook, self._jobs(hook, deadline)))
+            except Exception as error:
+                work.append((hook, [not_run(hook, error)]))
         host.run_all([job for _, jobs in work for job in jobs if isinstance(job, Process)])
-        return [answer for hook, jobs in work for answer in self._answers(hook, jobs)]
+        answers = []
+        for hook, jobs in work:
+            try:
+                answers += self._answers(hook, jobs)
+            except Exception as error:
+                answers.append(not_run(hook, error))
+        return answers
 
     def _jobs(self, hook: Json, deadline: float) -> list[Process | Answer]:
         """The processes to run for a hook, or its answer if that is certain without any."""
+        if "is_damaged" in hook:
+            return [failed(hook, "has a damaged receipt; run 'hubbound doctor'")]
         if not wants_tool(hook, self.event, self.table):
             return []
         fails_closed = hook.get("on_error") == "block" and "exact" not in hook
@@ -71,6 +84,7 @@ class Call:
         processes = [Process([*runner, path], env, stdin, timeout, deadline) for stdin in inputs]
         if hook["entrypoint"] in hook.get("bare", ()) and not hook.get("background"):
             for process in processes:
+                process.may_fork = True
                 process.bytecode = "" if "managed" in hook else f"{self.state}/bytecode"
         return list(processes)
 
@@ -91,6 +105,11 @@ class Call:
 
     def _answers(self, hook: Json, jobs: list[Process | Answer]) -> list[Answer]:
         answers = [job if isinstance(job, Answer) else self._answer(hook, job) for job in jobs]
+        if answers and is_guard(hook) and all(answer.decision != "block" for answer in answers):
+            # Otherwise padding a command would hide it from the guard.
+            for name in self.unset:
+                if is_read_by(hook, name):
+                    return [unjudged(hook, _UNHOLDABLE.format(name))]
         approvals = [answer for answer in answers if answer.decision == "approve"]
         if approvals and (doubt := self._doubt_about_approving(hook, len(approvals))):
             for answer in approvals:
@@ -104,13 +123,7 @@ class Call:
 
             trigger = hook["trigger"]
             return read_answer(hook, process, self.event, lambda s: claude.read_reply(s, trigger))
-        answer = read_answer(hook, process, self.event)
-        if answer.decision != "block" and is_guard(hook):
-            # Otherwise padding a command would hide it from the guard.
-            for name in self.unset:
-                if is_read_by(hook, name):
-                    return unheard(hook, _UNHOLDABLE.format(name))
-        return answer
+        return read_answer(hook, process, self.event)
 
     def _doubt_about_approving(self, hook: Json, approvals: int) -> str:
         """A call is approved as a whole, so a hook must have understood all of it."""

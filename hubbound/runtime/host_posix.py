@@ -9,6 +9,7 @@ import sys
 from time import monotonic
 
 from .files import open_private
+from .process import UNFIT_VALUE
 from .shebang import first_line, interpreter
 
 assert sys.platform != "win32"
@@ -113,6 +114,8 @@ def _start_more(waiting: list[Process], running: list[_Child]) -> None:
         process = waiting.pop()
         try:
             running.append(_Child(process))
+        except ValueError:
+            process.failure = UNFIT_VALUE
         except OSError as error:
             if _is_shortage(error) and running:
                 waiting.append(process)
@@ -156,7 +159,7 @@ class _Child:
                 pipes += os.pipe()
             its_in, self.input_pipe, out, its_out, err, its_err = pipes
             self.pid = _spawn(process, (its_in, its_out, its_err))
-        except OSError:
+        except (OSError, ValueError):
             _close(*pipes)
             raise
         _close(its_in, its_out, its_err)
@@ -237,7 +240,7 @@ def _fork(process: Process, ends: tuple[int, int, int]) -> int:
     pid = os.fork()
     if not pid:
         _become_a_hook(ends, process.folder)
-        run_script(process.argv[0], process.env, process.bytecode or "")
+        run_script(process.argv[0], process.env, process.bytecode)
     try:  # it does the same, but may have to be ended before it has
         os.setpgid(pid, pid)
     except OSError:
@@ -262,7 +265,7 @@ def _become_a_hook(ends: tuple[int, int, int], folder: str) -> None:
 
 
 def _spawn(process: Process, ends: tuple[int, int, int]) -> int:
-    if process.bytecode is not None:
+    if process.may_fork:
         return _fork(process, ends)
     actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(ends)]
 

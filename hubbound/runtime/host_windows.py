@@ -11,6 +11,7 @@ import sys
 from threading import Thread
 from time import monotonic
 
+from .process import UNFIT_VALUE
 from .windows_programs import command_for, without_colours
 
 assert sys.platform == "win32"
@@ -105,6 +106,8 @@ def _start(process: Process, running: list[_Child]) -> None:
         return
     try:
         running.append(_Child(process))
+    except ValueError:
+        process.failure = UNFIT_VALUE
     except LookupError as error:
         process.failure = f"needs {error}, which is not installed"
     except OSError as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from . import fastjson, log
-from .answer import Answer, failed, unheard
+from .answer import Answer, failed, not_run
 from .clock import deadline_for
 from .contract import MANAGED, PROBE
 from .event import agent_folder, neutral_event, shows
@@ -66,14 +66,15 @@ class Dispatcher:
         #: Another provider whose agent is running this one's entry.
         self.guest = ""
         self.event: Json = {"provider": provider, "trigger": trigger}
+        self.hooks: list[Json] = []
         self.answers: list[Answer] = []
         self.trail: Trail | None = None
 
     def reply(self) -> Reply:
         """Run the event's hooks and word their answer."""
-        hooks = self._hooks()
+        self.hooks = self._hooks()
         path = f"{self.store}/providers/{self.provider}.json"
-        if not hooks and not os.path.exists(path):
+        if not self.hooks and not os.path.exists(path):
             return 0, "", ""
         self.table = read_json(path)
         if self.is_managed:
@@ -85,37 +86,44 @@ class Dispatcher:
             return 0, "", ""
         try:
             native, sources = read_payload()
-            if PROBE in native:
-                names = [hook["name"] for hook in hooks]
-                return 0, fastjson.dumps({"store": self.real_store, "hooks": names}), ""
-            for sign in self.table["borrowed"]:
-                if shows(native, sign):
-                    return 0, sign["reply"], ""
-            for guest, sign in self.table.get("guests", {}).items():
-                if shows(native, sign):
-                    self.guest = guest
-                    hooks = self._hooks()
-            for sign in self.table["events"][self.trigger]["ignore"]:
-                if shows(native, sign):
-                    hooks = self._for_false_firings(hooks)
-                    if not hooks:
-                        return 0, sign["reply"], ""
+            if reply := self._reply_without_hooks(native):
+                return reply
             self.event = self._event(native)
             if self._is_echo():
-                hooks = self._for_false_firings(hooks)
-            call = _call_for(hooks, self.event, sources, self.table, self.state, self.start)
-            self.answers = self._run(hooks, call)
+                self.hooks = self._for_false_firings()
+            call = _call_for(self.hooks, self.event, sources, self.table, self.state, self.start)
+            self.answers = self._run(self.hooks, call)
         except (ValueError, RecursionError) as error:
             problem = f"got an event that cannot be read ({error})"
-            self.answers = [failed(hook, problem) for hook in _awaited(hooks)]
-        except (MemoryError, OSError, ImportError) as error:
-            problem = f"could not be run ({getattr(error, 'strerror', None) or 'out of memory'})"
-            self.answers = [unheard(hook, problem) for hook in _awaited(hooks)]
-        if any("mode" in hook for hook in hooks):
+            self.answers = [failed(hook, problem) for hook in _awaited(self.hooks)]
+        except (MemoryError, OSError, ImportError, OverflowError) as error:
+            self.answers = [not_run(hook, error) for hook in _awaited(self.hooks)]
+        if any("mode" in hook for hook in self.hooks):
             from .modes import acted_on
 
-            return self._word(acted_on(self.answers, hooks, self.trigger))
+            return self._word(acted_on(self.answers, self.hooks, self.trigger))
         return self._word(self.answers)
+
+    def _reply_without_hooks(self, native: Json) -> Reply | None:
+        """The reply if the table's signs show that no hook is to run. They may also drop some."""
+        if PROBE in native:
+            names = [hook["name"] for hook in self.hooks]
+            return 0, fastjson.dumps({"store": self.real_store, "hooks": names}), ""
+        # Another agent has read this one's config, and has an entry of its own.
+        for sign in self.table["borrowed"]:
+            if shows(native, sign):
+                return 0, sign["reply"], ""
+        for guest, sign in self.table.get("guests", {}).items():
+            if shows(native, sign):
+                self.guest = guest
+                self.hooks = self._hooks()
+        # The agent fires this event for something that the trigger does not mean.
+        for sign in self.table["events"][self.trigger]["ignore"]:
+            if shows(native, sign):
+                self.hooks = self._for_false_firings()
+                if not self.hooks:
+                    return 0, sign["reply"], ""
+        return None
 
     def _hooks(self) -> list[Json]:
         hooks = routed_hooks(self.store, self.provider, self.trigger)
@@ -127,11 +135,12 @@ class Dispatcher:
             hooks = [hook for hook in hooks if hook["name"] not in own]
         return [hook for hook in hooks if hook["name"] not in disabled]
 
-    def _for_false_firings(self, hooks: list[Json]) -> list[Json]:
+    def _for_false_firings(self) -> list[Json]:
         """A hook that was written for this agent has always seen them."""
         if self.provider == "claude":  # there they are a guest's
             return []
-        return [hook for hook in hooks if "exact" in hook and hook["protocol"] == self.provider]
+        exact = [hook for hook in self.hooks if "exact" in hook]
+        return [hook for hook in exact if hook["protocol"] == self.provider]
 
     def _event(self, native: Json) -> Json:
         cwd = agent_folder(self.table, native)
@@ -167,7 +176,7 @@ class Dispatcher:
         background = [hook for hook in hooks if hook.get("background")]
         if background:
             host.detach(
-                run_unheard,
+                run_in_background,
                 self.state,
                 self.real_store,
                 background,
@@ -199,7 +208,7 @@ class Dispatcher:
         return reply_for(merged, answers, self.event, self.table)
 
 
-def run_unheard(
+def run_in_background(
     state: str, store: str, hooks: list[Json], event: Json, table: Json, start: str
 ) -> None:
     """Run hooks in a process that has left the agent behind. Only the log learns how they end."""

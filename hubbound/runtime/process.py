@@ -12,6 +12,8 @@ MAX_OUTPUT = MB
 _MAX_DROPPED = 64 * MB
 # A hook may quote its input, and JSON spells one character with up to six.
 _QUOTING = 6
+#: The failure when the system refuses a value, such as one with a NUL, as a variable.
+UNFIT_VALUE = "could not start: a value of the event fits no variable"
 
 
 class Process:
@@ -27,8 +29,9 @@ class Process:
         self.deadline = deadline
         #: Where it starts, if not in the dispatcher's own folder.
         self.folder = ""
-        #: For a script that a copy of this Python may run: where its bytecode is kept, if anywhere.
-        self.bytecode: str | None = None
+        #: Whether a copy of this Python may run it, and where that keeps its bytecode, if anywhere.
+        self.may_fork = False
+        self.bytecode = ""
         self.stdout = bytearray()
         self.stderr = bytearray()
         #: None if it did not exit by itself. `failure` then says why.

@@ -35,23 +35,33 @@ _NOT_TO_MISS = ("decision", "updated_input", "updated_output")
 _OTHER_BLOCKS = (("block", True), ("continue", False), ("permission", "deny"), ("behavior", "deny"))
 
 
-class BrokenJson(ValueError):
-    """A reply that starts as JSON and does not parse."""
-
-
 def replied(hook: Json, stdout: str, stderr: str, read_reply: Callable[[str], Json]) -> Answer:
-    """The answer of a hook that exited with 0."""
+    """The answer of a hook that exited with 0. No other fault of its JSON undoes a block in it."""
     try:
-        return from_reply(hook["name"], read_reply(stdout))
+        answer = from_reply(hook["name"], read_reply(stdout))
     except ValueError as error:
-        problem = error
-    if isinstance(problem, BrokenJson):
-        import re
+        return failed(hook, str(error), stderr, must_block=_spells_a_block(stdout))
+    if answer.decision != "block" and _spells_a_block(stdout) and _repeats_a_key(stdout):
+        return failed(hook, "repeated a key in its JSON", stderr, must_block=True)
+    return answer
 
-        # A script that pastes the call into its JSON lets a quote in the call break its block.
-        if re.search(r'"decision"\s*:\s*"block"|"permissionDecision"\s*:\s*"deny"', stdout):
-            hook = {**hook, "on_error": "block"}
-    return failed(hook, str(problem), stderr)
+
+def _spells_a_block(stdout: str) -> bool:
+    """Judged by the text: if a script pastes the call into its JSON, the call can garble that."""
+    if not stdout.startswith("{") or ('"block"' not in stdout and '"deny"' not in stdout):
+        return False
+    import re
+
+    blocks = r'"decision"\s*:\s*"block"|"(?:permissionDecision|behavior)"\s*:\s*"deny"'
+    return re.search(blocks, stdout) is not None
+
+
+def _repeats_a_key(stdout: str) -> bool:
+    import json
+
+    objects: list[list[tuple[str, object]]] = []
+    json.loads(stdout, object_pairs_hook=objects.append)
+    return any(len(dict(pairs)) < len(pairs) for pairs in objects)
 
 
 def read_neutral(stdout: str) -> Json:
@@ -67,7 +77,8 @@ def read_neutral(stdout: str) -> Json:
 
             # A misspelt decision must not pass for no objection.
             for meant in get_close_matches(key.lower(), _NOT_TO_MISS, 1, 0.8):
-                raise ValueError(f"gave an unknown key that should be {meant}")
+                if meant not in reply:
+                    raise ValueError(f"gave an unknown key that should be {meant}")
         return reply
     return {"context": plain_text(stdout)}
 
@@ -77,7 +88,7 @@ def parse_reply(stdout: str) -> Json:
     try:
         reply: Json = fastjson.loads(stdout)
     except ValueError:
-        raise BrokenJson("printed broken JSON") from None
+        raise ValueError("printed broken JSON") from None
     return reply
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from . import fastjson
-from .contract import RECEIPT, ROUTES
+from .contract import FAIL_CLOSED, RECEIPT, ROUTES
 from .files import read_json, read_text
 
 TYPE_CHECKING = False
@@ -55,9 +55,23 @@ def _from_receipts(store: str, provider: str, trigger: str) -> list[Json]:
             for other in others:
                 ours["providers"] += other["providers"]
             hooks += _select({name: _route_of(ours)}, store, provider, trigger)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            continue  # a damaged receipt stops only its own artifact
+            if name in _failing_closed(store, provider, trigger):
+                hook = {"name": name, "trigger": trigger, "folder": f"{store}/hooks/{name}"}
+                hooks.append({**hook, "on_error": "block", "is_damaged": True})
     return hooks
+
+
+def _failing_closed(store: str, provider: str, trigger: str) -> list[str]:
+    """The artifacts that must block an event if they cannot run, by the launcher's own list."""
+    try:
+        lines = read_text(f"{store}/{FAIL_CLOSED}").split("\n")
+    except (OSError, ValueError):
+        return []
+    rows = [line.split("|") for line in lines if line.startswith(f"{provider} {trigger}|")]
+    return [name for row in rows for name in row[1].split()]
 
 
 def _route_of(receipt: Json) -> Json:

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 _PATH_KEYS = ("file_path", "path", "notebook_path", "dir_path", "paths")
 _FILTER_KEYS = ("glob", "include", "include_pattern", "glob_pattern")
 FOLDER_KEYS = ("cwd", "workdir", "dir_path", "directory", "working_directory", "working_dir")
-_MAX_CHOICES = 200
 
 
 def texts_in(value: object) -> list[str]:
@@ -39,20 +38,6 @@ def search_filters(arguments: dict[str, Any]) -> list[str]:
     if not given:
         return []
     arguments.setdefault("glob", ",".join(given))
-    globs = " ".join(choice for text in given for choice in _without_braces(text))
-    wanted = [glob.lstrip("/") for glob in globs.replace(",", " ").split() if glob[0] != "!"]
-    folders = named_paths(arguments)[:_MAX_CHOICES] or ["."]
-    return [f"{folder}/{glob}" for folder in folders for glob in wanted]
+    from .filters import filtered_paths
 
-
-def _without_braces(text: str) -> list[str]:
-    """What `*.{a,b}` stands for. Past a limit, the rest of the braces stand for anything."""
-    head, *groups = text.split("{")
-    choices = [head]
-    for group in groups[:_MAX_CHOICES]:
-        inside, _, after = group.partition("}")
-        options = inside.split(",")
-        if len(choices) * len(options) > _MAX_CHOICES:
-            options = ["*"]
-        choices = [choice + option + after for choice in choices for option in options]
-    return choices
+    return filtered_paths(given, named_paths(arguments) or ["."])

@@ -45,23 +45,15 @@ def with_own_words(worded: Reply, merged: Answer, answers: list[Answer], event: 
         return speaker.verbatim
     status, stdout, stderr = worded
     notices, line_break, last = stdout.rpartition("\n")
-    reply = _object_in(last or "{}")
+    reply = fastjson.object_in(last or "{}")
     if reply is None:
         return worded
     for answer in speakers:
         if answer.verbatim and not answer.error and answer.decision in ("", merged.decision):
-            _add(reply, _object_in(answer.verbatim[1]) or {}, event["name"])
+            _add(reply, fastjson.object_in(answer.verbatim[1]) or {}, event["name"])
     if not reply or reply.get("type") == "progress":
         return worded
     return status, notices + line_break + fastjson.dumps(reply), stderr
-
-
-def _object_in(text: str) -> Json | None:
-    try:
-        value = fastjson.loads(text)
-    except ValueError:
-        return None
-    return value if isinstance(value, dict) else None
 
 
 def _add(reply: Json, own: Json, event: str) -> None:

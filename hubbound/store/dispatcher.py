@@ -19,7 +19,7 @@ USUAL = {
 }
 #: When the other modules are loaded.
 ON_DEMAND = {
-    "A call names files, or is a patch": "whereabouts patch",
+    "A call names files, or is a patch": "whereabouts filters patch",
     "A tool is unknown, keeps its arguments in lists, or moves the agent's folder": (
         "guess gather trail"
     ),

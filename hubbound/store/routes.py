@@ -14,7 +14,6 @@ from hubbound.runtime.environments import routed
 from hubbound.store.receipt import Receipt
 from hubbound.store.store import PENDING
 
-FAIL_CLOSED = "fail-closed"
 _NO_DISPATCHER = (
     "Blocked because HubBound cannot run a hook that fails closed: python3 (3.8 or newer) is not "
     "on the agent's PATH, or the store is damaged. Run 'hubbound doctor'."

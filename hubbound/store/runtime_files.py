@@ -12,10 +12,9 @@ from hubbound.artifact.manifest import Sha256, Version, version_key
 from hubbound.errors import HubBoundError
 from hubbound.files.text import fingerprint
 from hubbound.provider import windows
-from hubbound.runtime.contract import MANAGED
+from hubbound.runtime.contract import FAIL_CLOSED, MANAGED
 from hubbound.store import created, other_tools
 from hubbound.store.dispatcher import dispatcher, source
-from hubbound.store.routes import FAIL_CLOSED
 from hubbound.store.scopes import ScopeRules
 
 RECORD = "store.json"

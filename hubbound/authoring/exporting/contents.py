@@ -13,7 +13,7 @@ from hubbound.install.tuning import secrets_among
 from hubbound.install.wishes import Wish, apply_wish
 from hubbound.provider.adapter import Adapter
 from hubbound.registry.origin import Origin
-from hubbound.runtime.contract import RECEIPT, ROUTES
+from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES
 from hubbound.source.origin import Fetched
 from hubbound.store import other_tools, routes
 from hubbound.store.receipt import Receipt, receipt_for
@@ -43,7 +43,7 @@ def store_files(
     files[ROUTES] = routes.encode_routes(routed)
     files |= {routes.table_path(name): routes.encode_table(adapters[name]) for name in adapters}
     if fail_closed := routes.encode_fail_closed(routed, adapters, None):
-        files[routes.FAIL_CLOSED] = fail_closed
+        files[FAIL_CLOSED] = fail_closed
     return files
 
 
