@@ -47,5 +47,5 @@ generate: $(READY)
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev,oci]'
+	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from hubbound.cli.root import hubbound
-from scripts.pages import page
+from scripts.pages import page, table
 
 #: An option that this many commands have is explained only once.
 SHARED_BY = 3
@@ -78,5 +78,4 @@ def _options(context: click.Context) -> Iterator[Row]:
 
 
 def _table(rows: list[Row]) -> str:
-    lines = [f"| `{typed}` | {meaning} |" for typed, meaning in rows]
-    return "\n".join(["| Option | Meaning |", "|---|---|", *lines])
+    return table([("Option", "Meaning"), *((f"`{typed}`", meaning) for typed, meaning in rows)])

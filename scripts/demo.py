@@ -11,8 +11,8 @@ from hubbound.machine import Machine
 from hubbound.provider.catalog import load_adapters
 from hubbound.provider.registration import Registration
 from hubbound.simulate.shells import run_entry, windows_shell
+from scripts import REPO
 
-REPO = Path(__file__).resolve().parents[1]
 GUARD = "block-dangerous-commands"
 # Each agent's config as its user left it, and a payload in its form.
 AGENTS = {
@@ -92,8 +92,13 @@ def main(scratch: Path) -> int:
 
     after = contents(machine.cwd)
     differing = [path for path in {*before, *after} if before.get(path, 0) != after.get(path, 0)]
-    print(f"\nDiffers: {differing}" if differing else "\nNo byte differs from before the install.")
-    return int(bool(differing) or answers != [[True, False]] * len(agents))
+    if differing:
+        print(f"\nDiffers: {differing}")
+        return 1
+    print("\nNo byte differs from before the install.")
+    if any(answer != [True, False] for answer in answers):
+        return 1
+    return 0
 
 
 if __name__ == "__main__":

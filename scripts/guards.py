@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from scripts.pages import page
+from scripts import REPO
+from scripts.pages import page, table
 
-REPO = Path(__file__).resolve().parents[1]
 SOURCE = REPO / "artifacts/block-dangerous-commands/guardlib"
 COPY = REPO / "artifacts/protect-paths/guardlib"
 CLASSES = {
@@ -21,16 +21,15 @@ def guard_files() -> dict[Path, str]:
 
 
 def _section(guard: str, name: str) -> str:
-    lines = [f"### {name}", "", f"In `{guard}`.", ""]
-    lines += ["| Rule | Reason | Safer way | Has patterns for |", "|---|---|---|---|"]
+    rows = [["Rule", "Reason", "Safer way", "Has patterns for"]]
     for entry in _text(REPO / f"artifacts/{guard}/rules/{name}.txt").split("\n\n"):
         pairs = [line.split(": ", 1) for line in entry.splitlines()]
         rule = dict(pairs)
         programs = [value.split()[0].split("|") for key, value in pairs if key == "match"]
         names = dict.fromkeys(f"`{name}`" for choices in programs for name in choices)
         cells = [f"`{rule['id']}`", rule["reason"], rule["safer"], ", ".join(names)]
-        lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
-    return "\n".join(lines)
+        rows.append([cell.replace("|", "\\|") for cell in cells])
+    return f"### {name}\n\nIn `{guard}`.\n\n{table(rows)}"
 
 
 def _text(path: Path) -> str:

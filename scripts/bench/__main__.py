@@ -18,10 +18,15 @@ READING = "#!/bin/sh\nexec cat >/dev/null\n"
 
 def row(*cells: str | float) -> None:
     """One line of a Markdown table."""
-    texts = [
-        cell if isinstance(cell, str) else f"{cell:.{2 if cell < 5 else 1}f}" for cell in cells
-    ]
-    print(f"| {' | '.join(texts)} |", flush=True)
+    print(f"| {' | '.join(map(_text, cells))} |", flush=True)
+
+
+def _text(cell: str | float) -> str:
+    if isinstance(cell, str):
+        return cell
+    if cell < 5:
+        return f"{cell:.2f}"
+    return f"{cell:.1f}"
 
 
 def head(*cells: str) -> None:
@@ -207,7 +212,7 @@ if __name__ == "__main__":
     if [name for _, name in socket.if_nameindex()] != ["lo"]:  # the other tools get no network
         unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
         os.execvp("unshare", [*unshare, sys.executable, "-m", "scripts.bench", *sys.argv[1:]])
-    for section in (events, installs, growth):
-        if section.__name__ in (sys.argv[1:] or [section.__name__]):
-            with tempfile.TemporaryDirectory(prefix="hubbound-bench-") as scratch:
-                section(Bench(Path(scratch)))
+    sections = {"events": events, "installs": installs, "growth": growth}
+    for name in sys.argv[1:] or sections:
+        with tempfile.TemporaryDirectory(prefix="hubbound-bench-") as scratch:
+            sections[name](Bench(Path(scratch)))

@@ -45,8 +45,11 @@ class Job:
 
 def medians(jobs: Mapping[str, Job], rounds: int, warm_up: bool = True) -> dict[str, float]:
     """Each job's median milliseconds. Every round runs them all, so noise hits them alike."""
+    if warm_up:
+        for job in jobs.values():
+            job.run()
     times: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(rounds + warm_up):
+    for _ in range(rounds):
         for name, job in jobs.items():
             times[name].append(job.run()[0] * 1000)
-    return {name: statistics.median(values[warm_up:]) for name, values in times.items()}
+    return {name: statistics.median(values) for name, values in times.items()}

@@ -48,7 +48,8 @@ class Bench:
     """Makes jobs, each in a scratch home and git project of its own."""
 
     def __init__(self, root: Path) -> None:
-        self.root, self._count = root, 0
+        self.root = root
+        self._count = 0
 
     def folder(self) -> Path:
         """A new, empty folder."""
@@ -78,14 +79,16 @@ class Bench:
 
         reset()
         job = Job(list(map(str, argv)), project, env, stdin)
-        job.reset = reset if fresh else job.reset
+        if fresh:
+            job.reset = reset
         return job
 
     def artifact(
         self, script: str = QUICK, tools: Sequence[str] = (), extra: dict[str, str] | None = None
     ) -> Path:
         """An artifact with one sh hook."""
-        folder, files = self.folder(), {"hook.sh": script, **(extra or {})}
+        folder = self.folder()
+        files = {"hook.sh": script, **(extra or {})}
         hook = {
             "trigger": "pre_action",
             "hook_category": "command",
@@ -124,7 +127,8 @@ class Bench:
 
     def event_behind_wrapper(self) -> Job:
         """The same, where `python3` is a wrapper that takes 95 ms."""
-        job, shims = self.event([self.artifact()]), self.folder()
+        job = self.event([self.artifact()])
+        shims = self.folder()
         _write(shims, {"python3": f'#!/bin/sh\nsleep 0.095\nexec {SYSTEM_PYTHON} "$@"\n'})
         job.env["PATH"] = f"{shims}:{job.env['PATH']}"
         return job

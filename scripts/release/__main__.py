@@ -13,9 +13,10 @@ from pathlib import Path
 
 from hubbound import __version__
 from hubbound.machine import Machine
+from scripts import REPO
 from scripts.release import surface
 
-TARGET = Path(__file__).resolve().parents[2] / "tests/released" / __version__
+TARGET = REPO / "tests/released" / __version__
 #: Stands for the folder in which the files were made.
 ROOT = "/scratch-root"
 ORIGINAL_CONFIG = '{\r\n\t"theme": "dark"\r\n}'

@@ -9,8 +9,9 @@ from hubbound.files.text import fingerprint, indented_json
 from hubbound.provider.adapter import Scope
 from hubbound.runtime.contract import RECEIPT
 from hubbound.store.released import Release, ReleasedProvider
+from scripts import REPO
 
-PINNED = Path(__file__).resolve().parents[2] / "tests/released"
+PINNED = REPO / "tests/released"
 STORES: dict[Scope, str] = {
     "project": "project/.hubbound",
     "local": "project/.hubbound/local",
