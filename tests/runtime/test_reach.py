@@ -1,0 +1,74 @@
+"""The dispatcher can do no more to a machine than its page tells a reviewer."""
+
+import ast
+import re
+
+import pytest
+
+from tests.world import REPO, World
+
+#: The libraries that act on the machine. The others compute, or are judged by what is used of them.
+ACTING_LIBRARIES = {"subprocess", "tempfile", "ctypes", "_winapi", "msvcrt", "fcntl", "_signal"}
+OTHER_LIBRARIES = {
+    *("__future__", "_imp", "_json", "binascii", "builtins", "collections.abc", "difflib"),
+    *("errno", "fnmatch", "gc", "hashlib", "importlib.machinery", "json", "marshal", "ntpath"),
+    *("os", "re", "select", "shlex", "stat", "sys", "threading", "time", "types", "typing"),
+    *("unicodedata", "urllib.parse"),
+}
+#: What of `os` only reads, or changes only this process.
+HARMLESS_OS = {
+    *("path", "environ", "fsencode", "fsdecode", "pathsep", "defpath", "devnull", "_exit"),
+    *("access", "F_OK", "X_OK", "listdir", "scandir", "walk", "read", "getcwd", "chdir"),
+}
+ACTING_CALLS = {
+    *("exec", "eval", "__import__", "replace_file", "open_private", "forget_old"),
+    *("open_log", "run_all", "detach"),
+}
+
+
+@pytest.fixture(scope="module")
+def modules(tmp_path_factory):
+    world = World(tmp_path_factory.mktemp("reach"))
+    world.install(world.artifact(), "bob")
+    loader, *parts = (world.store / "dispatcher").read_text().split("\n### module runtime")
+    texts = {"loader": loader}
+    for part in parts:
+        name, _, texts[name] = part.removeprefix(".").partition("\n")
+    return {name: list(ast.walk(ast.parse(text))) for name, text in texts.items()}
+
+
+def libraries(nodes):
+    found = set()
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            found.add(node.module)
+    return found
+
+
+def acts(node):
+    match node:
+        case ast.Attribute(value=ast.Name("os"), attr=name):
+            return name not in HARMLESS_OS
+        case ast.ImportFrom(module="os"):
+            return True
+        case ast.Call(func=ast.Name("open"), args=[_, ast.Constant("rb"), *_] | [_]):
+            return False
+        case ast.Call(func=ast.Name(name) | ast.Attribute(attr=name)):
+            return name == "open" or name in ACTING_CALLS
+    return False
+
+
+def test_it_imports_no_library_for_the_network_nor_any_other_that_is_not_listed(modules):
+    imported = set().union(*map(libraries, modules.values()))
+    assert imported == ACTING_LIBRARIES | OTHER_LIBRARIES
+
+
+def test_the_page_names_every_module_that_acts_on_the_machine(modules):
+    acting = {name for name, nodes in modules.items() if any(map(acts, nodes))}
+    acting |= {name for name, nodes in modules.items() if libraries(nodes) & ACTING_LIBRARIES}
+    page = (REPO / "docs/dispatcher.md").read_text()
+    table = page.partition("## What it does to your machine")[2].partition("\n## ")[0]
+    last_cells = " ".join(re.findall(r"(?m)\|([^|\n]*)\|$", table))
+    assert acting == set(re.findall(r"`(\w+)`", last_cells))
