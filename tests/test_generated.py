@@ -3,26 +3,14 @@
 import json
 import re
 import tomllib
-from functools import cache
 
 import jsonschema
 import pytest
 
 from hubbound.artifact.manifest import TRIGGERS
 from scripts.generate import generated
+from tests.schemas import validate
 from tests.world import RECORDER, REPO, shell_call
-
-
-@cache
-def validator(name):
-    schema = json.loads((REPO / f"schemas/{name}.schema.json").read_text())
-    kind = jsonschema.validators.validator_for(schema)
-    kind.check_schema(schema)
-    return kind(schema)
-
-
-def validate(value, name):
-    validator(name).validate(value)
 
 
 def test_generated_files_are_current():

@@ -206,6 +206,14 @@ class World:
         """An artifact whose hook prints one JSON reply."""
         return self.artifact(name, f"#!/bin/sh\ncat <<'END'\n{json.dumps(reply)}\nEND\n", **hook)
 
+    def without_python(self):
+        """Variables for a PATH that holds only sh."""
+        folder = self.root / "only-sh"
+        if not folder.exists():
+            folder.mkdir()
+            (folder / "sh").symlink_to("/bin/sh")
+        return {"PATH": str(folder)}
+
     def snapshot(self):
         """Every file, link and folder of the project and home, but for git's, caches and logs."""
         found = {}
@@ -335,12 +343,32 @@ SHELL_CALLS = {
     "qwen": "PreToolUse-run_shell_command",
     "cursor": "preToolUse-Shell",
 }
+WRITES = {
+    "bob": "PreToolUse-write_file",
+    "devin": "PreToolUse-write",
+    "xbot": "PreToolUse-FileCreate",
+    "claude": "PreToolUse-Write",
+    "codex": "PreToolUse-apply_patch",
+    "gemini": "BeforeTool-write_file",
+    "copilot": "preToolUse-create",
+    "qwen": "PreToolUse-write_file",
+    "cursor": "preToolUse-Write",
+}
+PATCH = (
+    "*** Begin Patch\n*** Add File: a.txt\n+one\n*** Update File: src/../b.txt\n"
+    "*** Move to: c.txt\n@@\n-old\n+two\n*** Delete File: /etc/d\n*** End Patch\n"
+)
 
 
 def shell_call(provider, command, project):
     call = payload(provider, SHELL_CALLS[provider], project)
     call["toolArgs" if provider == "copilot" else "tool_input"]["command"] = command
     return call
+
+
+def say(reply):
+    """A shell command that prints one JSON reply."""
+    return f"echo '{json.dumps(reply)}'"
 
 
 def eventually(condition):

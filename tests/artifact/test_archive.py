@@ -1,12 +1,12 @@
 import hashlib
 import json
 import os
-import resource
 import stat
 import zipfile
 
 import pytest
 
+from tests.processes import memory_cap
 from tests.world import GUARD, LIBRARY
 
 
@@ -97,12 +97,9 @@ def test_a_damaged_zip_is_refused(world):
         assert "not a readable zip" in world.fails("install", path, "-p", "bob")
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
-
-
 @pytest.mark.system
 def test_what_is_past_a_limit_is_refused_under_a_memory_cap(world):
+    capped = memory_cap(300)
     bomb = zipped(world, listed=["big"])
     with (
         zipfile.ZipFile(bomb, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,

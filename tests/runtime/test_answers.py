@@ -1,12 +1,12 @@
 """An answer means the same in every provider."""
 
 import json
-from pathlib import Path
 
 import pytest
 
+from tests.processes import has_ended
 from tests.sizes import only_in_system
-from tests.world import PROVIDERS, World, eventually, payload, shell_call
+from tests.world import PROVIDERS, World, eventually, payload, say, shell_call
 
 # Each test writes what this hook does.
 OBEDIENT = '#!/bin/sh\n. "$HOME/behaviour"\n'
@@ -32,10 +32,6 @@ def obedient(request, tmp_path_factory):
 def behave(world, script, provider="bob"):
     world.write(world.home / "behaviour", script)
     return world.shell(provider, "ls")
-
-
-def say(reply):
-    return f"echo '{json.dumps(reply)}'"
 
 
 @pytest.mark.parametrize(
@@ -148,8 +144,8 @@ def test_a_hook_need_not_read_a_large_event(obedient):
 
 def test_a_timeout_ends_the_hooks_children_too(obedient):
     behave(obedient, 'sleep 60 & echo $! > "$HOME/pid"; wait')
-    stat = Path(f"/proc/{int((obedient.home / 'pid').read_text())}/stat")
-    assert eventually(lambda: not stat.exists() or " Z " in stat.read_text())
+    pid = int((obedient.home / "pid").read_text())
+    assert eventually(lambda: has_ended(pid))
 
 
 def test_ask_is_worded_or_becomes_a_block_that_says_so(obedient):

@@ -2,9 +2,9 @@
 
 import json
 
-import psutil
 import pytest
 
+from tests.processes import has_ended
 from tests.world import eventually
 
 HEADER = "#!/usr/bin/env python3\n# /// script\n# dependencies = []\n# ///\n"
@@ -73,9 +73,7 @@ def test_a_timeout_ends_it_and_what_it_started(world):
     install(world, HEADER, code, timeout=1, on_error="block")
     assert "timed out" in world.shell("bob", "ls").reason
     pid = int((world.project / "pid").read_text())
-    assert eventually(
-        lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie"
-    )
+    assert eventually(lambda: has_ended(pid))
 
 
 def test_one_that_an_earlier_release_installed_starts_as_it_did(world):

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from tests.processes import limit, memory_cap
 from tests.sizes import only_in_system
 from tests.world import GUARD, LIBRARY, shell_call
 
@@ -96,10 +97,6 @@ def test_no_command_makes_a_glob_backtrack(world):
     assert world.shell("bob", "a" * 300).passes and world.shell("bob", "forbidden").reason
 
 
-def limit(kind, amount):
-    return lambda: resource.setrlimit(kind, (amount, amount))
-
-
 def test_short_of_descriptors_hooks_wait_their_turn(world):
     others = [world.artifact(f"a{number}", "#!/bin/sh\nsleep 0.02\n") for number in range(12)]
     world.run("install", world.artifact(), *others, "-p", "bob")
@@ -123,7 +120,7 @@ def test_descriptors_that_the_agent_leaks_do_not_matter(world):
 
 def test_short_of_memory_a_guard_answers_or_blocks(world):
     world.install(world.artifact(), "bob")
-    little = limit(resource.RLIMIT_AS, 60 << 20)
+    little = memory_cap(60)
     assert world.shell("bob", "forbidden", preexec_fn=little).reason == "that is forbidden"
     assert world.shell("bob", "ls", preexec_fn=little).passes
     large = {**shell_call("bob", "forbidden", world.project), "pad": "x" * 30_000_000}

@@ -7,23 +7,7 @@ import pytest
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.runtime.patch import read_patch
 from tests.sizes import sizes
-from tests.world import PROVIDERS, RECORDER, REPO, World, payload, shell_call
-
-WRITES = {
-    "bob": "PreToolUse-write_file",
-    "devin": "PreToolUse-write",
-    "xbot": "PreToolUse-FileCreate",
-    "claude": "PreToolUse-Write",
-    "codex": "PreToolUse-apply_patch",
-    "gemini": "BeforeTool-write_file",
-    "copilot": "preToolUse-create",
-    "qwen": "PreToolUse-write_file",
-    "cursor": "preToolUse-Write",
-}
-PATCH = (
-    "*** Begin Patch\n*** Add File: a.txt\n+one\n*** Update File: src/../b.txt\n"
-    "*** Move to: c.txt\n@@\n-old\n+two\n*** Delete File: /etc/d\n*** End Patch\n"
-)
+from tests.world import PATCH, PROVIDERS, RECORDER, REPO, WRITES, World, payload, shell_call
 
 
 @pytest.fixture(scope="module")

@@ -138,9 +138,7 @@ def test_with_files_deleted_only_a_routed_fail_closed_hook_blocks(world, on_erro
 @pytest.mark.parametrize("on_error", ["allow", "block"])
 def test_without_python_on_error_decides_and_the_cause_is_named(world, on_error):
     world.install(world.artifact(on_error=on_error, triggers=("pre_action", "agent_stop")), "all")
-    (world.root / "bare").mkdir()
-    (world.root / "bare/sh").symlink_to("/bin/sh")
-    env = {"PATH": str(world.root / "bare")}
+    env = world.without_python()
     for provider in PROVIDERS:
         reply = world.shell(provider, "ls", env=env)
         assert "python3" in reply.stderr and ("python3" in reply.reason) == (on_error == "block")

@@ -1,11 +1,10 @@
 """The dispatcher in a store can be read from the top, and its parts say what really runs."""
 
 import re
-import time
 
 import pytest
 
-from tests.world import RECORDER, REPO
+from tests.world import RECORDER, REPO, eventually
 
 pytestmark = pytest.mark.cold
 
@@ -41,9 +40,6 @@ def test_a_call_that_passes_runs_just_the_parts_that_come_first(world):
 def test_a_background_hook_loads_nothing_that_is_for_imported_hooks(world):
     world.install(world.artifact("recorder", RECORDER, background=True), "bob")
     assert world.shell("bob", "ls").passes
-    for _ in range(600):
-        if "background" in world.run("log"):
-            break
-        time.sleep(0.05)
+    assert eventually(lambda: "background" in world.run("log"))
     assert len(world.recorded()) == 1
     assert "main" in loaded(world) and "exact" not in loaded(world)

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.processes import limit
 from tests.world import REPO, World, shell_call
 
 TOKEN = "ghp_AAAABBBBCCCCDDDD2222"
@@ -65,7 +66,7 @@ def test_a_large_event_costs_no_search_of_its_words(world):
     world.install(world.artifact(script=f"#!/bin/sh\necho {words} >&2; exit 1\n"), "bob")
     call = shell_call("bob", "ls", world.project)
     call["tool_input"]["content"] = "".join(f"a {number} aa\n" for number in range(450_000))
-    world.fire("bob", call, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (2, 2)))
+    world.fire("bob", call, preexec_fn=limit(resource.RLIMIT_CPU, 2))
     assert world.json("log")[-1]["error"] == "exited with status 1: [***]"
 
 

@@ -66,10 +66,7 @@ def test_a_failed_masking_hook_withholds_the_output(masked, provider, status):
 
 @pytest.mark.parametrize("provider", REPLACEMENTS)
 def test_without_python_the_output_is_withheld_too(masked, provider):
-    only_sh = masked.root / f"only-sh-{provider}"
-    only_sh.mkdir()
-    (only_sh / "sh").symlink_to("/bin/sh")
-    reply = after(masked, provider, SECRET, env={"PATH": str(only_sh)})
+    reply = after(masked, provider, SECRET, env=masked.without_python())
     assert "cannot run a hook" in REPLACEMENTS[provider](reply.json)
 
 

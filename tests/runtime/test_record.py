@@ -3,13 +3,13 @@
 import json
 import time
 
-import jsonschema
 import pytest
 
 from hubbound.runtime import log, record
 from hubbound.runtime.answer import Answer
 from tests.released.stored import released_world
-from tests.world import REPO, eventually
+from tests.schemas import validate
+from tests.world import eventually
 
 REFUSAL = {"decision": "block", "reason": "no: secret-reason", "rule": "git.reset-hard"}
 
@@ -67,9 +67,8 @@ def test_questions_errors_would_be_blocks_and_changes_are_kept_and_fit_the_schem
         ("asks", "enable", None),
         ("tried", "mode", "ask"),
     ]
-    schema = json.loads((REPO / "schemas/log.schema.json").read_text())
     for entry in entries:
-        jsonschema.validate(entry, schema)
+        validate(entry, "log")
     summary = world.json("log", "--summary")
     assert {tally["name"]: tally["answers"] for tally in summary["hooks"]}["tried"] == {
         "would-block": 1

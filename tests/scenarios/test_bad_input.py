@@ -3,28 +3,18 @@
 import json
 import os
 import pwd
-import resource
 import zipfile
 
 import pytest
 
 from hubbound import api
 from hubbound.runtime.contract import LOG, PREVIOUS_LOG
+from tests.processes import memory_cap
+from tests.team.support import with_keys
 
 MB = 1024 * 1024
 NOT_UTF8 = os.fsdecode(b"caf\xe9")
 SCRIPT = "#!/bin/sh\n"
-
-
-def with_files(folder, *patterns):
-    manifest = json.loads((folder / "hubbound.json").read_text())
-    manifest["files"] = ["hook.sh", *patterns]
-    (folder / "hubbound.json").write_text(json.dumps(manifest))
-    return folder
-
-
-def memory_cap(megabytes):
-    return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes * MB, megabytes * MB))
 
 
 def config_with(world, command, **group):
@@ -37,12 +27,13 @@ def config_with(world, command, **group):
 
 @pytest.mark.parametrize("glob", ["*a" * 20 + "*[b]", "**a" * 20 + "**[b]"], ids=len)
 def test_a_glob_with_many_stars_is_found_to_match_nothing(world, glob):
-    folder = with_files(world.artifact(script=SCRIPT, files={"a" * 100: "x"}), glob)
+    folder = world.artifact(script=SCRIPT, files={"a" * 100: "x"})
+    with_keys(folder, files=["hook.sh", glob])
     assert f"{glob} matches no file" in world.fails("validate", folder)
 
 
 def test_a_glob_does_not_look_through_a_linked_folder(world):
-    folder = with_files(world.artifact(script=SCRIPT), "outside/*")
+    folder = with_keys(world.artifact(script=SCRIPT), files=["hook.sh", "outside/*"])
     world.write("secret.txt", "x")
     (folder / "outside").symlink_to(world.project)
     assert "outside/* matches no file" in world.fails("validate", folder)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.team.support import teammate
 from tests.world import GUARD, LIBRARY, World
 
 
@@ -9,12 +10,6 @@ from tests.world import GUARD, LIBRARY, World
 def world(world):
     world.git("init")
     return world
-
-
-def clone_of(world, *options):
-    world.commit()
-    world.git("clone", *options, ".", world.root / "clone")
-    return World(world.root, home="their home", project="clone")
 
 
 @pytest.mark.parametrize(
@@ -44,9 +39,9 @@ def test_the_projects_conversions_do_not_reach_the_store(world):
     assert "git converts" not in output
     world.commit()
     world.git("clone", ".", world.root / "clone")
-    teammate = World(world.root, project="clone")
-    assert teammate.shell("bob", "forbidden").reason == "that is forbidden"
-    teammate.run("sync", "--check")
+    mate = World(world.root, project="clone")
+    assert mate.shell("bob", "forbidden").reason == "that is forbidden"
+    mate.run("sync", "--check")
 
 
 @pytest.mark.parametrize(
@@ -81,11 +76,12 @@ def test_a_sparse_checkout_is_a_fault_and_no_command_writes_into_the_gap(world, 
     world.write("src/a", "")
     world.write(world.config("bob"), '{"theme": "dark"}')
     world.install(world.artifact(), "bob")
-    teammate = clone_of(world)
-    teammate.git("sparse-checkout", "set", *folders)
-    assert "git sparse-checkout add" in teammate.run("doctor", status=1)
-    assert "sparse" in teammate.run("sync", "--check", status=1)
+    world.commit()
+    mate = teammate(world)
+    mate.git("sparse-checkout", "set", *folders)
+    assert "git sparse-checkout add" in mate.run("doctor", status=1)
+    assert "sparse" in mate.run("sync", "--check", status=1)
     for command in (["sync"], ["install", "git-context", "-p", "bob"]):
-        assert "sparse checkout leaves out" in teammate.fails(*command)
-    teammate.git("sparse-checkout", "add", ".bob", ".hubbound")
-    assert teammate.json("doctor")["ok"]
+        assert "sparse checkout leaves out" in mate.fails(*command)
+    mate.git("sparse-checkout", "add", ".bob", ".hubbound")
+    assert mate.json("doctor")["ok"]

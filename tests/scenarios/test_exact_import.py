@@ -8,10 +8,9 @@ from hubbound.provider.catalog import _built_in
 from hubbound.runtime.conditions import applies
 from hubbound.runtime.dialects import DIALECTS
 from tests.runtime.claudes_conditions import COMMANDS, PATHS, RULES
-from tests.runtime.test_event import WRITES
-from tests.scenarios.test_import import manifest_of, settings
+from tests.scenarios.support import manifest_of, settings
 from tests.sizes import only_in_system
-from tests.world import PROVIDERS, RECORDER, eventually, payload, shell_call
+from tests.world import PROVIDERS, RECORDER, WRITES, eventually, payload, say, shell_call
 
 
 def carry_over(world, config, *providers):
@@ -27,10 +26,6 @@ def flat(world, path, **events):
 
 def copilots(world, **events):
     return flat(world, ".github/hooks/team.json", **events)
-
-
-def say(reply):
-    return f"echo '{json.dumps(reply)}'"
 
 
 def when(word, action):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.scenarios.test_plugin_install import plugin
+from tests.scenarios.support import plugin
 from tests.world import World, shell_call
 
 WIRING = {

@@ -93,11 +93,8 @@ def test_doctor_probes_every_command_without_running_a_hook_and_shows_the_last_f
     world.shell("bob", "ls")
     last = world.json("doctor")["hooks"][0]["last_fired"]
     assert last["bob"] and not last["devin"] and "last fired" in world.run("doctor")
-    (world.root / "bare").mkdir()
-    (world.root / "bare/sh").symlink_to("/bin/sh")
-    assert "command fails: hubbound: hooks cannot run: no python3" in world.run(
-        "doctor", status=1, env={"PATH": str(world.root / "bare")}
-    )
+    output = world.run("doctor", status=1, env=world.without_python())
+    assert "command fails: hubbound: hooks cannot run: no python3" in output
 
 
 @pytest.mark.parametrize("path", ["run", "dispatcher"])

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.runtime.test_event import PATCH, WRITES
-from tests.world import PROVIDERS, RECORDER, SHARED, payload, shell_call
+from tests.scenarios.support import manifest_of, settings
+from tests.world import PATCH, PROVIDERS, RECORDER, SHARED, WRITES, payload, shell_call
 
 GUARD = """\
 import json, os, sys
@@ -23,18 +23,6 @@ NAMES = json.loads(pathlib.Path(__file__).with_name("names.json").read_text())
 def is_protected(path):
     return path.startswith("/") and path.endswith(tuple(NAMES))
 """
-
-
-def settings(world, path=".claude/settings.json", **events):
-    hooks = {
-        e: [{"matcher": m, "hooks": [{"type": "command", **h}]} for m, h in groups]
-        for e, groups in events.items()
-    }
-    return world.write(path, json.dumps({"hooks": hooks}))
-
-
-def manifest_of(world, name):
-    return json.loads((world.project / name / "hubbound.json").read_text())
 
 
 def test_a_claude_guard_with_a_helper_blocks_the_same_write_everywhere(world):

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from tests.scenarios.test_import import settings
-from tests.world import payload, shell_call
+from tests.scenarios.support import settings
+from tests.world import payload, say, shell_call
 
 SH = "#!/bin/sh\n"
 LOOK = "grep -q walnut && exit 2; exit 0\n"
@@ -248,7 +248,7 @@ def test_a_variable_that_only_gemini_fills_in_is_named(world):
 
 def test_cursors_masker_of_mcp_output_masks_beside_another_hook_and_elsewhere(world):
     masked = {"updated_mcp_tool_output": {"pin": "####"}}
-    hooks = {"postToolUse": [{"command": f"echo '{json.dumps(masked)}'"}]}
+    hooks = {"postToolUse": [{"command": say(masked)}]}
     config = world.write(".cursor/hooks.json", json.dumps({"version": 1, "hooks": hooks}))
     (artifact,) = world.json("import", config, "--output", world.root / "out")["artifacts"]
     config.unlink()

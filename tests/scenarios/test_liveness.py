@@ -116,7 +116,6 @@ def blocks(world, name, provider):
 def play(root, seed, steps):
     chance = random.Random(seed)
     world = World(root)
-    world.seeds_bytecode = True
     world.git("init")
     world.git("commit", "--allow-empty", "-m", "start")
     while not world.json("list"):

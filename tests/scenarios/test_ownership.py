@@ -11,17 +11,8 @@ from hypothesis import strategies as st
 from hubbound import api
 from hubbound.files.text import sha256
 from tests.sizes import sizes
+from tests.team.support import forge_receipt, receipt_of, receipt_path, with_keys
 from tests.world import GUARD, LIBRARY, PROVIDERS, REPO, World
-
-
-def receipt_of(world, name="guard"):
-    return world.store / "hooks" / name / "hubbound-receipt.json"
-
-
-def tamper(world, **changes):
-    receipt_of(world).write_text(
-        json.dumps({**json.loads(receipt_of(world).read_text()), **changes})
-    )
 
 
 @pytest.mark.parametrize("path", ["hooks/guard/lib.sh", "run", "dispatcher"])
@@ -84,7 +75,7 @@ def test_with_the_store_deleted_uninstall_all_removes_the_registrations(world, s
 
 def test_a_damaged_receipt_stops_only_its_own_artifact(world):
     world.run("install", world.artifact(), "git-context", "-p", "bob")
-    receipt_of(world).write_text("{ not json")
+    receipt_path(world).write_text("{ not json")
     assert "damaged" in world.run("install", "audit-log", "-p", "bob")
     world.run("uninstall", "git-context")
     assert world.shell("bob", "forbidden").reason, "its guard still runs"
@@ -100,8 +91,8 @@ def test_a_receipt_a_journal_or_a_note_cannot_reach_outside_the_store(world, pat
     victim, path = world.write("victim", LIBRARY), path.format(project=world.project)
     empty = world.root / "empty"
     empty.mkdir()
-    files = json.loads(receipt_of(world).read_text())["files"]
-    tamper(world, files={**files, path: files["lib.sh"]})
+    files = receipt_of(world)["files"]
+    forge_receipt(world, files={**files, path: files["lib.sh"]})
     world.write(
         world.store / "pending/journal.json",
         json.dumps(
@@ -123,13 +114,15 @@ def test_a_receipt_a_journal_or_a_note_cannot_reach_outside_the_store(world, pat
 def test_a_source_in_a_receipt_is_never_an_option_for_git(world):
     world.install(world.artifact(), "bob")
     (world.store / "hooks/guard/lib.sh").unlink()
+    repository = world.write(world.root / "repository/file", "").parent
+    world.commit(repository)
     option = f"--upload-pack=touch {world.root}/pwned"
     for source in (
         {"location": option},
-        {"location": "ssh://localhost:1/x.git", "commit": option},
+        {"location": f"file://{repository}", "commit": option},
         {"location": f"ext::sh -c touch% {world.root}/pwned"},
     ):
-        tamper(world, source={"kind": "git", **source})
+        forge_receipt(world, source={"kind": "git", **source})
         assert "cannot be restored" in world.run("sync", status=1)
     assert not (world.root / "pwned").exists()
 
@@ -160,11 +153,7 @@ def test_names_and_descriptions_stay_text(world):
     folder = world.artifact(
         script=GUARD + "# \x1b[2J\n", files={"lib.sh": LIBRARY}, entrypoint=entrypoint
     )
-    manifest = json.loads((folder / "hubbound.json").read_text())
-    world.write(
-        folder / "hubbound.json",
-        json.dumps({**manifest, "description": "\x1b]0;x\x07[red]a\nb\u202e"}),
-    )
+    with_keys(folder, description="\x1b]0;x\x07[red]a\nb\u202e")
     world.run("publish", folder)
     output = (
         world.run("install", folder, "-p", "bob", "--dry-run")
@@ -250,7 +239,7 @@ def test_a_copy_of_an_artifacts_folder_is_the_users(world):
     world.install(world.artifact(), "bob")
     shutil.copytree(world.store / "hooks/guard", world.store / "hooks/guard.bak")
     world.run("uninstall", "--all")
-    assert receipt_of(world, "guard.bak").exists()
+    assert receipt_path(world, "guard.bak").exists()
     world.run("uninstall", "--all", "--force")
     assert not list(world.project.iterdir())
 
@@ -258,9 +247,8 @@ def test_a_copy_of_an_artifacts_folder_is_the_users(world):
 def test_a_receipt_that_was_edited_to_fit_other_code_is_drift(world):
     world.install(world.artifact(), "bob")
     (world.store / "hooks/guard/lib.sh").write_bytes(b"")
-    tamper(
-        world, files={**json.loads(receipt_of(world).read_text())["files"], "lib.sh": sha256(b"")}
-    )
+    files = {**receipt_of(world)["files"], "lib.sh": sha256(b"")}
+    forge_receipt(world, files=files)
     assert "digest" in world.run("sync", "--check", status=1)
 
 

@@ -1,34 +1,8 @@
 """A Claude plugin as a source."""
 
-import json
 import shutil
 
-from tests.scenarios.test_import import settings
-
-GUARD = """\
-#!/bin/sh
-. "$CLAUDE_PLUGIN_ROOT/lib/words.sh"
-echo "$WORD $1 ${CLAUDE_PLUGIN_OPTION_TAGS-unset} ${CLAUDE_PLUGIN_OPTION_LOUD-unset}" >&2; exit 2
-"""
-FIELDS = {
-    "level": {"type": "string", "default": "low", "options": ["low", "high"], "title": "Level"},
-    "tags": {"type": "string", "multiple": True},
-    "loud": {"type": "boolean"},
-    "token": {"type": "string", "sensitive": True, "required": True},
-}
-
-
-def plugin(world, word="no", **manifest):
-    folder = world.root / "My Plugin"
-    guard = {"command": "${CLAUDE_PLUGIN_ROOT}/guard.sh", "args": ["${user_config.level}"]}
-    hooks = {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", **guard}]}]}
-    values = {"name": "warden", "hooks": hooks, "userConfig": FIELDS, **manifest}
-    world.write(folder / ".claude-plugin/plugin.json", json.dumps(values))
-    world.write(folder / "guard.sh", GUARD)
-    world.write(folder / "lib/words.sh", f"WORD={word}\n")
-    world.write(folder / "skills/review/SKILL.md", "")
-    world.write(folder / ".mcp.json", "{}")
-    return folder
+from tests.scenarios.support import plugin, settings
 
 
 def test_a_plugins_hooks_are_installed_with_its_options_and_the_rest_is_named(world):

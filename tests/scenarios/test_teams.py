@@ -5,7 +5,8 @@ import json
 import pytest
 
 from tests.sizes import only_in_system
-from tests.world import World, payload
+from tests.team.support import teammate
+from tests.world import payload
 
 
 def test_sync_restores_files_modes_and_registrations_and_check_only_looks(world):
@@ -132,11 +133,10 @@ def test_a_teammates_uninstall_restores_the_original_bytes(world):
     world.write(world.config("bob"), '{"hooks": null}')
     world.install(world.artifact(), "bob", "cursor")
     world.commit()
-    world.git("clone", ".", world.root / "clone")
-    teammate = World(world.root, home="their home", project="clone")
-    teammate.run("uninstall", "guard")
-    assert sorted(path.name for path in teammate.project.iterdir()) == [".bob", ".git"]
-    assert teammate.config("bob").read_text() == '{"hooks": null}'
+    mate = teammate(world)
+    mate.run("uninstall", "guard")
+    assert sorted(path.name for path in mate.project.iterdir()) == [".bob", ".git"]
+    assert mate.config("bob").read_text() == '{"hooks": null}'
 
 
 def test_a_newer_store_is_not_changed_and_the_version_needed_is_named(world):

@@ -56,8 +56,16 @@ def team_file(world):
     return world.store / "config.toml"
 
 
+def receipt_path(world, name="guard"):
+    return world.store / "hooks" / name / "hubbound-receipt.json"
+
+
 def receipt_of(world, name="guard"):
-    return json.loads((world.store / "hooks" / name / "hubbound-receipt.json").read_text())
+    return json.loads(receipt_path(world, name).read_text())
+
+
+def forge_receipt(world, name="guard", **keys):
+    receipt_path(world, name).write_text(json.dumps(receipt_of(world, name) | keys))
 
 
 def new_key(world, name="release"):

@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from hubbound import api
+from tests.schemas import validate
 from tests.team.support import DENY, guard, receipt_of, team_file, with_keys
-from tests.test_generated import validate
 from tests.world import RECORDER
 
 EVERY_TYPE = {

@@ -1,12 +1,19 @@
 """`sync --check` as a policy, and a team file as untrusted input."""
 
-import json
 import shutil
 
 import pytest
 
 from tests.registry.servers import static_server
-from tests.team.support import details, guard, new_key, receipt_of, team_file, teammate
+from tests.team.support import (
+    details,
+    forge_receipt,
+    guard,
+    new_key,
+    receipt_of,
+    team_file,
+    teammate,
+)
 
 
 @pytest.fixture
@@ -26,15 +33,10 @@ def breaches(world):
     return details(world.json("sync", "--check", "--config", world.company, status=1))
 
 
-def forge(world, name, **keys):
-    path = world.store / "hooks" / name / "hubbound-receipt.json"
-    path.write_text(json.dumps(receipt_of(world, name) | keys))
-
-
 def test_a_forged_receipt_does_not_pass_for_signed(signed):
     real = receipt_of(signed)
     signed.run("install", guard(signed, timeout=1), "--force")
-    forge(signed, "guard", **{key: real[key] for key in ("source", "signer", "signatures")})
+    forge_receipt(signed, "guard", **{key: real[key] for key in ("source", "signer", "signatures")})
     assert "is not what team has as 1.0.0" in breaches(signed)
     shutil.rmtree(signed.registry)
     shutil.rmtree(signed.home / ".cache")
@@ -86,7 +88,7 @@ def test_a_namesake_does_not_pass_for_a_built_in(world):
     world.company = world.write("../company.toml", "[hooks.protect-paths]\n")
     world.install(world.artifact("protect-paths", "#!/bin/sh\n"), "bob")
     assert "not from registry builtin" in breaches(world)
-    forge(world, "protect-paths", source={"kind": "builtin"})
+    forge_receipt(world, "protect-paths", source={"kind": "builtin"})
     assert "no version of the built-in" in breaches(world)
 
 
