@@ -1,7 +1,6 @@
 """The schemas and the docs say what the code does."""
 
 import json
-import re
 import tomllib
 
 import jsonschema
@@ -36,12 +35,3 @@ def test_what_is_shipped_and_written_fits_the_schemas(world):
     validate({"decision": "ask", "reason": "?"}, "reply")
     with pytest.raises(jsonschema.ValidationError):
         validate({"decision": "deny"}, "reply")
-
-
-def test_the_docs_link_only_to_what_exists_and_name_every_command(world):
-    for page in [REPO / "README.md", *REPO.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
-    manual = (REPO / "docs/commands.md").read_text()
-    for command in re.findall(r"(?m)^  ([a-z]+)  ", world.run("--help")):
-        assert f"`{command}" in manual

@@ -103,3 +103,10 @@ def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
             assert command, line
         known = {flag for option in command.params for flag in option.opts}
         assert {word for word in words if word.startswith("--")} <= known, line
+
+
+def test_the_page_of_commands_names_every_command():
+    text = text_of(REPO / "docs/commands.md")
+    commands = hubbound.list_commands(click.Context(hubbound))
+    assert commands
+    assert [command for command in commands if f"`{command}" not in text] == []

@@ -2,7 +2,7 @@ import json
 
 import json5
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from hubbound.errors import HubBoundError
@@ -66,12 +66,12 @@ def test_removing_any_entry_keeps_the_others_and_every_comment(examples):
         entries = [
             (*p, c.key) for p in paths_of(expected) for c in document.children(document.find(p))
         ]
-        if entries:
-            path = data.draw(st.sampled_from(entries))
-            edited = jsonedit.remove(document, path)
-            del at(expected, path[:-1])[path[-1]]
-            assert json5.loads(edited.text.lstrip("\ufeff")) == expected
-            assert edited.comments(0, len(edited.text)) == document.comments(0, len(text))
+        assume(entries)
+        path = data.draw(st.sampled_from(entries))
+        edited = jsonedit.remove(document, path)
+        del at(expected, path[:-1])[path[-1]]
+        assert json5.loads(edited.text.lstrip("\ufeff")) == expected
+        assert edited.comments(0, len(edited.text)) == document.comments(0, len(text))
 
     holds()
 

@@ -1,7 +1,5 @@
 """An answer means the same in every provider."""
 
-import json
-
 import pytest
 
 from tests.processes import has_ended
@@ -51,7 +49,10 @@ def test_block_and_pass(obedient, provider):
     assert "gave no reason" in behave(obedient, "exit 2", provider).reason
     assert behave(obedient, "", provider).passes
     logged = behave(obedient, "echo checking", provider)
-    assert not logged.reason and (logged.passes or "checking" in json.dumps(logged.json))
+    if provider in ("claude", "codex", "copilot"):  # they take plain text as context
+        assert not logged.reason and '"additionalContext": "checking"' in logged.stdout
+    else:
+        assert logged.passes
     assert "allow" not in logged.stdout
     assert bool(behave(obedient, "exit 3", provider).reason) == (obedient.on_error == "block")
 
@@ -128,7 +129,10 @@ def test_a_value_that_no_variable_can_hold_is_never_cut(obedient):
     obedient.write(obedient.home / "behaviour", 'echo "${HUBBOUND_COMMAND-unset}" >&2; exit 2')
     for command in ("x" * 200_000, "a\0b"):
         reason = obedient.shell("bob", command, env={"HUBBOUND_COMMAND": "inherited"}).reason
-        assert reason == "unset" if obedient.on_error == "allow" else "HUBBOUND_COMMAND" in reason
+        if obedient.on_error == "allow":
+            assert reason == "unset"
+        else:
+            assert "HUBBOUND_COMMAND" in reason
 
 
 def test_a_child_that_holds_the_output_does_not_hold_the_answer(obedient):

@@ -10,7 +10,7 @@ import pytest
 
 from tests.processes import limit, memory_cap
 from tests.sizes import only_in_system
-from tests.world import GUARD, LIBRARY, shell_call
+from tests.world import LIBRARY, shell_call
 
 ECHOING = '#!/bin/sh\nprintf "%b" "$HUBBOUND_COMMAND" >&2\nexit 2\n'
 
@@ -47,6 +47,8 @@ def test_a_hooks_own_talk_of_a_syntax_error_blocks(world):
     ],
 )
 def test_a_crash_that_can_be_proved_follows_on_error(world, on_error, shell, path, text, cause):
+    if "has lost lib" in cause and "dash" not in os.path.realpath(shell):
+        pytest.skip("only dash exits with 2 here")
     script = f'#!{shell}\n. "$HUBBOUND_HOOK_DIR/lib.sh"\npython3 "$HUBBOUND_HOOK_DIR/check.py"\n'
     files = {"lib.sh": LIBRARY, "check.py": ""}
     world.install(world.artifact(script=script, files=files, on_error=on_error), "bob")
@@ -55,8 +57,6 @@ def test_a_crash_that_can_be_proved_follows_on_error(world, on_error, shell, pat
     if text:
         world.write(file, text, mode=0o755)
     reply = world.shell("bob", "ls")
-    if "has lost lib" in cause and "dash" not in os.path.realpath(shell):
-        pytest.skip("only dash exits with 2 here")
     assert cause in reply.stderr and bool(reply.reason) == (on_error == "block")
 
 
@@ -135,7 +135,7 @@ def test_in_another_locale_the_answer_is_the_same(tmp_path, world):
     script += 'assert os.path.isdir(json.load(sys.stdin)["cwd"])\nprint("→")\n'
     python = world.artifact("python", script, on_error="block")
     world.project = shutil.move(world.project, tmp_path / "café")
-    world.run("install", world.artifact(script=GUARD, on_error="block"), python, "-p", "bob")
+    world.run("install", world.artifact(on_error="block"), python, "-p", "bob")
     env = {"LOCPATH": str(tmp_path), "LANG": locale}
     assert world.shell("bob", "ls", env=env).passes
     assert world.shell("bob", "forbidden é", env=env).reason == "that is forbidden"

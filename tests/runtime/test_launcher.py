@@ -74,14 +74,18 @@ def test_in_a_monorepo_each_entry_finds_its_own_store(world):
     ]
 
 
-def test_the_search_stops_at_the_git_top_and_at_another_users_folder(world):
+def test_the_search_stops_at_the_git_top(world):
     world.install(world.artifact(), "codex")
     inner = world.write("inner/.git/HEAD", "").parents[1]
     assert world.shell("codex", "forbidden", cwd=inner).passes
-    if os.geteuid() == 0:
-        os.chown(world.project, 1234, 1234)
-        assert world.shell("codex", "forbidden", cwd=world.write("sub/file", "").parent).passes
-        assert world.shell("codex", "forbidden").reason
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
+def test_the_search_stops_at_another_users_folder(world):
+    world.install(world.artifact(), "codex")
+    os.chown(world.project, 1234, 1234)
+    assert world.shell("codex", "forbidden", cwd=world.write("sub/file", "").parent).passes
+    assert world.shell("codex", "forbidden").reason
 
 
 def test_a_clone_and_a_worktree_run_without_hubbound(world):
@@ -129,10 +133,13 @@ def test_a_commonjs_hook_runs_in_an_es_module_project(world):
 @pytest.mark.parametrize("lost", ["hooks/guard/hook.sh", "dispatcher", "providers", "."])
 def test_with_files_deleted_only_a_routed_fail_closed_hook_blocks(world, on_error, lost):
     world.install(world.artifact(on_error=on_error), "all")
-    shutil.move(world.store / lost if lost != "." else world.store, world.root / "lost")
+    shutil.move(world.store / lost, world.root / "lost")
     for provider in PROVIDERS:
         reason = world.shell(provider, "ls").reason
-        assert "'hubbound " in reason if on_error == "block" and lost != "." else not reason
+        if on_error == "block" and lost != ".":
+            assert "'hubbound " in reason
+        else:
+            assert not reason
 
 
 @pytest.mark.parametrize("on_error", ["allow", "block"])

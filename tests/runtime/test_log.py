@@ -82,6 +82,7 @@ def test_writers_that_rotate_at_once_keep_the_previous_log_whole(tmp_path):
     argv = [sys.executable, "-c", ROTATING, tmp_path]
     writers = [subprocess.Popen(argv, cwd=REPO, stdout=subprocess.PIPE) for _ in range(4)]
     assert [int(writer.communicate()[0]) for writer in writers] == [0] * 4
+    assert (tmp_path / "log.1.jsonl").exists()
 
 
 def test_without_a_state_folder_events_share_one_temporary_folder(world):

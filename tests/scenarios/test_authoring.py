@@ -109,14 +109,17 @@ def test_what_a_provider_cannot_do_is_limited_not_failed(world, reply):
     ability = reply.get("decision", "rewrite")
     folder = world.answering("hook", reply, triggers=("pre_action", "permission_request"))
     events = {info["name"]: info["events"] for info in world.json("providers")}
+
+    def expected(provider, trigger):
+        event = events[provider].get(trigger)
+        if not event:
+            return "skipped"
+        return "passed" if ability in event["can"] else "limited"
+
     for trigger in ("pre_action", "permission_request"):
-        for result in world.json("test", folder, "--trigger", trigger, "--expect", ability)[
-            "results"
-        ]:
-            event = events[result["provider"]].get(trigger)
-            assert result["result"] == (
-                "skipped" if not event else "passed" if ability in event["can"] else "limited"
-            )
+        tested = world.json("test", folder, "--trigger", trigger, "--expect", ability)
+        results = {(result["provider"], result["result"]) for result in tested["results"]}
+        assert results == {(provider, expected(provider, trigger)) for provider in events}
 
 
 def test_help_completion_and_no_color(world):

@@ -119,12 +119,13 @@ def each_position(tmp_path, world, command, harm, stride):
 
 
 def assert_agents_work(world, must_guard):
-    for provider in PROVIDERS:
-        is_registered = bool(world.entries(provider))  # also shows that the config parses
-        assert is_registered or not must_guard
-    if world.entries("bob"):
+    # Reading the entries also shows that each config parses.
+    registered = [provider for provider in PROVIDERS if world.entries(provider)]
+    if "bob" in registered:
         assert world.shell("bob", "ls").passes
-        assert world.shell("bob", "forbidden").reason == "refused" or not must_guard
+        reason = world.shell("bob", "forbidden").reason  # fails on a status other than 0 or 2
+    if must_guard:
+        assert registered == PROVIDERS and reason == "refused"
 
 
 @pytest.mark.parametrize("scenario", ["install", "new version", "new runtime", "uninstall"])

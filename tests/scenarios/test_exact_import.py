@@ -333,7 +333,8 @@ def test_a_secret_in_a_handlers_env_is_not_copied(world):
     token = "ghp_" + "a1" * 18
     config = copilots(world, sessionEnd=[{"bash": "true", "env": {"GH_TOKEN": token}}])
     assert "GH_TOKEN looks like a GitHub token" in carry_over(world, config, "copilot")
-    assert not any(token in path.read_text() for path in world.store.glob("hooks/*/*"))
+    texts = [path.read_text() for path in world.store.glob("hooks/*/*")]
+    assert texts and not any(token in text for text in texts)
 
 
 def test_a_folder_that_the_agent_would_have_quoted_may_hold_a_space(world):

@@ -128,7 +128,8 @@ def play(root, seed, steps):
         rows = [row for row in world.json("list") if row["enabled"]]
         is_live = all(blocks(world, row["name"], p) for row in rows for p in row["providers"])
         if not is_live or any(row["problem"] for row in rows):
-            assert world.call("doctor")[0] == 1, story
+            status, _, stderr = world.call("doctor")
+            assert status == 1 and "crash report" not in stderr, story
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -138,5 +139,5 @@ def test_a_listed_guard_blocks_or_the_doctor_fails(tmp_path, seed):
 
 @pytest.mark.system
 @pytest.mark.parametrize("seed", range(2, 44))
-def test_the_same_over_longer_stories(tmp_path, seed):
+def test_a_listed_guard_blocks_or_the_doctor_fails_in_longer_stories(tmp_path, seed):
     play(tmp_path, seed, steps=30)

@@ -75,6 +75,7 @@ def test_the_store_holds_no_machine_path_and_two_clones_get_the_same_bytes(tmp_p
         stores.append(
             {path: facts for path, facts in world.snapshot().items() if "project" in path}
         )
+    assert "my project/.hubbound/routes.json" in stores[0]
     assert stores[0] == stores[1] and str(tmp_path) not in repr(stores[0])
 
 

@@ -45,26 +45,39 @@ def test_where_a_folder_cannot_be_locked_a_file_is(tmp_path, monkeypatch):
         assert len(list((tmp_path / "locks").iterdir())) == 1
 
 
-@pytest.mark.parametrize("writes", [1, 99])
-def test_an_agent_that_saves_during_an_install_loses_nothing(world, monkeypatch, writes):
-    config, apply, saved = world.write(world.config("claude"), "{}"), transaction.apply, []
+def let_claude_save(world, monkeypatch, times):
+    """Rewrite its config just before each of the first few writes. Returns the texts so far."""
+    config = world.write(world.config("claude"), "{}")
+    apply = transaction.apply
+    saved = []
 
     def agent_saves_first(batches):
-        if len(saved) < writes:
+        if len(saved) < times:
             saved.append(json.dumps({"theme": len(saved)}))
             config.write_text(saved[-1])
         apply(batches)
 
     monkeypatch.setattr(transaction, "apply", agent_saves_first)
+    return saved
+
+
+def test_an_agent_that_saves_during_an_install_loses_nothing(world, monkeypatch):
+    saved = let_claude_save(world, monkeypatch, times=1)
     machine = api.Machine.scratch(world.home, world.project)
-    if writes == 1:
+    api.install(world.artifact(), providers=["bob", "claude"], machine=machine)
+    assert world.shell("claude", "forbidden").reason
+    api.uninstall("guard", machine=machine)
+    assert world.config("claude").read_text() == saved[-1]
+    assert os.listdir(world.project) == [".claude"]
+
+
+def test_an_install_gives_way_to_an_agent_that_keeps_saving(world, monkeypatch):
+    saved = let_claude_save(world, monkeypatch, times=99)
+    machine = api.Machine.scratch(world.home, world.project)
+    with pytest.raises(api.HubBoundError, match="keeps changing"):
         api.install(world.artifact(), providers=["bob", "claude"], machine=machine)
-        assert world.shell("claude", "forbidden").reason
-        api.uninstall("guard", machine=machine)
-    else:
-        with pytest.raises(api.HubBoundError, match="keeps changing"):
-            api.install(world.artifact(), providers=["bob", "claude"], machine=machine)
-    assert config.read_text() == saved[-1] and os.listdir(world.project) == [".claude"]
+    assert world.config("claude").read_text() == saved[-1]
+    assert os.listdir(world.project) == [".claude"]
 
 
 def test_a_hook_whose_files_are_upgraded_under_it_is_answered_by_the_new_version(world):

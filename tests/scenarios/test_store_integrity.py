@@ -90,7 +90,9 @@ def test_a_dispatcher_put_back_with_its_size_and_time_leaves_no_altered_bytecode
         path.write_bytes(text)
         os.utime(path, times)
         assert bool(world.shell("bob", "forbidden").reason) == blocks
-    for cache in (world.state / "bytecode").iterdir():
+    caches = list((world.state / "bytecode").iterdir())
+    assert caches
+    for cache in caches:
         cache.write_bytes(cache.read_bytes()[:100])
     assert world.shell("bob", "forbidden").reason == "that is forbidden"
 
