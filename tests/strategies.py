@@ -41,7 +41,9 @@ def odd_json(draw, value_strategy):
         else:
             parts = [write(item) for item in value]
         inside = ",".join(gap() + part + gap() for part in parts)
-        inside += "," * (bool(parts) and draw(st.integers(0, 4)) == 0) + gap()
+        if parts and draw(st.integers(0, 4)) == 0:
+            inside += ","
+        inside += gap()
         return f"{{{inside}}}" if isinstance(value, dict) else f"[{inside}]"
 
     text = draw(st.sampled_from(["", "", "\ufeff"])) + gap() + write(draw(value_strategy)) + gap()

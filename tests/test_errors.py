@@ -14,6 +14,7 @@ from scripts.release import surface
 from tests.world import REPO
 
 SECRET = "ghp_" + "s3cr3t" * 6
+POSSESSIVE_GROUP = re.compile(r"(?<!\\)(?<!\(\?!\))\)(?:[*+?]|\{[0-9,]+\})\+")
 
 
 @pytest.fixture
@@ -67,6 +68,4 @@ def test_the_api_lists_and_exports_every_type_that_it_returns():
 
 def test_no_possessive_group_trips_over_the_first_releases_of_python_3_11():
     for path in (REPO / "hubbound").rglob("*.py"):
-        assert not re.findall(r"(?<!\\)(?<!\(\?!\))\)(?:[*+?]|\{[0-9,]+\})\+", path.read_text()), (
-            path
-        )
+        assert not POSSESSIVE_GROUP.findall(path.read_text()), path

@@ -9,6 +9,7 @@ import pytest
 from hubbound.artifact.manifest import TRIGGERS
 from scripts.generate import generated
 from tests.schemas import validate
+from tests.team.support import receipt_of
 from tests.world import RECORDER, REPO, shell_call
 
 
@@ -24,9 +25,7 @@ def test_what_is_shipped_and_written_fits_the_schemas(world):
         validate(json.loads((folder / "hubbound.json").read_text()), "manifest")
         validate(tomllib.loads((folder / "cases.toml").read_text()), "cases")
     world.install(world.artifact("recorder", RECORDER, triggers=TRIGGERS), "xbot", "qwen")
-    validate(
-        json.loads((world.store / "hooks/recorder/hubbound-receipt.json").read_text()), "receipt"
-    )
+    validate(receipt_of(world, "recorder"), "receipt")
     for trigger in TRIGGERS:
         provider = "qwen" if trigger == "notification" else "xbot"
         world.fire(provider, shell_call(provider, "ls", world.project), trigger)

@@ -189,10 +189,9 @@ class World:
         """An artifact folder outside the project, by default an sh guard with a helper."""
         folder = self.root / "artifacts" / name
         shutil.rmtree(folder, ignore_errors=True)
-        files = {
-            entrypoint: script,
-            **({"lib.sh": LIBRARY} if files is None and script == GUARD else files or {}),
-        }
+        if files is None:
+            files = {"lib.sh": LIBRARY} if script == GUARD else {}
+        files = {entrypoint: script, **files}
         content = [
             {"trigger": t, "hook_category": "command", "entrypoint": entrypoint, **hook}
             for t in triggers
@@ -222,8 +221,11 @@ class World:
                 name = str(path.relative_to(self.root))
                 if re.search(r"/\.git(/|$)|/\.cache|/\.local(/state.*)?$|events\.jsonl", name):
                     continue
-                is_file = path.is_file() and not path.is_symlink()
-                content = path.read_bytes() if is_file else path.is_symlink() and path.readlink()
+                content = None
+                if path.is_symlink():
+                    content = path.readlink()
+                elif path.is_file():
+                    content = path.read_bytes()
                 found[name] = (content, path.lstat().st_mode)
         return found
 
@@ -271,7 +273,8 @@ class World:
             bytecode.seed(self.state)
         cwd = cwd or self.project
         own = dict.fromkeys(VARIABLES.get(provider, []), str(cwd))
-        own |= {"XBOT_PROJECT_DIR": "."} if provider == "xbot" else {}
+        if provider == "xbot":
+            own["XBOT_PROJECT_DIR"] = "."
         done = subprocess.run(
             [shell, "-c", command],
             input=payload if isinstance(payload, bytes) else json.dumps(payload).encode(),
@@ -323,7 +326,8 @@ class Reply:
     @property
     def passes(self):
         """No objection, and no approval either."""
-        return self.status == 0 and self.stdout.strip() in ("", "{}" * (self.provider == "cursor"))
+        silences = ("", "{}") if self.provider == "cursor" else ("",)
+        return self.status == 0 and self.stdout.strip() in silences
 
 
 def payload(provider, name, project):

@@ -145,9 +145,8 @@ def test_a_helper_that_is_not_listed_is_named(world, entrypoint, script, helper)
     world.write(folder / helper, "\n")
     assert f"it loads {helper}, which is not in files" in world.fails("validate", folder)
     assert helper in world.run("install", folder, "-p", "bob")
-    assert "warning" not in world.run(
-        "validate", world.artifact(script=script, entrypoint=entrypoint, files={helper: "\n"})
-    )
+    listed = world.artifact(script=script, entrypoint=entrypoint, files={helper: "\n"})
+    assert "warning" not in world.run("validate", listed)
 
 
 def test_what_is_no_helper_is_not_named(world):
@@ -179,9 +178,8 @@ def test_a_secret_is_refused_by_file_and_line_and_never_shown(world, secret):
 
 
 def test_an_env_file_is_refused_and_an_example_is_not(world):
-    assert ".env" in world.fails(
-        "pack", world.artifact(script="#!/bin/sh\n", files={"conf/.env": "A=1"})
-    )
+    folder = world.artifact(script="#!/bin/sh\n", files={"conf/.env": "A=1"})
+    assert ".env" in world.fails("pack", folder)
     world.run("pack", world.artifact(script="#!/bin/sh\n", files={".env.example": "A=1"}))
 
 
@@ -198,15 +196,13 @@ def python_artifact(world, source):
 
 
 def test_an_import_inside_a_string_loads_nothing(world):
-    assert (
-        world.json("validate", python_artifact(world, '"""\nimport rules\n"""'))["warnings"] == []
-    )
+    folder = python_artifact(world, '"""\nimport rules\n"""')
+    assert world.json("validate", folder)["warnings"] == []
 
 
 def test_an_import_that_does_not_start_its_line_gets_a_warning(world):
-    assert "it loads rules.py" in world.run(
-        "validate", python_artifact(world, "if 1: import rules")
-    )
+    folder = python_artifact(world, "if 1: import rules")
+    assert "it loads rules.py" in world.run("validate", folder)
 
 
 def test_imports_are_found_in_a_script_that_this_python_cannot_parse(world):

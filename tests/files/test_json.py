@@ -45,7 +45,10 @@ def test_an_edit_adds_only_our_entry_and_undoing_it_restores_the_bytes(examples)
 
         edited = jsonedit.append(document, path, ENTRY, key)
 
-        container.update(ours=ENTRY) if key else container.append(ENTRY)
+        if key:
+            container[key] = ENTRY
+        else:
+            container.append(ENTRY)
         assert json5.loads(edited.text.lstrip("\ufeff")) == expected
         undone = jsonedit.remove(edited, (*path, key or len(container) - 1))
         if jsonedit.is_blank(document, span):  # its old spacing is what a mark remembers

@@ -43,7 +43,7 @@ def behave(world, script, provider="bob"):
         *only_in_system("claude", "codex", "gemini", "qwen"),
     ],
 )
-def test_block_and_pass(obedient, provider):
+def test_a_block_a_pass_and_a_crash_mean_the_same_in_each_provider(obedient, provider):
     assert behave(obedient, "echo no >&2; exit 2", provider).reason == "no"
     assert behave(obedient, say({"decision": "block", "reason": "no"}), provider).reason == "no"
     assert "gave no reason" in behave(obedient, "exit 2", provider).reason
@@ -141,9 +141,8 @@ def test_a_child_that_holds_the_output_does_not_hold_the_answer(obedient):
 
 def test_a_hook_need_not_read_a_large_event(obedient):
     obedient.write(obedient.home / "behaviour", "")
-    assert obedient.fire(
-        "bob", {**shell_call("bob", "ls", obedient.project), "pad": "x" * 3_000_000}
-    ).passes
+    large = {**shell_call("bob", "ls", obedient.project), "pad": "x" * 3_000_000}
+    assert obedient.fire("bob", large).passes
 
 
 def test_a_timeout_ends_the_hooks_children_too(obedient):
@@ -156,11 +155,8 @@ def test_ask_is_worded_or_becomes_a_block_that_says_so(obedient):
     def ask(provider):
         return behave(obedient, say({"decision": "ask", "reason": "sure?"}), provider)
 
-    assert (
-        ask("claude").specific["permissionDecision"]
-        == ask("qwen").specific["permissionDecision"]
-        == "ask"
-    )
+    for provider in ("claude", "qwen"):
+        assert ask(provider).specific["permissionDecision"] == "ask"
     assert ask("gemini").json["decision"] == ask("copilot").json["permissionDecision"] == "ask"
     for provider in ("bob", "devin", "xbot", "codex", "cursor"):
         assert "cannot ask. sure?" in ask(provider).reason
@@ -170,11 +166,8 @@ def test_approve_is_worded_or_dropped(obedient):
     def approve(provider):
         return behave(obedient, say({"decision": "approve"}), provider)
 
-    assert (
-        approve("claude").specific["permissionDecision"]
-        == approve("copilot").json["permissionDecision"]
-        == "allow"
-    )
+    assert approve("claude").specific["permissionDecision"] == "allow"
+    assert approve("copilot").json["permissionDecision"] == "allow"
     assert all(approve(provider).passes for provider in set(PROVIDERS) - {"claude", "copilot"})
 
 
@@ -184,9 +177,8 @@ def test_a_rewrite_is_laid_over_the_native_input(obedient):
 
     whole = {"command": "pwd", "description": "scripted"}
     assert rewrite("claude").specific == {"hookEventName": "PreToolUse", "updatedInput": whole}
-    assert (
-        rewrite("gemini").specific["tool_input"] == rewrite("copilot").json["modifiedArgs"] == whole
-    )
+    assert rewrite("gemini").specific["tool_input"] == whole
+    assert rewrite("copilot").json["modifiedArgs"] == whole
     assert rewrite("xbot").json == {"updatedInput": {"command": "pwd"}}
     for provider in ("bob", "devin", "codex"):
         assert rewrite(provider).specific["updatedInput"]["command"] == "pwd"
@@ -198,12 +190,8 @@ def test_a_rewrite_is_laid_over_the_native_input(obedient):
     )
     create = obedient.fire("copilot", payload("copilot", "preToolUse-create", obedient.project))
     assert create.json == {"modifiedArgs": {"path": "b", "file_text": "two"}}
-    assert (
-        "patch"
-        in obedient.fire(
-            "codex", payload("codex", "PreToolUse-apply_patch", obedient.project)
-        ).reason
-    )
+    patch = payload("codex", "PreToolUse-apply_patch", obedient.project)
+    assert "patch" in obedient.fire("codex", patch).reason
 
 
 def test_answers_merge_in_name_order(world):

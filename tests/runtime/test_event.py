@@ -29,7 +29,7 @@ def variables(world):
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-def test_a_shell_call(world, provider):
+def test_a_shell_call_gives_the_same_keys_and_variables(world, provider):
     command = "echo \"$(touch pwned)\" 'é'\nls"
     call = shell_call(provider, command, world.project)
     event = seen(world, provider, call)
@@ -46,22 +46,13 @@ def test_a_shell_call(world, provider):
         "shell",
         "native",
     ]
-    assert (event["provider"], event["tool_kind"], event["paths"], event["native"]) == (
-        provider,
-        "shell",
-        [],
-        call,
-    )
+    assert (event["provider"], event["tool_kind"]) == (provider, "shell")
+    assert (event["paths"], event["native"]) == ([], call)
     assert event["tool_input"]["command"] == command and event["session_id"]
-    assert (
-        event["project_dir"]
-        == event["cwd"]
-        == (world.home / "pwd").read_text().strip()
-        == str(world.project)
-    )
-    assert {
-        name: value for name, value in variables(world).items() if name.startswith("HUBBOUND")
-    } == {
+    assert event["project_dir"] == event["cwd"] == str(world.project)
+    assert (world.home / "pwd").read_text().strip() == str(world.project)
+    ours = {name: value for name, value in variables(world).items() if name.startswith("HUBBOUND")}
+    assert ours == {
         "HUBBOUND_TRIGGER": "pre_action",
         "HUBBOUND_PROVIDER": provider,
         "HUBBOUND_PROJECT_DIR": str(world.project),
@@ -77,13 +68,29 @@ def test_a_shell_call(world, provider):
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-def test_a_write(world, provider):
+def test_a_write_gives_its_path_and_content(world, provider):
     event = seen(world, provider, payload(provider, WRITES[provider], world.project))
     assert (event["tool_kind"], event["paths"]) == ("write", [str(world.project / "note.txt")])
-    assert event["tool_input"]["content"] == "one\n" and event["tool_input"]["file_path"].endswith(
-        "note.txt"
-    )
+    assert event["tool_input"]["content"] == "one\n"
+    assert event["tool_input"]["file_path"].endswith("note.txt")
     assert variables(world)["HUBBOUND_COMMAND"] == ""
+
+
+def assert_is_read(world, provider, name, trigger):
+    """The values are those that the payloads were recorded with."""
+    event = seen(world, provider, payload(provider, name, world.project), trigger)
+    where = f"{provider}/{name}"
+    assert event["cwd"] == str(world.project), where
+    assert event.get("tool_kind") != "other", where
+    if "prompt" in event:
+        assert event["prompt"] in ("hello", "Follow the script."), where
+    sources = ["startup"] if trigger == "session_start" else ["auto", "", None]
+    assert event.get("source") in sources, where
+    if event.get("tool_kind") == "shell" and trigger == "post_action":
+        assert event["tool_output"].startswith(("hello", "hi")), where
+    arguments = event.get("tool_input", {})
+    if "old_string" in arguments:
+        assert (arguments["old_string"], arguments["new_string"]) == ("one", "two"), where
 
 
 @pytest.mark.parametrize("stride", sizes(4, 1))
@@ -93,48 +100,31 @@ def test_every_recorded_payload_of_a_mapped_event_is_read(world, stride):
         triggers = {event["name"]: trigger for trigger, event in info["events"].items()}
         for path in sorted((REPO / "tests/payloads" / info["name"]).glob("*.json"))[::stride]:
             if trigger := triggers.get(path.stem.partition("-")[0]):
-                event = seen(
-                    world, info["name"], payload(info["name"], path.stem, world.project), trigger
-                )
+                assert_is_read(world, info["name"], path.stem, trigger)
                 count += 1
-                assert event["cwd"] == str(world.project) and event.get("tool_kind") != "other", (
-                    path
-                )
-                assert event.get("prompt", "hello") in ("hello", "Follow the script."), path
-                sources = ["startup"] if trigger == "session_start" else ["auto", "", None]
-                assert event.get("source") in sources, path
-                if event.get("tool_kind") == "shell" and trigger == "post_action":
-                    assert event["tool_output"].startswith(("hello", "hi")), path
-                if "old_string" in event.get("tool_input", {}):
-                    assert (
-                        event["tool_input"]["old_string"],
-                        event["tool_input"]["new_string"],
-                    ) == ("one", "two")
     assert count > (100 if stride == 1 else 20)
 
 
-def test_bobs_other_spelling_and_a_bom(world):
+def test_bobs_other_spelling_is_read_behind_a_bom(world):
     call = payload("bob-web", "PostToolUse-write_file", world.project)
     event = seen(world, "bob", b"\xef\xbb\xbf" + json.dumps(call, indent=2).encode(), "post_action")
     assert event["paths"] == [str(world.project / "src/index.ts")]
     assert event["tool_output"] == "File written successfully"
 
 
-def test_arguments_sent_as_a_string(world):
+def test_arguments_sent_as_a_string_are_parsed(world):
     call = shell_call("copilot", "ls", world.project)
-    assert seen(world, "copilot", {**call, "toolArgs": '{"command": "ls"}'})["tool_input"] == {
-        "command": "ls"
-    }
+    event = seen(world, "copilot", {**call, "toolArgs": '{"command": "ls"}'})
+    assert event["tool_input"] == {"command": "ls"}
 
 
 @pytest.mark.parametrize("provider", ["codex", "copilot", "devin"])
 def test_a_patch_names_every_file(world, provider):
     call = shell_call(provider, "", world.project)
-    call |= (
-        {"toolName": "apply_patch", "toolArgs": PATCH}
-        if provider == "copilot"
-        else {"tool_name": "apply_patch", "tool_input": {"command": PATCH}}
-    )
+    if provider == "copilot":
+        call |= {"toolName": "apply_patch", "toolArgs": PATCH}
+    else:
+        call |= {"tool_name": "apply_patch", "tool_input": {"command": PATCH}}
     event = seen(world, provider, call)
     expected = [*(str(world.project / name) for name in ("a.txt", "b.txt", "c.txt")), "/etc/d"]
     assert event["paths"] == variables(world)["HUBBOUND_PATHS"].split("\n") == expected
@@ -150,7 +140,7 @@ def test_a_patch_names_every_file(world, provider):
         ("+orphan\n-line", []),
     ],
 )
-def test_odd_patches(text, paths):
+def test_only_a_patchs_real_headers_name_files(text, paths):
     assert [change.path for change in read_patch(text)] == paths
 
 
@@ -183,14 +173,12 @@ def test_a_borrowed_claude_registration_does_nothing(world, borrower, folder, na
 
 def test_claude_started_inside_another_agent_runs_its_hooks(world):
     inherited = {"COPILOT_CLI": "1", "DEVIN_PROJECT_DIR": "/elsewhere", "CURSOR_VERSION": "1"}
-    assert (
-        seen(world, "claude", shell_call("claude", "ls", world.project), env=inherited)["provider"]
-        == "claude"
-    )
+    event = seen(world, "claude", shell_call("claude", "ls", world.project), env=inherited)
+    assert event["provider"] == "claude"
 
 
 @pytest.mark.parametrize("shell", ["/bin/sh", "/bin/bash"])
-def test_cursors_payload_as_a_here_document(world, shell):
+def test_cursors_payload_is_read_from_a_here_document(world, shell):
     call = shell_call("cursor", "echo $(touch pwned)", world.project)
     command = f"{world.command('cursor')} <<'CURSOR_HOOK_EOF'\n{json.dumps(call)}\nCURSOR_HOOK_EOF"
     assert world.execute(command, "cursor", b"", shell=shell).stdout.strip() == "{}"
@@ -217,6 +205,5 @@ def test_a_large_event_is_the_same_however_it_is_spelt(world, style):
 @pytest.mark.parametrize("ending", ["", "} x", ",}", ',"a"}', ",1:2}", ' "a":1}'])
 def test_a_large_event_that_is_broken_is_not_passed_on(world, ending):
     broken = json.dumps({"tool_name": "exec", "pad": "x" * 100_000})[:-1] + ending
-    assert (
-        "cannot be read" in world.fire("devin", broken.encode()).stderr and world.recorded() == []
-    )
+    assert "cannot be read" in world.fire("devin", broken.encode()).stderr
+    assert world.recorded() == []

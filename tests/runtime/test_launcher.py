@@ -30,7 +30,10 @@ def test_every_provider_runs_from_awkward_paths(tmp_path, scope):
 
 @pytest.mark.parametrize("has_git", [True, False])
 def test_a_subfolder_finds_the_project(world, has_git):
-    world.git("init") if has_git else world.store.mkdir()
+    if has_git:
+        world.git("init")
+    else:
+        world.store.mkdir()
     deep = world.write("a/b/file", "").parent
     for provider, scope in [
         ("codex", "project"),
@@ -124,9 +127,8 @@ def test_a_commonjs_hook_runs_in_an_es_module_project(world):
     world.write("package.json", '{"type": "module"}')
     script = '#!/usr/bin/env node\nrequire("fs").writeSync(2, "no"); process.exit(2);\n'
     world.install(world.artifact("node", script, entrypoint="hook.js"), "bob")
-    assert (
-        world.shell("bob", "ls", env={"PATH": f"{world.bin}:{os.environ['PATH']}"}).reason == "no"
-    )
+    env = {"PATH": f"{world.bin}:{os.environ['PATH']}"}
+    assert world.shell("bob", "ls", env=env).reason == "no"
 
 
 @pytest.mark.parametrize("on_error", ["allow", "block"])
@@ -149,9 +151,8 @@ def test_without_python_on_error_decides_and_the_cause_is_named(world, on_error)
     for provider in PROVIDERS:
         reply = world.shell(provider, "ls", env=env)
         assert "python3" in reply.stderr and ("python3" in reply.reason) == (on_error == "block")
-    assert world.fire(
-        "claude", payload("claude", "Stop", world.project), "agent_stop", env=env
-    ).passes
+    stop = payload("claude", "Stop", world.project)
+    assert world.fire("claude", stop, "agent_stop", env=env).passes
     world.run("disable", "guard")
     assert world.shell("bob", "ls", env=env).passes
 
@@ -175,10 +176,8 @@ def test_a_wrapper_is_paid_for_once_and_a_vanished_interpreter_is_replaced(world
         return real
 
     def wrapper_starts():
-        assert (
-            world.shell("bob", "forbidden", env={"PATH": f"{wrapper.parent}:/bin"}).reason
-            == "that is forbidden"
-        )
+        env = {"PATH": f"{wrapper.parent}:/bin"}
+        assert world.shell("bob", "forbidden", env=env).reason == "that is forbidden"
         return len(used.read_text())
 
     old = manage("old")
@@ -207,19 +206,14 @@ def test_the_usual_path_imports_nothing_costly(world):
         line.rpartition("|")[2].strip()
         for line in world.shell("bob", "forbidden").stderr.splitlines()
     }
-    assert "select" in loaded and not loaded & {
-        "json",
-        "re",
-        "subprocess",
-        "typing",
-        "enum",
-    }
+    assert "select" in loaded
+    assert not loaded & {"json", "re", "subprocess", "typing", "enum"}
 
 
 @pytest.mark.system
 @pytest.mark.parametrize("shell", ["dash", "bash", "busybox"])
 @pytest.mark.parametrize("python", ["oldest", "newest"])
-def test_each_shell_and_python(world, shell, python):
+def test_hooks_answer_alike_under_each_shell_and_python(world, shell, python):
     found = (CACHE / f"python-{python}/bin/python3").resolve(strict=True)
     (world.bin / "python3").unlink()
     (world.bin / "python3").symlink_to(found)
@@ -244,12 +238,8 @@ def test_each_shell_and_python(world, shell, python):
         ]:
             assert reason in world.shell(provider, command, **outer).reason
         assert "cannot be read" in world.fire(provider, b'{"a": [1,', **outer).reason
-    assert (
-        world.fire("claude", payload("claude", "Stop", world.project), "agent_stop").json[
-            "decision"
-        ]
-        == "block"
-    )
+    stopping = payload("claude", "Stop", world.project)
+    assert world.fire("claude", stopping, "agent_stop").json["decision"] == "block"
     assert not any("status" in entry["error"] for entry in world.json("log", "-n", "0"))
     (world.bin / "python3").unlink()
     assert "python3" in world.shell("bob", "ls", env={"PATH": str(world.bin)}, **outer).reason
@@ -262,7 +252,8 @@ def test_the_python_that_a_wrapper_chose_in_one_project_runs_no_guard_in_another
     chosen.symlink_to(os.path.realpath(sys.executable))
     choosing = '[ ! -x .venv/python3 ] || exec "$PWD/.venv/python3" "$@"'
     script = f'#!/bin/sh\n{choosing}\nexec "{world.bin}/python3" "$@"\n'
-    env = {"PATH": f"{world.write(world.root / 'shims/python3', script, 0o755).parent}:/bin"}
+    wrapper = world.write(world.root / "shims/python3", script, 0o755)
+    env = {"PATH": f"{wrapper.parent}:/bin"}
     assert world.shell("bob", "forbidden", scope="user", cwd=world.root / "other", env=env).reason
     chosen.unlink()
     world.write(chosen, "#!/bin/sh\nexit 100\n", mode=0o755)

@@ -70,9 +70,8 @@ def test_questions_errors_would_be_blocks_and_changes_are_kept_and_fit_the_schem
     for entry in entries:
         validate(entry, "log")
     summary = world.json("log", "--summary")
-    assert {tally["name"]: tally["answers"] for tally in summary["hooks"]}["tried"] == {
-        "would-block": 1
-    }
+    answers = {tally["name"]: tally["answers"] for tally in summary["hooks"]}
+    assert answers["tried"] == {"would-block": 1}
     assert [(tally["name"], tally["runs"]) for tally in summary["providers"]] == [("claude", 4)]
     assert summary["changes"] == {"mode": 2, "disable": 1, "enable": 1}
     assert "git.reset-hard" in world.run("log", "--summary") and "observe" in world.run("log")

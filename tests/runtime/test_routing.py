@@ -58,14 +58,10 @@ def test_tools_and_when_choose_the_hooks(world):
 
     assert started("Shell", command="cd x\ngit commit -m 'a\nb'") == ["commits"]
     assert started("Shell", command="git status") == started("FileCreate", path="a.py") == []
-    assert (
-        started("FileCreate", path="src/a.py")
-        == started("FileCreate", path="deep/.env")
-        == ["python"]
-    )
-    assert (
-        started("FileCreate", path="docs/x/y") == started("FileCreate", path="b/c.md") == ["docs"]
-    )
+    assert started("FileCreate", path="src/a.py") == ["python"]
+    assert started("FileCreate", path="deep/.env") == ["python"]
+    assert started("FileCreate", path="docs/x/y") == ["docs"]
+    assert started("FileCreate", path="b/c.md") == ["docs"]
     assert started("Read", path="src/x/y.py") == ["python", "reads"]
     assert started("mcp_github_create_issue") == ["github"] and started("mcp_gitlab_x") == []
 

@@ -149,7 +149,7 @@ def test_case_counts_only_where_the_disk_has_it(world):
 
 
 @pytest.mark.system
-def test_on_a_disk_that_really_ignores_case(world):
+def test_paths_match_on_a_disk_that_really_ignores_case(world):
     world.install(world.artifact(script=REFUSING, when={"paths": "migrations/*"}), "bob")
     world.install(world.artifact("recorder", RECORDER), "bob")
     world.write("migrations/0.sql", "")

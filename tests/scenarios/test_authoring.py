@@ -43,9 +43,8 @@ def test_every_scaffold_passes_its_own_cases(world, monkeypatch, language, is_fu
         name = trigger.replace("_", "-")
         api.init(name, trigger=trigger, language=language, machine=machine)
         assert api.validate(name, machine=machine).warnings == []
-        results = {
-            r.result for r in api.run_cases(name, providers=providers, machine=machine).results
-        }
+        tested = api.run_cases(name, providers=providers, machine=machine)
+        results = {case.result for case in tested.results}
         assert "passed" in results and "failed" not in results, trigger
 
 
@@ -64,10 +63,8 @@ def test_a_failing_case_exits_1_and_says_why(world):
     world.write(folder / "cases.toml", cases)
     before = world.snapshot()
     output = world.run("test", folder, status=1)
-    assert (
-        "failed: ls: expected block, got pass (all 20 providers" in output
-        and "lacks 'other words'" in output
-    )
+    assert "failed: ls: expected block, got pass (all 20 providers" in output
+    assert "lacks 'other words'" in output
     assert world.snapshot() == before and not world.state.exists()
     world.write(folder / "cases.toml", cases.replace("expect", "expcet"))
     assert "did you mean expect?" in world.fails("test", folder)
@@ -76,25 +73,16 @@ def test_a_failing_case_exits_1_and_says_why(world):
 def test_a_crash_is_not_taken_for_the_expected_answer(world):
     for on_error, expected in (("block", "block"), ("allow", "pass")):
         folder = world.artifact(script="#!/bin/sh\nexit 7\n", on_error=on_error)
-        assert "status 7" in world.run(
-            "test", folder, "--command", "ls", "--expect", expected, "-p", "bob", status=1
-        )
+        flags = ["--command", "ls", "--expect", expected, "-p", "bob"]
+        assert "status 7" in world.run("test", folder, *flags, status=1)
 
 
 def test_flags_try_one_event_and_warn_of_a_silent_or_slow_block(world):
-    output = world.run(
-        "test",
-        world.artifact(script="#!/bin/sh\nsleep 1.1; exit 2\n"),
-        "--path",
-        "a.txt",
-        "-p",
-        "codex",
-    )
-    assert (
-        re.search(r"codex +block", output)
-        and "without giving a reason" in output
-        and "slow" in output
-    )
+    folder = world.artifact(script="#!/bin/sh\nsleep 1.1; exit 2\n")
+    output = world.run("test", folder, "--path", "a.txt", "-p", "codex")
+    assert re.search(r"codex +block", output)
+    assert "without giving a reason" in output
+    assert "slow" in output
 
 
 @pytest.mark.parametrize(
@@ -149,9 +137,8 @@ def test_it_says_when_no_hook_started_and_shows_errors_unmasked(world):
     )
     output = world.run("test", folder, "--path", "a.txt", "-p", "bob")
     assert "no hook matched" in output and "no case started any hook" in output
-    assert "bad: my input" in world.run(
-        "test", folder, "--command", "my input", "-p", "bob", status=1
-    )
+    output = world.run("test", folder, "--command", "my input", "-p", "bob", status=1)
+    assert "bad: my input" in output
     assert "shell, read" in world.fails("test", folder, "--tool", "bash")
 
 

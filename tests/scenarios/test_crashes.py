@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -19,7 +20,7 @@ from tests.world import COMMAND, World
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 OPERATIONS = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "os.chown"}
 PROVIDERS = ["bob", "xbot"]
-KILLED, FAILED, UNHURT = 9, 1, 3
+KILLED, FAILED, UNHURT, UNCLEAR, CRASHED = 9, 1, 3, 98, 99
 
 
 def version(world, number):
@@ -58,14 +59,14 @@ def prepared(tmp_path, scenario):
     if scenario == "new runtime":
         age_the_runtime(world)
     if scenario == "uninstall":
-        return world, machine, original, lambda: api.uninstall(everything=True, machine=machine)
+        return world, machine, original, partial(api.uninstall, everything=True, machine=machine)
     source = version(world, 1 if scenario == "new runtime" else 2)
-    return (
-        world,
-        machine,
-        original,
-        lambda: api.install(source, providers=PROVIDERS, machine=machine),
-    )
+    command = partial(api.install, source, providers=PROVIDERS, machine=machine)
+    return world, machine, original, command
+
+
+def die():
+    os._exit(KILLED)
 
 
 def hurt(command, position, harm):
@@ -83,17 +84,14 @@ def hurt(command, position, harm):
             if len(seen) == position:
                 harm()
 
-    status = 99
+    status = CRASHED
     try:
         sys.addaudithook(watch)
         command()
         status = UNHURT if len(seen) < position else 0
     except api.HubBoundError as error:
-        status = (
-            FAILED
-            if "No space left" in error.message and "Nothing was changed" in error.message
-            else 98
-        )
+        is_clear = "No space left" in error.message and "Nothing was changed" in error.message
+        status = FAILED if is_clear else UNCLEAR
     finally:
         os._exit(status)
 
@@ -131,18 +129,14 @@ def assert_agents_work(world, must_guard):
 @pytest.mark.parametrize("scenario", ["install", "new version", "new runtime", "uninstall"])
 def test_after_a_kill_the_agents_work_and_a_rerun_finishes(tmp_path, scenario, stride):
     world, machine, original, command = prepared(tmp_path, scenario)
-    for position, status in each_position(
-        tmp_path, world, command, lambda: os._exit(KILLED), stride
-    ):
+    for position, status in each_position(tmp_path, world, command, die, stride):
         assert status == KILLED
         assert_agents_work(world, must_guard=scenario.startswith("new"))
         # Every other time, the user gives up and uninstalls without a rerun.
         if position % 2 or scenario == "uninstall":
             command()
-            assert (
-                not list(world.project.rglob(f"*{TEMPORARY_SUFFIX}"))
-                and not (world.store / "pending").exists()
-            )
+            assert not list(world.project.rglob(f"*{TEMPORARY_SUFFIX}"))
+            assert not (world.store / "pending").exists()
             assert api.sync(check=True, machine=machine).drift == []
         if scenario != "uninstall":
             assert api.uninstall(everything=True, machine=machine).kept == []
@@ -160,22 +154,22 @@ def test_a_full_disk_at_any_step_is_a_clear_error_and_all_is_as_before(tmp_path,
         if status == FAILED:
             assert world.snapshot() == before, position
         else:  # only the tidying up was hit
-            assert status == 0 and bool(api.list_installed(machine=machine)) == (
-                scenario != "uninstall"
-            )
+            assert status == 0
+            is_installed = bool(api.list_installed(machine=machine))
+            assert is_installed == (scenario != "uninstall")
 
 
 def test_another_command_after_a_cut_off_upgrade_finishes_it(tmp_path, stride):
     world, machine, _, command = prepared(tmp_path, "new version")
     other = world.artifact("other", "#!/bin/sh\n")
-    for _ in each_position(tmp_path, world, command, lambda: os._exit(KILLED), stride):
+    for _ in each_position(tmp_path, world, command, die, stride):
         api.install(other, providers=PROVIDERS, machine=machine)
         assert api.sync(check=True, machine=machine).drift == []
 
 
 @pytest.mark.system
 @pytest.mark.parametrize("kilobytes", [8, 60, 100])
-def test_a_disk_that_is_really_full(world, kilobytes):
+def test_a_disk_that_is_really_full_is_left_as_it_was(world, kilobytes):
     script = (
         'mount -t tmpfs -o size=$1k none "$PWD" && cd "$PWD" '
         "&& mkdir .bob && echo {} > .bob/settings.json"

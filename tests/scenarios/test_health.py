@@ -16,6 +16,15 @@ def prepend(world, provider, text):
     config.write_text(config.read_text().replace("{", "{" + text, 1))
 
 
+def replace(world, provider, old, new):
+    config = world.config(provider)
+    config.write_text(config.read_text().replace(old, new))
+
+
+def overwrite(world, path, text):
+    (world.store / path).write_text(text)
+
+
 def crowd_xbot(world):
     groups = [{"hooks": [{"type": "command", "command": f"hook{n}"} for n in range(4)]}]
     world.write(world.config("xbot", "user"), json.dumps({"hooks": {"PreToolUse": groups}}))
@@ -23,15 +32,11 @@ def crowd_xbot(world):
 
 FAULTS = {
     "lib.sh: is missing": lambda world: (world.store / "hooks/guard/lib.sh").unlink(),
-    "lib.sh: was altered": lambda world: (world.store / "hooks/guard/lib.sh").write_text("x"),
+    "lib.sh: was altered": lambda world: overwrite(world, "hooks/guard/lib.sh", "x"),
     "executable mode": lambda world: (world.store / "hooks/guard/hook.sh").chmod(0o644),
     "registration for bob": lambda world: world.config("bob").write_text("{}"),
-    "routes.json: is altered": lambda world: (world.store / "routes.json").write_text(
-        '{"artifacts": {}}'
-    ),
-    "receipt is damaged": lambda world: (
-        world.store / "hooks/guard/hubbound-receipt.json"
-    ).write_text(""),
+    "routes.json: is altered": lambda world: overwrite(world, "routes.json", '{"artifacts": {}}'),
+    "receipt is damaged": lambda world: overwrite(world, "hooks/guard/hubbound-receipt.json", ""),
     "interpreter absent-lang": lambda world: world.install(
         world.artifact("odd", "#!/usr/bin/env absent-lang\n"), "bob"
     ),
@@ -41,13 +46,9 @@ FAULTS = {
     "disableAllHooks": lambda world: world.write(
         world.config("claude", "user"), '{"disableAllHooks": true}'
     ),
-    "registration for xbot": lambda world: world.config("xbot").write_text(
-        world.config("xbot").read_text().replace("true", "false")
-    ),
+    "registration for xbot": lambda world: replace(world, "xbot", "true", "false"),
     "slots": crowd_xbot,
-    '"async" set': lambda world: world.config("claude").write_text(
-        world.config("claude").read_text().replace('"type"', '"async": true, "type"')
-    ),
+    '"async" set': lambda world: replace(world, "claude", '"type"', '"async": true, "type"'),
 }
 
 
@@ -60,10 +61,15 @@ def slow_wrapper(world):
     )
 
 
+def ignore_claude(world):
+    world.git("init")
+    world.write(".gitignore", ".claude\n")
+
+
 WARNINGS = {
     "has not approved": lambda world: world.install(world.artifact(), "codex"),
     "trusted folder": lambda world: None,
-    "git ignores": lambda world: (world.git("init"), world.write(".gitignore", ".claude\n")),
+    "git ignores": ignore_claude,
     "project and user scope": lambda world: world.install(world.artifact(), "bob", scope="user"),
     "slow wrapper": slow_wrapper,
 }
@@ -77,9 +83,8 @@ def test_doctor_finds_what_is_planted_and_gives_the_fix(world, level, words):
     {**FAULTS, **WARNINGS}[words](world)
     before = world.snapshot()
     findings = world.json("doctor", status=int(level == "fault"))["findings"]
-    assert any(f["level"] == level and words in f["message"] and f["fix"] for f in findings), (
-        findings
-    )
+    fixable = [each["message"] for each in findings if each["level"] == level and each["fix"]]
+    assert any(words in message for message in fixable), findings
     assert world.snapshot() == before
 
 
@@ -87,9 +92,9 @@ def test_doctor_probes_every_command_without_running_a_hook_and_shows_the_last_f
     for scope in ("project", "local", "user"):
         world.install(world.artifact(scope, RECORDER), "all", scope=scope)
     report = world.json("doctor")
-    assert [probe["ok"] for probe in report["probes"]] == [True] * (
-        18 + 4 + 20
-    ) and world.recorded() == []
+    project, local, user = 18, 4, 20
+    assert [probe["ok"] for probe in report["probes"]] == [True] * (project + local + user)
+    assert world.recorded() == []
     world.shell("bob", "ls")
     last = world.json("doctor")["hooks"][0]["last_fired"]
     assert last["bob"] and not last["devin"] and "last fired" in world.run("doctor")
@@ -158,16 +163,16 @@ def test_the_log_is_bounded_and_can_be_followed_across_a_rotation(world):
 @pytest.mark.parametrize("obstacle", ["file", "pipe", "no home"])
 def test_a_failure_to_log_never_changes_an_answer(world, obstacle):
     world.install(world.artifact(), "bob")
+    env = {"TMPDIR": str(world.root)}
     if obstacle == "file":
         world.write(world.state, "in the way")
     elif obstacle == "pipe":
         world.state.mkdir(parents=True)
         os.mkfifo(world.state / "log.jsonl")
-    env = {"TMPDIR": str(world.root), **({"HOME": ""} if obstacle == "no home" else {})}
-    assert (
-        world.shell("bob", "forbidden", env=env).reason == "that is forbidden"
-        and world.shell("bob", "ls", env=env).passes
-    )
+    else:
+        env["HOME"] = ""
+    assert world.shell("bob", "forbidden", env=env).reason == "that is forbidden"
+    assert world.shell("bob", "ls", env=env).passes
 
 
 def test_disable_changes_no_committed_file_and_survives_an_upgrade(world):
@@ -178,13 +183,10 @@ def test_disable_changes_no_committed_file_and_survives_an_upgrade(world):
     assert world.snapshot() == before and "disabled" in world.run("list")
     world.artifact(version="1.1.0")
     assert "is disabled for you" in world.run("upgrade")
-    assert (
-        world.shell("bob", "forbidden").passes
-        and world.shell("bob", "forbidden", scope="user").reason
-    )
-    assert world.shell("bob", "forbidden", env={"HOME": str(world.root)}).reason, (
-        "not for teammates"
-    )
+    assert world.shell("bob", "forbidden").passes
+    assert world.shell("bob", "forbidden", scope="user").reason
+    as_a_teammate = {"HOME": str(world.root)}
+    assert world.shell("bob", "forbidden", env=as_a_teammate).reason
     world.run("enable", "guard")
     assert world.shell("bob", "forbidden").reason
     assert "did you mean guard?" in world.fails("disable", "gaurd")

@@ -47,9 +47,8 @@ def test_a_claude_guard_with_a_helper_blocks_the_same_write_everywhere(world):
     for provider in PROVIDERS:
         call = payload(provider, WRITES[provider], world.project)
         assert world.fire(provider, call).reason == "protected", provider
-        assert world.fire(
-            provider, json.loads(json.dumps(call).replace("note.txt", "other.txt"))
-        ).passes
+        other = json.loads(json.dumps(call).replace("note.txt", "other.txt"))
+        assert world.fire(provider, other).passes
     patch = {**shell_call("codex", PATCH, world.project), "tool_name": "apply_patch"}
     assert world.fire("codex", patch).reason == "protected", "the second file of a patch counts"
 
@@ -90,10 +89,8 @@ def test_a_plugin_becomes_one_artifact_and_the_rest_is_reported(world):
     assert "data/words" in manifest["files"] and "tests/x.py" not in manifest["files"]
     assert manifest["version"] == "2.1.0" and manifest["content"][1]["background"] is True
     world.install("my-plugin", "bob")
-    assert (
-        world.shell("bob", "cd x && git push origin").reason == "no a b"
-        and world.shell("bob", "ls").passes
-    )
+    assert world.shell("bob", "cd x && git push origin").reason == "no a b"
+    assert world.shell("bob", "ls").passes
 
 
 def test_a_command_that_enters_its_scripts_folder_follows_the_script(world):
@@ -159,12 +156,8 @@ def test_another_providers_events_and_units_are_mapped_and_our_own_entries_are_l
     world.install("git-context", "gemini")
     (artifact,) = world.json("import", source)["artifacts"]
     (hook,) = manifest_of(world, artifact["name"])["content"]
-    assert (hook["trigger"], hook["matcher"], hook["protocol"], hook["timeout"]) == (
-        "pre_action",
-        "run_shell_command|replace",
-        "gemini",
-        30,
-    )
+    assert (hook["trigger"], hook["matcher"]) == ("pre_action", "run_shell_command|replace")
+    assert (hook["protocol"], hook["timeout"]) == ("gemini", 30)
     assert artifact["whole"] and "src/index.js" not in artifact["files"]
 
 
@@ -200,11 +193,8 @@ def test_a_claude_script_gets_claudes_payload(world):
     )
     world.fire("devin", payload("devin", "PostToolUse-exec", world.project), "post_action")
     (seen,) = world.recorded()
-    assert (seen["hook_event_name"], seen["tool_name"], seen["cwd"]) == (
-        "PostToolUse",
-        "Bash",
-        str(world.project),
-    )
+    assert (seen["hook_event_name"], seen["tool_name"]) == ("PostToolUse", "Bash")
+    assert seen["cwd"] == str(world.project)
     assert seen["tool_response"]["stdout"] == "hello"
 
 

@@ -21,9 +21,8 @@ def test_a_guard_blocks_and_passes_in_bob_devin_and_xbot_and_leaves_no_trace(wor
         world.config("bob", scope),
         '{\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "mine"}]}]}\n}',
     )
-    archive = world.json("pack", world.artifact(tools=["shell", "write"]), "--output", world.root)[
-        "path"
-    ]
+    folder = world.artifact(tools=["shell", "write"])
+    archive = world.json("pack", folder, "--output", world.root)["path"]
     before = world.snapshot()
 
     statuses = world.install(archive, *THREE, scope=scope)
@@ -85,10 +84,8 @@ def test_one_artifact_leaves_one_provider_and_the_rest_keep_working(world):
     )
     world.run("install", lint, extra, "-p", "bob", "-p", "devin")
     world.run("uninstall", "lint", "-p", "bob")
-    assert [world.shell(p, "ls").reason for p in ("bob", "devin")] == [
-        "lint-extra",
-        "lint\nlint-extra",
-    ]
+    assert world.shell("bob", "ls").reason == "lint-extra"
+    assert world.shell("devin", "ls").reason == "lint\nlint-extra"
     assert "not installed for bob" in world.fails("uninstall", "lint", "-p", "bob")
     world.run("uninstall", "lint-extra", "-p", "bob")
     assert not world.config("bob").parent.exists()
@@ -100,14 +97,10 @@ def test_an_unmapped_trigger_is_skipped_and_nothing_is_written(world):
     before = world.snapshot()
     status = world.install(world.artifact(triggers=("context_pre_compact",)), "devin")["devin"]
     assert status["status"] == "skipped" and "PostCompaction" in status["reason"]
-    assert (
-        "did you mean pre_action?"
-        in world.install(world.artifact(triggers=("pre_acton",)), "bob")["bob"]["reason"]
-    )
-    assert (
-        "no file for local scope"
-        in world.install(world.artifact(), "bob", scope="local")["bob"]["reason"]
-    )
+    status = world.install(world.artifact(triggers=("pre_acton",)), "bob")["bob"]
+    assert "did you mean pre_action?" in status["reason"]
+    status = world.install(world.artifact(), "bob", scope="local")["bob"]
+    assert "no file for local scope" in status["reason"]
     assert world.snapshot() == before
 
 
@@ -127,9 +120,8 @@ def test_a_dry_run_shows_the_diff_and_changes_nothing(world):
     assert "+refuse() {" in output and world.snapshot() == before
     world.install(world.artifact(), "bob")
     before = world.snapshot()
-    assert (
-        "-refuse() {" in world.run("uninstall", "guard", "--dry-run") and world.snapshot() == before
-    )
+    assert "-refuse() {" in world.run("uninstall", "guard", "--dry-run")
+    assert world.snapshot() == before
 
 
 def test_agents_are_detected_by_folder_project_or_program(world):
@@ -146,9 +138,8 @@ def test_scopes_add_up_and_come_apart_in_either_order(world, order):
     world.git("init")
     before = world.snapshot()
     world.install(world.artifact(), "claude", "xbot")
-    assert "does not ignore .claude/settings.local.json" in world.run(
-        "install", world.artifact(), "-pclaude", "-pxbot", "-slocal"
-    )
+    output = world.run("install", world.artifact(), "-pclaude", "-pxbot", "-slocal")
+    assert "does not ignore .claude/settings.local.json" in output
     assert ".hubbound/local" not in world.git("status", "--short", "-uall")
     for scope in order:
         assert world.shell("claude", "forbidden", scope=scope).reason
@@ -159,9 +150,8 @@ def test_scopes_add_up_and_come_apart_in_either_order(world, order):
 def test_git_ignored_files_are_reported(world):
     world.git("init")
     world.write(".gitignore", ".bob\n.hubbound/\n")
-    assert "git ignores .hubbound, .bob/settings.json" in world.run(
-        "install", "git-context", "-p", "bob"
-    )
+    output = world.run("install", "git-context", "-p", "bob")
+    assert "git ignores .hubbound, .bob/settings.json" in output
 
 
 def test_mistakes_get_a_cause_and_a_next_step(world):
@@ -194,10 +184,8 @@ def test_a_scratch_machine_keeps_to_its_project_inside_another_repository(world)
 def test_the_api_does_the_same_without_printing(world, capsys):
     machine = api.Machine.scratch(world.home, world.project)
     outcome = api.install(world.artifact(), providers=["bob"], machine=machine)
-    assert (
-        outcome.artifacts[0].statuses[0].status == "installed"
-        and world.shell("bob", "forbidden").reason
-    )
+    assert outcome.artifacts[0].statuses[0].status == "installed"
+    assert world.shell("bob", "forbidden").reason
     assert api.uninstall("guard", machine=machine).changed
     with pytest.raises(api.HubBoundError, match="not installed"):
         api.uninstall("guard", machine=machine)
@@ -231,27 +219,12 @@ def test_installed_outside_the_checkout_it_does_all_this(tmp_path, source):
     assert json.loads(listed) == outside.json("providers")
     chosen = "test_main_job or twelve or follows_on_error or a_clone or init_to_log"
     scratch = f"--basetemp={tmp_path / 'inner'}"
-    run(
-        sys.executable,
-        "-m",
-        "pytest",
-        "-k",
-        chosen,
-        scratch,
-        cwd=REPO,
-        env={**os.environ, "HUBBOUND_UNDER_TEST": command},
-    )
+    env = {**os.environ, "HUBBOUND_UNDER_TEST": command}
+    run(sys.executable, "-m", "pytest", "-k", chosen, scratch, cwd=REPO, env=env)
 
     world = World(tmp_path / "after")
-    run(
-        command,
-        "install",
-        "block-dangerous-commands",
-        "-p",
-        "bob",
-        cwd=world.project,
-        env=world.env,
-    )
+    words = ["install", "block-dangerous-commands", "-p", "bob"]
+    run(command, *words, cwd=world.project, env=world.env)
     (tmp_path / "venv").rename(tmp_path / "gone")
     assert "force push" in world.shell("bob", "git push -f").reason
 

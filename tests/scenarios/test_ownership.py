@@ -178,48 +178,6 @@ _actions = st.tuples(
 )
 
 
-@pytest.mark.parametrize("examples", sizes(10, 40))
-def test_foreign_content_survives_and_registrations_follow_the_receipts(examples):
-    @settings(max_examples=examples)
-    @given(st.lists(_actions, min_size=3, max_size=10))
-    def holds(actions):
-        with tempfile.TemporaryDirectory() as root:
-            world, held, foreign = World(root), set(), {provider: [] for provider in SOME}
-            machine = api.Machine.scratch(world.home, world.project)
-            for number, (action, name, provider) in enumerate(actions):
-                if action == "install":
-                    api.install(
-                        world.artifact(name, triggers=ARTIFACTS[name]),
-                        providers=[provider],
-                        machine=machine,
-                    )
-                    held.add((name, provider))
-                elif action == "uninstall" and (name, provider) in held:
-                    api.uninstall(name, providers=[provider], machine=machine)
-                    held.remove((name, provider))
-                elif action != "uninstall":
-                    foreign[provider] += [f"theirs-{number}"] * (action == "edit")
-                    edit(
-                        world,
-                        provider,
-                        f"theirs-{number}" if action == "edit" else None,
-                        indent=number % 3 or None,
-                    )
-                for each in SOME:
-                    for trigger in ("pre_action", "agent_stop", "session_start"):
-                        is_needed = any(trigger in ARTIFACTS[n] for n, p in held if p == each)
-                        assert len(world.entries(each, trigger)) == is_needed
-                    assert all(
-                        f'"{command}"' in world.config(each).read_text()
-                        for command in foreign[each]
-                    )
-                assert {
-                    (r.name, p) for r in api.list_installed(machine=machine) for p in r.providers
-                } == held
-
-    holds()
-
-
 def edit(world, provider, command, indent):
     config = world.config(provider)
     document = json.loads(config.read_text()) if config.exists() else {}
@@ -233,6 +191,50 @@ def edit(world, provider, command, indent):
         else:
             groups.append({"hooks": [{"type": "command", "command": command}]})
     world.write(config, json.dumps(document, indent=indent))
+
+
+def assert_in_step(world, machine, held, foreign):
+    for provider in SOME:
+        needed = {trigger for name, each in held if each == provider for trigger in ARTIFACTS[name]}
+        for trigger in ("pre_action", "agent_stop", "session_start"):
+            assert len(world.entries(provider, trigger)) == int(trigger in needed)
+        for command in foreign[provider]:
+            assert f'"{command}"' in world.config(provider).read_text()
+    rows = api.list_installed(machine=machine)
+    assert {(row.name, provider) for row in rows for provider in row.providers} == held
+
+
+def play(world, actions):
+    machine = api.Machine.scratch(world.home, world.project)
+    held = set()
+    foreign = {provider: [] for provider in SOME}
+    for number, (action, name, provider) in enumerate(actions):
+        indent = number % 3 or None
+        if action == "install":
+            folder = world.artifact(name, triggers=ARTIFACTS[name])
+            api.install(folder, providers=[provider], machine=machine)
+            held.add((name, provider))
+        elif action == "uninstall" and (name, provider) in held:
+            api.uninstall(name, providers=[provider], machine=machine)
+            held.remove((name, provider))
+        elif action == "edit":
+            command = f"theirs-{number}"
+            foreign[provider].append(command)
+            edit(world, provider, command, indent)
+        elif action == "reformat":
+            edit(world, provider, None, indent)
+        assert_in_step(world, machine, held, foreign)
+
+
+@pytest.mark.parametrize("examples", sizes(10, 40))
+def test_foreign_content_survives_and_registrations_follow_the_receipts(examples):
+    @settings(max_examples=examples)
+    @given(st.lists(_actions, min_size=3, max_size=10))
+    def holds(actions):
+        with tempfile.TemporaryDirectory() as root:
+            play(World(root), actions)
+
+    holds()
 
 
 def test_a_copy_of_an_artifacts_folder_is_the_users(world):

@@ -19,7 +19,8 @@ def test_many_installs_at_once_all_land(world, count):
         for n in range(count)
     ]
     processes = [world.start("install", folder, "-p", "bob", "-p", "xbot") for folder in folders]
-    assert [(process.communicate(), process.returncode)[1] for process in processes] == [0] * count
+    errors = [process.communicate()[1] for process in processes]
+    assert [process.returncode for process in processes] == [0] * count, errors
     assert world.shell("xbot", "ls").reason.split() == [str(n) for n in range(count)]
     world.run("uninstall", "--all")
     assert world.snapshot() == before

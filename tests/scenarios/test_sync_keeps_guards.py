@@ -92,7 +92,10 @@ def test_two_branches_each_replace_an_artifact_and_both_guards_stay(world, alike
     assert "rename/rename" in world.git("merge", "main", check=False)
 
     assert all(world.shell("claude", f"{name}!").reason for name in ("aa", "bb"))
-    assert ("--force" in world.run("sync", status=int(bool(alike)))) == bool(alike)
+    if alike:
+        assert "--force" in world.run("sync", status=1)
+    else:
+        assert "--force" not in world.run("sync")
     assert set(json.loads((world.store / "routes.json").read_text())["artifacts"]) == {"aa", "bb"}
     world.run("sync", "--force")
     for name in ("aa", "bb"):

@@ -18,11 +18,8 @@ def test_sync_restores_files_modes_and_registrations_and_check_only_looks(world)
     (world.store / "dispatcher").unlink()
     world.config("devin").unlink()
     broken = world.snapshot()
-    assert {d["kind"] for d in world.json("sync", "--check", status=1)["drift"]} == {
-        "missing",
-        "mode",
-        "registration",
-    }
+    drift = world.json("sync", "--check", status=1)["drift"]
+    assert {each["kind"] for each in drift} == {"missing", "mode", "registration"}
     assert world.snapshot() == broken
     world.run("sync")
     assert world.snapshot() == whole
@@ -68,9 +65,8 @@ def test_two_branches_install_different_artifacts_and_sync_finishes_the_merge(wo
 
     world.git("merge", "other", check=False)
     conflicts = world.git("diff", "--name-only", "--diff-filter=U").split()
-    assert ".bob/settings.json" in conflicts and {c for c in conflicts if "hubbound" in c} <= {
-        ".hubbound/routes.json"
-    }
+    assert ".bob/settings.json" in conflicts
+    assert {c for c in conflicts if "hubbound" in c} <= {".hubbound/routes.json"}
     output = world.fails("sync")
     assert "merge conflict" in output and "keep either side" in output and "hubbound sync" in output
     world.git("checkout", side, *(path for path in conflicts if "hubbound" not in path))
@@ -79,10 +75,8 @@ def test_two_branches_install_different_artifacts_and_sync_finishes_the_merge(wo
 
     for provider in ("bob", "xbot"):
         assert world.shell(provider, "forbidden").reason
-    assert (
-        "Git branch"
-        in world.fire("bob", payload("bob", "SessionStart", world.project), "session_start").stdout
-    )
+    start = payload("bob", "SessionStart", world.project)
+    assert "Git branch" in world.fire("bob", start, "session_start").stdout
     world.run("uninstall", "--all")
     assert world.snapshot() == original
 
@@ -99,23 +93,21 @@ def merge_two_installs(world, theirs, ours):
     assert "hubbound-receipt.json" in world.git("diff", "--name-only", "--diff-filter=U")
 
 
-def guards(world, *providers):
-    return all(
-        world.shell(name, "forbidden").reason == "that is forbidden"
-        and world.shell(name, "ls").passes
-        for name in providers
-    )
+def assert_guards(world, *providers):
+    for provider in providers:
+        assert world.shell(provider, "forbidden").reason == "that is forbidden"
+        assert world.shell(provider, "ls").passes
 
 
 @pytest.mark.parametrize("style", ["diff3", *only_in_system("merge")])
 def test_two_branches_add_providers_and_sync_keeps_them_all(world, style):
     world.git("config", "--global", "merge.conflictStyle", style)
     merge_two_installs(world, ("1.0.0", "codex"), ("1.0.0", "gemini"))
-    assert guards(world, "claude", "codex", "gemini"), "during the conflict too"
+    assert_guards(world, "claude", "codex", "gemini")  # during the conflict too
     assert "merge conflict" in world.run("sync", "--check", status=1)
     world.run("sync")
     world.run("sync", "--check")
-    assert guards(world, "claude", "codex", "gemini")
+    assert_guards(world, "claude", "codex", "gemini")
 
 
 def test_a_conflict_between_versions_is_the_users_and_sync_unregisters_nothing(world):
@@ -123,10 +115,11 @@ def test_a_conflict_between_versions_is_the_users_and_sync_unregisters_nothing(w
     assert "from one branch" in world.run("sync", status=1)
     for command in (["outdated"], ["upgrade"], ["upgrade", "guard"]):
         assert "merge conflict" in world.run(*command, status=1)
-    assert guards(world, "claude", "codex", "gemini")
+    assert_guards(world, "claude", "codex", "gemini")
     world.git("checkout", "--ours", ".hubbound/hooks/guard")
     world.run("sync")
-    assert guards(world, "claude", "gemini") and not world.config("codex").exists()
+    assert_guards(world, "claude", "gemini")
+    assert not world.config("codex").exists()
 
 
 def test_a_teammates_uninstall_restores_the_original_bytes(world):
