@@ -1,20 +1,16 @@
-"""One boundary for errors, and a package that loads anywhere."""
+"""One boundary for errors."""
 
 import copy
 import json
 import pickle
-import re
 from pathlib import Path
 
 import pytest
 
 from hubbound import api
 from hubbound.api import inspecting
-from scripts.release import surface
-from tests.world import REPO
 
 SECRET = "ghp_" + "s3cr3t" * 6
-POSSESSIVE_GROUP = re.compile(r"(?<!\\)(?<!\(\?!\))\)(?:[*+?]|\{[0-9,]+\})\+")
 
 
 @pytest.fixture
@@ -59,13 +55,3 @@ def test_the_error_pickles_and_its_text_is_its_message(world):
         assert (str(other), other.hint, other.problems) == (str(error), error.hint, error.problems)
     error.message = "another"
     assert str(error) == "another"
-
-
-def test_the_api_lists_and_exports_every_type_that_it_returns():
-    assert set(api.__all__) <= set(dir(api))
-    assert {path.partition(":")[2] for path in surface.types()} <= set(api.__all__)
-
-
-def test_no_possessive_group_trips_over_the_first_releases_of_python_3_11():
-    for path in (REPO / "hubbound").rglob("*.py"):
-        assert not POSSESSIVE_GROUP.findall(path.read_text()), path

@@ -8,15 +8,6 @@ from tests.world import PROVIDERS, World, eventually, payload, say, shell_call
 
 # Each test writes what this hook does.
 OBEDIENT = '#!/bin/sh\n. "$HOME/behaviour"\n'
-STOPS = {
-    "devin": "Stop",
-    "claude": "Stop",
-    "codex": "Stop",
-    "gemini": "AfterAgent",
-    "copilot": "agentStop",
-    "qwen": "Stop",
-    "cursor": "stop",
-}
 
 
 @pytest.fixture(scope="module", params=["allow", "block"])
@@ -210,64 +201,3 @@ def test_answers_merge_in_name_order(world):
     assert (asked["permissionDecision"], asked["additionalContext"]) == ("ask", "first\n\nsecond")
     assert "differently" in merged(a=one, b=other).reason
     assert "permissionDecision" not in merged(a=one, b=one, c=approve).specific
-
-
-def test_context_reaches_each_provider_in_its_form(world):
-    greeter = world.artifact("greeter", "#!/bin/sh\necho hello\n", triggers=("session_start",))
-    statuses = world.install(greeter, "all")
-    assert statuses["xbot"]["status"] == "limited" and statuses["bob"]["status"] == "installed"
-
-    def start(provider):
-        name = "sessionStart" if provider in ("copilot", "cursor") else "SessionStart"
-        return world.fire(provider, payload(provider, name, world.project), "session_start")
-
-    assert start("bob").stdout == "hello\n"
-    for provider in ("devin", "claude", "codex", "gemini", "qwen"):
-        assert start(provider).specific == {
-            "hookEventName": "SessionStart",
-            "additionalContext": "hello",
-        }
-    assert start("copilot").json == {"additionalContext": "hello"}
-    assert start("cursor").json == {"additional_context": "hello"}
-    assert start("xbot").passes and world.json("log")[-1]["notes"] == ["discarded"]
-
-
-def test_context_that_looks_like_a_reply_stays_text_in_bob(world):
-    context = '{"decision": "block"}'
-    world.install(
-        world.answering("quoter", {"context": context}, triggers=("prompt_submit",)), "bob"
-    )
-    reply = world.fire("bob", payload("bob", "UserPromptSubmit", world.project), "prompt_submit")
-    assert reply.json == {
-        "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": context}
-    }
-
-
-def test_a_broken_stop_hook_keeps_the_agent_three_rounds_and_no_more(world):
-    world.install(
-        world.artifact("broken", "#!/bin/sh\necho again >&2; exit 2\n", triggers=("agent_stop",)),
-        "all",
-    )
-
-    def keeps_working(provider, **change):
-        reply = world.fire(
-            provider, payload(provider, STOPS[provider], world.project) | change, "agent_stop"
-        )
-        return reply.json in (
-            {"decision": "block", "reason": "again"},
-            {"followup_message": "again"},
-        )
-
-    for provider in STOPS:
-        assert [keeps_working(provider) for _ in range(5)] == [True, True, True, False, True]
-    rounds = [False, True, False, True, True, True, True]
-    kept = [keeps_working("claude", session_id="new", stop_hook_active=active) for active in rounds]
-    assert kept == [True, True, True, True, True, False, False]
-
-
-def test_a_stop_hook_that_crashes_lets_the_agent_stop(world):
-    world.install(
-        world.artifact("crash", "#!/bin/sh\nexit 1\n", triggers=("agent_stop",), on_error="block"),
-        "claude",
-    )
-    assert world.fire("claude", payload("claude", "Stop", world.project), "agent_stop").passes

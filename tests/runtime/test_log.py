@@ -1,5 +1,6 @@
-"""The log costs nothing and leaks nothing."""
+"""The log is bounded, changes no answer and leaks nothing."""
 
+import json
 import os
 import resource
 import subprocess
@@ -7,6 +8,7 @@ import sys
 
 import pytest
 
+from hubbound.runtime.log import MAX_BYTES
 from tests.processes import limit
 from tests.world import REPO, World, shell_call
 
@@ -93,3 +95,63 @@ def test_without_a_state_folder_events_share_one_temporary_folder(world):
         world.shell("bob", "ls", env={"HOME": "", "TMPDIR": str(temporary)})
     (folder,) = os.listdir(temporary)
     assert (temporary / folder / "guard/n").read_text() == "\n\n"
+
+
+def test_the_log_is_private_filtered_and_free_of_input(world):
+    leaky = (
+        '#!/bin/sh\necho "cannot parse: $HUBBOUND_COMMAND, near '
+        '${HUBBOUND_COMMAND##* }" >&2; cat >&2; exit 1\n'
+    )
+    world.run(
+        "install", world.artifact(), world.artifact("leaky", leaky), "-p", "bob", "-p", "devin"
+    )
+    world.shell("bob", 'login "forbidden" with Hunter22')
+    world.shell("devin", "ls")
+    log = world.state / "log.jsonl"
+    assert log.stat().st_mode & 0o777 == 0o600
+    assert not any(word in log.read_text() for word in ("Hunter22", "forbidden", "login"))
+    assert "exited with status 1: cannot parse: [***]" in world.run("log", "--answer", "error")
+
+    def shown(*filters):
+        return [
+            (entry["provider"], entry["hook"], entry["answer"])
+            for entry in world.json("log", *filters)
+        ]
+
+    assert shown("guard") == [("bob", "guard", "block"), ("devin", "guard", "pass")]
+    assert shown("-p", "devin", "-n", "1", "--since", "1h", "--here") == [
+        ("devin", "leaky", "error")
+    ]
+    assert shown("--trigger", "agent_stop") == []
+
+
+def test_the_log_is_bounded_and_can_be_followed_across_a_rotation(world):
+    world.install(world.artifact(), "bob")
+    world.shell("bob", "ls")
+    follower = world.start("log", "--follow", "--json")
+    try:
+        assert json.loads(follower.stdout.readline())["answer"] == "pass"
+        for command, answer in (("forbidden", "block"), ("ls", "pass"), ("forbidden", "block")):
+            with open(world.state / "log.jsonl", "a") as log:
+                log.write(" " * MAX_BYTES + "\n")
+            world.shell("bob", command)
+            assert json.loads(follower.stdout.readline())["answer"] == answer
+    finally:
+        follower.kill()
+        follower.communicate()
+    assert sum(path.stat().st_size for path in world.state.glob("log*")) < 2 * MAX_BYTES
+
+
+@pytest.mark.parametrize("obstacle", ["file", "pipe", "no home"])
+def test_a_failure_to_log_never_changes_an_answer(world, obstacle):
+    world.install(world.artifact(), "bob")
+    env = {"TMPDIR": str(world.root)}
+    if obstacle == "file":
+        world.write(world.state, "in the way")
+    elif obstacle == "pipe":
+        world.state.mkdir(parents=True)
+        os.mkfifo(world.state / "log.jsonl")
+    else:
+        env["HOME"] = ""
+    assert world.shell("bob", "forbidden", env=env).reason == "that is forbidden"
+    assert world.shell("bob", "ls", env=env).passes

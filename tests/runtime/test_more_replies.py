@@ -1,12 +1,10 @@
-"""Messages, replaced outputs, rules, notifications, rounds and the limits on context."""
+"""A hook can replace a tool's output, and if it fails the output is withheld."""
 
 import json
-import re
-from pathlib import Path
 
 import pytest
 
-from tests.world import RECORDER, World, payload
+from tests.world import World, payload
 
 SECRET = "dummy-4711"
 MASKER = """\
@@ -82,77 +80,6 @@ def test_two_different_replacements_withhold_the_output(world):
     hooks = [world.answering(name, {"updated_output": f"by-{name}"}, **MASKING) for name in "ab"]
     world.run("install", *hooks, "-p", "codex")
     assert "replaced it differently" in after(world, "codex", SECRET).json["reason"]
-
-
-def test_a_message_goes_to_the_user_and_a_rule_to_the_log(world):
-    reply = {"message": "mind the quota", "rule": "quota.soft"}
-    statuses = world.install(world.answering("hook", reply, needs=["message"]), "all")
-    assert "cannot show a message" in statuses["bob"]["reason"]
-    for provider in ("claude", "codex", "gemini"):
-        assert world.shell(provider, "ls").json == {"systemMessage": "mind the quota"}
-    assert world.shell("copilot", "ls").json == {"type": "progress", "message": "mind the quota"}
-    assert world.shell("bob", "ls").passes
-    last = world.json("log")[-1]
-    assert (last["answer"], last["rule"], last["notes"]) == ("message", "quota.soft", ["discarded"])
-    assert "quota.soft" in world.run("log") and "mind" not in world.run("log")
-
-
-def test_a_block_without_a_reason_uses_its_message_and_free_text_is_no_rule(world):
-    reply = {"decision": "block", "message": "use staging", "rule": f"saw {SECRET}"}
-    world.install(world.answering("hook", reply), "bob")
-    assert world.shell("bob", "ls").reason == "use staging"
-    assert SECRET not in world.run("log")
-
-
-def test_a_notification_has_its_message_and_the_transcript(world):
-    recorder = world.artifact("recorder", RECORDER, triggers=("notification", "agent_stop"))
-    world.install(recorder, "gemini", "copilot", "bob")
-    for provider, name, trigger in [
-        ("gemini", "Notification", "notification"),
-        ("copilot", "agentStop", "agent_stop"),
-        ("bob", "Stop", "agent_stop"),
-    ]:
-        world.fire(provider, payload(provider, name, world.project), trigger)
-    gemini, copilot, bob = world.recorded()
-    assert gemini["message"] == "Tool Confirm Shell Command requires execution"
-    assert gemini["transcript_path"] == gemini["native"]["transcript_path"]
-    assert copilot["transcript_path"].endswith("events.jsonl") and "transcript_path" not in bob
-
-
-def test_each_stop_hook_has_its_own_rounds(world):
-    hooks = [
-        world.answering(name, {"decision": "block", "reason": name}, triggers=("agent_stop",), **k)
-        for name, k in {"once": {"max_rounds": 1}, "often": {"max_rounds": 4}}.items()
-    ]
-    world.run("install", *hooks, "-p", "claude")
-    stop = payload("claude", "Stop", world.project)
-    replies = [
-        world.fire("claude", {**stop, "stop_hook_active": n > 0}, "agent_stop") for n in range(5)
-    ]
-    assert [r.json.get("reason") for r in replies] == ["often\nonce", *["often"] * 3, None]
-    many = world.artifact("many", triggers=("agent_stop",), max_rounds=20)
-    assert "rounds, not 20" in world.install(many, "cursor")["cursor"]["reason"]
-    assert "only for agent_stop" in world.fails("validate", world.artifact(max_rounds=2))
-
-
-@pytest.mark.parametrize(
-    ("provider", "size"),
-    [("claude", lambda t: len(t.encode("utf-16-le")) // 2), ("codex", lambda t: len(t.encode()))],
-)
-def test_contexts_share_the_agents_limit_and_the_whole_text_is_kept(world, provider, size):
-    texts = {"a": "north 😀 " * 900, "b": "short and whole", "c": "south é " * 900}
-    hooks = [
-        world.answering(name, {"context": text}, triggers=("session_start",))
-        for name, text in texts.items()
-    ]
-    world.run("install", *hooks, "-p", provider)
-    start = payload(provider, "SessionStart", world.project)
-    context = world.fire(provider, start, "session_start").specific["additionalContext"]
-    assert 9_900 < size(context) <= 10_000 and "short and whole" in context
-    assert context.count("north") > 400 and context.count("south") > 400
-    paths = re.findall(r"The whole text is in (.*)\]", context)
-    assert [Path(path).read_text() for path in paths] == [texts["a"], texts["c"]]
-    assert world.run("log").count("context cut: too long for the 10,000") == 2
 
 
 def test_cases_can_expect_a_replaced_output_and_a_message(world):

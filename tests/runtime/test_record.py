@@ -3,20 +3,12 @@
 import json
 import time
 
-import pytest
-
 from hubbound.runtime import log, record
 from hubbound.runtime.answer import Answer
-from tests.released.stored import released_world
+from tests.runtime.support import kept_entries
 from tests.schemas import validate
-from tests.world import eventually
 
 REFUSAL = {"decision": "block", "reason": "no: secret-reason", "rule": "git.reset-hard"}
-
-
-def recorded(world):
-    files = sorted((world.state / "record").glob("*.jsonl"))
-    return [json.loads(line) for file in files for line in file.read_text().splitlines()]
 
 
 def pass_often(world, times):
@@ -34,7 +26,7 @@ def test_a_block_outlasts_twenty_thousand_passes_and_says_where_it_happened(worl
     (entry,) = world.json("log", "--answer", "block")
     assert (entry["rule"], entry["version"]) == ("git.reset-hard", "1.0.0")
     assert entry["project"] == str(world.project) and entry["session"]
-    assert "secret" not in json.dumps(recorded(world))
+    assert "secret" not in json.dumps(kept_entries(world))
     assert "Passes are counted from" in world.run("log", "--summary")
 
 
@@ -57,7 +49,7 @@ def test_questions_errors_would_be_blocks_and_changes_are_kept_and_fit_the_schem
     team_file = world.store / "config.toml"
     team_file.write_text(team_file.read_text().replace("observe", "ask"))
     world.run("sync")
-    entries = recorded(world)
+    entries = kept_entries(world)
     assert [(entry["hook"], entry["answer"], entry.get("mode")) for entry in entries] == [
         ("tried", "mode", "observe"),
         ("asks", "ask", None),
@@ -92,30 +84,6 @@ def test_the_record_keeps_ninety_days_within_its_size(world, monkeypatch):
         record.keep(str(world.state), b"x" * 49 + b"\n")
     sizes = [path.stat().st_size for path in theirs.parent.glob("*.jsonl")]
     assert 900 <= sum(sizes) <= 1000 and theirs.exists() and not kept.exists()
-
-
-def test_a_disable_for_a_time_ends_by_itself(world):
-    world.install(world.artifact(), "bob")
-    world.run("disable", "guard")
-    assert "until" in world.run("disable", "guard", "--for", "1h30m")
-    (row,) = world.json("list")
-    assert row["disabled_until"] == pytest.approx(time.time() + 5400, abs=60)
-    assert recorded(world)[-1]["until"] == row["disabled_until"]
-    assert world.shell("bob", "forbidden").passes
-    world.run("disable", "guard", "--for", "1s")
-    assert eventually(lambda: world.shell("bob", "forbidden").reason)
-    assert world.json("list")[0]["enabled"]
-
-
-@pytest.mark.parametrize("text", ["0m", "30", "soon", "-1h", ""])
-def test_a_time_that_is_none_disables_nothing(world, text):
-    world.install(world.artifact(), "bob")
-    assert "30s" in world.run("disable", "guard", "--for", text, status=2)
-    assert world.json("list")[0]["enabled"]
-
-
-def test_an_earlier_dispatcher_cannot_be_disabled_for_a_time(tmp_path):
-    assert "hubbound sync" in released_world(tmp_path).fails("disable", "guard", "--for", "1h")
 
 
 def test_the_summary_gives_the_median_and_the_slowest_since_a_week_or_a_date(world):

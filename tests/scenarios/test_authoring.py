@@ -110,27 +110,6 @@ def test_what_a_provider_cannot_do_is_limited_not_failed(world, reply):
         assert results == {(provider, expected(provider, trigger)) for provider in events}
 
 
-def test_help_completion_and_no_color(world):
-    commands = re.findall(r"(?m)^  ([a-z]+)  ", world.run("--help"))
-    assert len(commands) == 24
-    assert all("Examples:" in world.run(command, "--help") for command in commands)
-    assert "_HUBBOUND_COMPLETE" in world.run("completion", "zsh")
-    world.install("git-context", "bob")
-    asking = {
-        "_HUBBOUND_COMPLETE": "bash_complete",
-        "COMP_WORDS": "hubbound uninstall g",
-        "COMP_CWORD": "2",
-    }
-    assert world.start(env=asking).communicate()[0] == "plain,git-context\n"
-
-    def on_a_terminal(**env):
-        ours, theirs = os.openpty()
-        world.start("show", "git-context", stdout=theirs, env=env).communicate()
-        return os.read(ours, 65536)
-
-    assert b"\x1b[" in on_a_terminal() and b"\x1b[" not in on_a_terminal(NO_COLOR="1")
-
-
 def test_it_says_when_no_hook_started_and_shows_errors_unmasked(world):
     folder = world.artifact(
         script='#!/bin/sh\necho "bad: $HUBBOUND_COMMAND" >&2; exit 1\n', tools=["shell"]

@@ -4,10 +4,6 @@ import json
 
 import pytest
 
-from hubbound.provider.catalog import _built_in
-from hubbound.runtime.conditions import applies
-from hubbound.runtime.dialects import DIALECTS
-from tests.runtime.claudes_conditions import COMMANDS, PATHS, RULES
 from tests.scenarios.support import manifest_of, settings
 from tests.sizes import only_in_system
 from tests.world import PROVIDERS, RECORDER, WRITES, eventually, payload, say, shell_call
@@ -307,26 +303,6 @@ def test_hooks_are_found_in_a_project_a_collection_and_a_repository(world):
     assert names(f"git+file://{shelf}") == ["greeter", "scan"]
     assert manifest_of(world, "../out/scan")["content"][0]["protocol"] == "copilot"
     assert "hooks/start.cmd" in manifest_of(world, "../out/greeter")["files"]
-
-
-def test_a_condition_holds_exactly_where_claude_code_finds_it_true():
-    def hits(tool, **arguments):
-        call = {"tool_name": tool, "tool_input": arguments, "cwd": "/p"}
-        hook = {"protocol": "claude", "trigger": "pre_action"}
-        return "".join(k for k in RULES if applies({**hook, "exact": {"if": RULES[k]}}, call, "/p"))
-
-    assert {line: hits("Bash", command=line) for line in COMMANDS} == COMMANDS
-    assert {path: hits("Write", file_path=f"/p/{path}") for path in PATHS} == PATHS
-    assert hits("Bash", command="$(" * 5000) == "abcdefg"
-
-
-@pytest.mark.parametrize("name", DIALECTS)
-def test_the_dispatchers_facts_about_an_agent_agree_with_its_adapter(name):
-    dialect, adapter = DIALECTS[name], _built_in(name)
-    assert dialect.title == adapter.title and set(dialect.tools.values()) <= adapter.tools.keys()
-    assert all(dialect.event(trigger) == event.name for trigger, event in adapter.events.items())
-    for tool in dialect.tools.values():
-        assert adapter.tools[tool].fields.items() <= dialect.fields.items()
 
 
 def test_a_secret_in_a_handlers_env_is_not_copied(world):

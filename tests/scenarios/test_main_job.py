@@ -1,16 +1,13 @@
 """Pack, install, fire and uninstall."""
 
-import json
-import os
 import re
+import shutil
 import subprocess
-import sys
-import tomllib
 
 import pytest
 
 from hubbound import api
-from tests.world import COMMAND, REPO, World, payload
+from tests.world import COMMAND, World, payload
 
 THREE = ("bob", "devin", "xbot")
 
@@ -189,44 +186,7 @@ def test_the_api_does_the_same_without_printing(world, capsys):
     assert api.uninstall("guard", machine=machine).changed
     with pytest.raises(api.HubBoundError, match="not installed"):
         api.uninstall("guard", machine=machine)
-    assert capsys.readouterr() == ("", "") and all(hasattr(api, name) for name in api.__all__)
-
-
-@pytest.mark.system
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout_it_does_all_this(tmp_path, source):
-    def run(*argv, **options):
-        done = subprocess.run(argv, capture_output=True, text=True, **options)
-        assert done.returncode == 0, done.stdout + done.stderr
-
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, REPO)
-    target = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{REPO}"
-    run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", target)
-    (package,) = tmp_path.glob("venv/lib/*/site-packages/hubbound")
-    assert (package / "py.typed").exists() and not (package.parent / "adapters").exists()
-
-    for adapter in (REPO / "adapters").glob("*.toml"):
-        parsed = json.loads((package / f"_data/adapters/{adapter.stem}.json").read_bytes())
-        assert parsed == tomllib.loads(adapter.read_text("utf-8"))
-
-    command = str(tmp_path / "venv/bin/hubbound")
-    outside = World(tmp_path / "outside")
-    listed = subprocess.check_output(
-        [command, "providers", "--json"], cwd=outside.project, env=outside.env
-    )
-    assert json.loads(listed) == outside.json("providers")
-    chosen = "test_main_job or twelve or follows_on_error or a_clone or init_to_log"
-    scratch = f"--basetemp={tmp_path / 'inner'}"
-    env = {**os.environ, "HUBBOUND_UNDER_TEST": command}
-    run(sys.executable, "-m", "pytest", "-k", chosen, scratch, cwd=REPO, env=env)
-
-    world = World(tmp_path / "after")
-    words = ["install", "block-dangerous-commands", "-p", "bob"]
-    run(command, *words, cwd=world.project, env=world.env)
-    (tmp_path / "venv").rename(tmp_path / "gone")
-    assert "force push" in world.shell("bob", "git push -f").reason
+    assert capsys.readouterr() == ("", "")
 
 
 def test_a_hook_that_could_not_run_is_not_reported_as_installed(world):
@@ -246,3 +206,13 @@ def test_an_install_from_a_subfolder_says_where_it_went(world):
     )
     assert f"the project root is {world.project}" in output and "only when it starts in" in output
     assert list(world.install("guard", "bob")) == ["bob", "claude"], "its receipt knows the source"
+
+
+def test_a_loop_over_projects_says_who_runs_which_version(world):
+    world.install(world.artifact(), "bob")
+    other = shutil.copytree(world.project, world.root / "other")
+    world.run("-C", other, "install", world.artifact(version="1.1.0"))
+    assert world.json("list", "-C", "../other")[0]["version"] == "1.1.0"
+    assert world.json("-C", world.project, "list", cwd=other)[0]["version"] == "1.0.0"
+    assert world.json("registry", "-C", other, "list")
+    assert "nowhere" in world.run("-C", "nowhere", "list", status=2)

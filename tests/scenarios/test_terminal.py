@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import pty
+import re
 import struct
 import termios
 
@@ -22,6 +23,16 @@ def full(tmp_path_factory):
     world = World(tmp_path_factory.mktemp("terminal"))
     world.installed = world.run("install", *SIX, "-p", NINE, env=NARROW)
     return world
+
+
+@pytest.fixture
+def terminal():
+    """Our end and the command's end of a terminal with 80 columns."""
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    yield ours, theirs
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_six_artifacts_in_nine_agents_take_one_screen_and_end_in_the_next_steps(full):
@@ -90,15 +101,12 @@ def test_the_cause_at_the_start_of_a_long_error_is_kept(world):
     assert "\n    Error: the cause\n" in output
 
 
-def test_long_work_shows_progress_on_a_terminal_and_leaves_json_alone(world):
+def test_long_work_shows_progress_on_a_terminal_and_leaves_json_alone(world, terminal):
     slow = world.artifact(script="#!/bin/sh\nsleep 0.7\n")
-    ours, theirs = pty.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    ours, theirs = terminal
     process = world.start("test", slow, "-p", "bob", "--json", stderr=theirs, env={"TERM": "xterm"})
     assert json.loads(process.communicate()[0])["ok"]
     assert "testing guard" in os.read(ours, 65536).decode()
-    os.close(ours)
-    os.close(theirs)
 
 
 def test_an_install_with_a_fault_does_not_end_as_if_all_were_well(world):
@@ -127,3 +135,33 @@ def test_doctor_asks_for_force_only_if_an_edit_is_in_the_way(world):
     world.run("sync")
     (world.store / "dispatcher").write_text("mine")
     assert "sync --force" in world.run("doctor", status=1)
+
+
+def test_the_help_of_every_command_has_examples(world):
+    commands = re.findall(r"(?m)^  ([a-z]+)  ", world.run("--help"))
+    assert len(commands) == 24
+    for command in commands:
+        assert "Examples:" in world.run(command, "--help")
+
+
+def test_completion_offers_what_is_installed(world):
+    assert "_HUBBOUND_COMPLETE" in world.run("completion", "zsh")
+    world.install("git-context", "bob")
+    asking = {
+        "_HUBBOUND_COMPLETE": "bash_complete",
+        "COMP_WORDS": "hubbound uninstall g",
+        "COMP_CWORD": "2",
+    }
+    assert world.start(env=asking).communicate()[0] == "plain,git-context\n"
+
+
+def test_a_terminal_gets_colour_unless_no_color_is_set(world, terminal):
+    ours, theirs = terminal
+    world.install("git-context", "bob")
+
+    def shown(**env):
+        world.start("show", "git-context", stdout=theirs, env=env).communicate()
+        return os.read(ours, 65536)
+
+    assert b"\x1b[" not in shown(NO_COLOR="1")
+    assert b"\x1b[" in shown()

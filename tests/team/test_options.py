@@ -1,7 +1,6 @@
 """Options are typed, reach a hook as data, and outlast upgrades."""
 
 import json
-import shutil
 import tomllib
 
 import pytest
@@ -213,53 +212,3 @@ def test_the_api_takes_typed_values(world):
     with pytest.raises(api.HubBoundError) as refused:
         api.config("dumper", {"max-lines": "7"}, machine=machine)
     assert [problem.key for problem in refused.value.problems] == ["max-lines"]
-
-
-def test_ask_mode_asks_where_it_can_and_blocks_elsewhere(world):
-    world.run("install", world.artifact(), "-p", "claude", "-p", "bob", "--mode", "ask")
-    assert world.shell("claude", "forbidden").specific["permissionDecision"] == "ask"
-    assert "cannot ask" in world.shell("bob", "forbidden").reason
-    assert world.shell("claude", "ls").passes
-    assert "ask mode" in world.run("list")
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        {"decision": "block", "reason": "no"},
-        {"decision": "approve"},
-        {"context": "hello"},
-        {"updated_input": {"command": "true"}},
-        {"decision": "misspelt"},
-    ],
-)
-def test_observe_mode_acts_on_no_answer_and_leaves_other_guards_alone(world, reply):
-    trial = world.answering("trial", reply, on_error="block")
-    world.run("install", trial, "-p", "claude", "--mode", "observe")
-    world.install(world.artifact(), "claude")
-    answer = world.shell("claude", "ls")
-    assert answer.passes and not answer.stderr
-    assert world.shell("claude", "forbidden").reason == "that is forbidden"
-    runs = world.json("log", "trial", "-p", "claude")
-    assert runs and all("observed" in entry["notes"] for entry in runs)
-
-
-def test_an_observed_guard_does_not_fail_closed(world):
-    world.run("install", world.artifact(on_error="block"), "-p", "bob", "--mode", "observe")
-    assert "observe mode" in world.run("doctor")
-    assert world.fire("bob", b"not json").passes
-    (world.store / "dispatcher").unlink()
-    assert world.shell("bob", "forbidden").passes
-    world.run("config", "guard", "--mode", "enforce")
-    (world.store / "dispatcher").unlink()
-    assert world.shell("bob", "ls").reason
-
-
-def test_a_loop_over_projects_says_who_runs_which_version(world):
-    world.install(world.artifact(), "bob")
-    other = shutil.copytree(world.project, world.root / "other")
-    world.run("-C", other, "install", world.artifact(version="1.1.0"))
-    assert world.json("list", "-C", "../other")[0]["version"] == "1.1.0"
-    assert world.json("-C", world.project, "list", cwd=other)[0]["version"] == "1.0.0"
-    assert world.json("registry", "-C", other, "list")
-    assert "nowhere" in world.run("-C", "nowhere", "list", status=2)

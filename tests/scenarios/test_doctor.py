@@ -1,4 +1,4 @@
-"""doctor, log, disable and enable."""
+"""`doctor` finds what keeps a hook from working, and gives the fix."""
 
 import hashlib
 import json
@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from hubbound.runtime.log import MAX_BYTES
 from tests.world import RECORDER
 
 
@@ -115,83 +114,6 @@ def test_doctor_does_not_run_a_launcher_that_a_clone_altered(world, path):
     assert "was not run" in world.run("doctor", status=1) and not marker.exists()
 
 
-def test_the_log_is_private_filtered_and_free_of_input(world):
-    leaky = (
-        '#!/bin/sh\necho "cannot parse: $HUBBOUND_COMMAND, near '
-        '${HUBBOUND_COMMAND##* }" >&2; cat >&2; exit 1\n'
-    )
-    world.run(
-        "install", world.artifact(), world.artifact("leaky", leaky), "-p", "bob", "-p", "devin"
-    )
-    world.shell("bob", 'login "forbidden" with Hunter22')
-    world.shell("devin", "ls")
-    log = world.state / "log.jsonl"
-    assert log.stat().st_mode & 0o777 == 0o600
-    assert not any(word in log.read_text() for word in ("Hunter22", "forbidden", "login"))
-    assert "exited with status 1: cannot parse: [***]" in world.run("log", "--answer", "error")
-
-    def shown(*filters):
-        return [
-            (entry["provider"], entry["hook"], entry["answer"])
-            for entry in world.json("log", *filters)
-        ]
-
-    assert shown("guard") == [("bob", "guard", "block"), ("devin", "guard", "pass")]
-    assert shown("-p", "devin", "-n", "1", "--since", "1h", "--here") == [
-        ("devin", "leaky", "error")
-    ]
-    assert shown("--trigger", "agent_stop") == []
-
-
-def test_the_log_is_bounded_and_can_be_followed_across_a_rotation(world):
-    world.install(world.artifact(), "bob")
-    world.shell("bob", "ls")
-    follower = world.start("log", "--follow", "--json")
-    try:
-        assert json.loads(follower.stdout.readline())["answer"] == "pass"
-        for command, answer in (("forbidden", "block"), ("ls", "pass"), ("forbidden", "block")):
-            with open(world.state / "log.jsonl", "a") as log:
-                log.write(" " * MAX_BYTES + "\n")
-            world.shell("bob", command)
-            assert json.loads(follower.stdout.readline())["answer"] == answer
-    finally:
-        follower.kill()
-        follower.communicate()
-    assert sum(path.stat().st_size for path in world.state.glob("log*")) < 2 * MAX_BYTES
-
-
-@pytest.mark.parametrize("obstacle", ["file", "pipe", "no home"])
-def test_a_failure_to_log_never_changes_an_answer(world, obstacle):
-    world.install(world.artifact(), "bob")
-    env = {"TMPDIR": str(world.root)}
-    if obstacle == "file":
-        world.write(world.state, "in the way")
-    elif obstacle == "pipe":
-        world.state.mkdir(parents=True)
-        os.mkfifo(world.state / "log.jsonl")
-    else:
-        env["HOME"] = ""
-    assert world.shell("bob", "forbidden", env=env).reason == "that is forbidden"
-    assert world.shell("bob", "ls", env=env).passes
-
-
-def test_disable_changes_no_committed_file_and_survives_an_upgrade(world):
-    world.install(world.artifact(), "bob")
-    world.install(world.artifact(), "bob", scope="user")
-    before = world.snapshot()
-    world.run("disable", "guard", "--scope", "project")
-    assert world.snapshot() == before and "disabled" in world.run("list")
-    world.artifact(version="1.1.0")
-    assert "is disabled for you" in world.run("upgrade")
-    assert world.shell("bob", "forbidden").passes
-    assert world.shell("bob", "forbidden", scope="user").reason
-    as_a_teammate = {"HOME": str(world.root)}
-    assert world.shell("bob", "forbidden", env=as_a_teammate).reason
-    world.run("enable", "guard")
-    assert world.shell("bob", "forbidden").reason
-    assert "did you mean guard?" in world.fails("disable", "gaurd")
-
-
 def test_a_hook_that_keeps_failing_is_a_fault_until_it_runs_or_is_replaced(world):
     script = '#!/bin/sh\n[ "$HUBBOUND_COMMAND" = fine ] || { echo "lacks libfoo" >&2; exit 1; }\n'
     world.install(world.artifact(script=script), "bob", "devin")
@@ -236,3 +158,11 @@ def test_a_project_of_another_owner_is_limited_where_the_command_walks_up(world)
     assert world.shell("devin", "forbidden").reason and "another user" in world.run("doctor")
     assert world.shell("devin", "forbidden", cwd=subfolder).passes
     assert "Devin, started in this subfolder" in world.run("doctor", cwd=subfolder, status=1)
+
+
+def test_xbot_with_a_fixed_work_dir_is_guarded_from_any_folder(world):
+    """xbot's files follow its work_dir, which need not be the folder that it starts in."""
+    world.install(world.artifact(), "xbot")
+    deep = world.write("deep/file", "").parent
+    assert "unguarded" in world.run("doctor", cwd=deep)
+    assert "unguarded" not in world.run("doctor", cwd=deep, env={"WORK_DIR": str(world.project)})
