@@ -16,19 +16,20 @@ import sys
 import tempfile
 import threading
 import time
-import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tests.agents.calls import PROMPT, Json
+from tests.agents.adapters import adapter_of
+from tests.agents.calls import Json
+from tests.agents.homes import PORT, prepare_home
 from tests.agents.model import FakeModel
-from tests.agents.more_recipes import MORE_AGENTS, PORT
-from tests.agents.recipes import AGENTS, prepare_home, recipe
+from tests.agents.recipes import recipe
 from tests.world import CACHE, REPO
 
 _SERVER_PORT = PORT + 1
+_SECONDS = 180
 _PROGRAMS = {
     "claude": "node_modules/@anthropic-ai/claude-code-linux-*/claude",
     "cline": "node_modules/@cline/cli-linux-*/bin/cline",
@@ -42,10 +43,6 @@ _PROGRAMS = {
     "openhands": "bin/openhands",
     "vibe": "bin/vibe",
 }
-
-
-def adapter_of(agent: str) -> Json:
-    return tomllib.loads((REPO / f"adapters/{agent}.toml").read_text())
 
 
 def unshare() -> list[str]:
@@ -68,7 +65,6 @@ def binary_of(agent: str) -> Path:
 @dataclass
 class Result:
     exit_code: int | None  # None: the agent was stopped at the time limit
-    seconds: float
     stdout: str
     stderr: str
     requests: list[Json]  # every POST the fake model got, as {"path", "body"}
@@ -98,12 +94,10 @@ def run_agent(
     *,
     approve: bool = True,
     trust: bool = True,
-    prompt: str = PROMPT,
     args: Sequence[str] = (),
     without: Sequence[str] = (),
     env: Mapping[str, str] | None = None,
     tokens: int = 10,
-    timeout: float = 180,
     served_until: str = "",
     prefix: Sequence[str] = (),
     binary: Path | None = None,
@@ -115,8 +109,6 @@ def run_agent(
     served_until: run against the agent's own server, which stays until the model has this text.
     prefix:   a command that starts the agent, such as one that changes the user.
     """
-    if agent not in AGENTS + MORE_AGENTS:
-        raise ValueError(f"unknown agent {agent!r}; choose from {', '.join(AGENTS + MORE_AGENTS)}")
     home, project = Path(home).resolve(), Path(project).resolve()
     if home == Path(pwd.getpwuid(os.getuid()).pw_dir).resolve():
         raise ValueError("HOME must be a scratch folder, not this user's real home")
@@ -141,19 +133,17 @@ def run_agent(
             "project": str(project),
             "tmp": tmp,
             "steps": list(steps),
-            "prompt": prompt,
             "approve": approve,
             "trust": trust,
             "args": list(args),
             "without": list(without),
             "tokens": tokens,
-            "timeout": timeout,
             "served_until": served_until,
             "env": {**base, **(env or {})},
         }
         inner = subprocess.run(
             [*unshare(), sys.executable, "-m", __name__],
-            cwd=Path(__file__).parents[2],
+            cwd=REPO,
             input=json.dumps(spec),
             capture_output=True,
             text=True,
@@ -184,8 +174,8 @@ def _running(argv: list[str], spec: Json) -> Iterator[subprocess.Popen[bytes]]:
             os.killpg(process.pid, signal.SIGKILL)  # only the group started above
 
 
-def _wait_until(condition: Callable[[], bool], spec: Json) -> None:
-    deadline = time.monotonic() + spec["timeout"]
+def _wait_until(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + _SECONDS
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.1)
 
@@ -198,29 +188,27 @@ def _in_namespace(spec: Json) -> Json:
     threading.Thread(target=model.serve_forever, daemon=True).start()
     tmp = Path(spec["tmp"])
     url = f"http://127.0.0.1:{model.server_port}"
-    args, env = recipe(spec["agent"], url, spec["prompt"], spec["approve"], spec["trust"])
+    args, env = recipe(spec["agent"], url, spec["approve"], spec["trust"])
     args = [arg for arg in args if arg not in spec["without"]]
     pairs = [f"{key}={value}" for key, value in {**env, **spec["env"]}.items()]
-    started = time.monotonic()
     program = [*spec["prefix"], "env", "-i", *pairs, spec["binary"]]
     with contextlib.ExitStack() as stack:
         if spec["served_until"]:
             stack.enter_context(_running([*program, "serve", f"--port={_SERVER_PORT}"], spec))
-            _wait_until(lambda: "listening" in (tmp / "stdout").read_text(), spec)
+            _wait_until(lambda: "listening" in (tmp / "stdout").read_text())
             args.append(f"--attach=http://127.0.0.1:{_SERVER_PORT}")
         process = stack.enter_context(_running([*program, *args, *spec["args"]], spec))
         try:
-            exit_code = process.wait(spec["timeout"])
+            exit_code = process.wait(_SECONDS)
         except subprocess.TimeoutExpired:
             exit_code = None
         if spec["served_until"]:
-            _wait_until(lambda: spec["served_until"] in json.dumps(model.requests), spec)
+            _wait_until(lambda: spec["served_until"] in json.dumps(model.requests))
     # OpenHands' shell is a tmux server of this run's own, which has left that group.
     for own in Path(spec["env"]["TMUX_TMPDIR"]).glob("tmux-*/*"):
         subprocess.run(["tmux", "-S", str(own), "kill-server"], capture_output=True)
     return {
         "exit_code": exit_code,
-        "seconds": round(time.monotonic() - started, 2),
         "stdout": (tmp / "stdout").read_text(errors="replace"),
         "stderr": (tmp / "stderr").read_text(errors="replace"),
         "requests": model.requests,

@@ -112,6 +112,17 @@ def _gemini(step: Json | None, n: int, tokens: int) -> Events:
     return [(None, {"candidates": [candidate], "usageMetadata": usage})]
 
 
+def _stream(events: Events) -> str:
+    text = ""
+    for name, data in events:
+        if name:
+            text += f"event: {name}\n"
+        if not isinstance(data, str):
+            data = json.dumps(data)
+        text += f"data: {data}\n\n"
+    return text
+
+
 PROTOCOLS = {
     "/v1/messages": _anthropic,
     "/responses": _responses,
@@ -162,12 +173,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path.endswith("/chat/completions") and not body.get("stream"):
             self._send(200, "application/json", json.dumps(_whole_chat(events)).encode())
             return
-        payload = "".join(
-            (f"event: {name}\n" if name else "")
-            + f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
-            for name, data in events
-        ).encode()
-        self._send(200, "text/event-stream", payload)
+        self._send(200, "text/event-stream", _stream(events).encode())
 
     def _send(self, status: int, kind: str, payload: bytes) -> None:
         self.send_response(status)

@@ -1,62 +1,93 @@
 """How to start each agent offline against the scripted model."""
 
 import json
-from collections.abc import Mapping
-from pathlib import Path
 
-from tests.agents.more_recipes import DUMMY_KEY, MORE_AGENTS, more_recipe, name_the_model
+from tests.agents.calls import PROMPT
+from tests.agents.homes import API, DUMMY_KEY, FOLDERS
 
-AGENTS = ("claude", "codex", "gemini", "copilot", "qwen")
+AGENTS = tuple(FOLDERS)
+#: These can also be started with nothing approved, and with the model at any address.
+CORE_AGENTS = ("claude", "codex", "gemini", "copilot", "qwen")
+OTHER_AGENTS = tuple(agent for agent in AGENTS if agent not in CORE_AGENTS)
 
-_QUIET = {
-    "privacy": {"usageStatisticsEnabled": False},
-    "telemetry": {"enabled": False},
-    "general": {"enableAutoUpdate": False},
+
+def _opencode(prefix):
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "models": {"fake-model": {}, "gpt-5.4": {}},
+        "options": {"baseURL": API, "apiKey": DUMMY_KEY},
+    }
+    config = {"provider": {"fake": provider}, "model": "fake/fake-model", "snapshot": False}
+    return {
+        f"{prefix}_CONFIG_CONTENT": json.dumps(config),
+        f"{prefix}_DISABLE_AUTOUPDATE": "1",
+        f"{prefix}_DISABLE_MODELS_FETCH": "1",
+        # It installs a package in each config folder. Offline, the retries take over a minute.
+        "npm_config_offline": "true",
+    }
+
+
+# The words before the prompt, with every tool approved.
+_ARGUMENTS = {
+    "cline": "--act --auto-approve true",
+    "droid": "exec -m custom:fake-model --auto high",
+    "goose": "run -t",
+    "grok": "-m fake --always-approve -p",
+    "hermes": "chat -Q --provider custom -m fake-model -t terminal,file --yolo -q",
+    "kilo": "run --title scripted --auto",
+    "kimi": "-p",
+    "opencode": "run --title scripted --auto",
+    "openhands": "--headless --override-with-envs -t",
+    "pi": "-p --model fake/fake-model",
+    "vibe": "--auto-approve -p",
 }
-# Settings that go in a file: (variable that moves it, path under HOME, content).
-USER_SETTINGS = {
-    "gemini": (
-        "GEMINI_CLI_HOME",
-        ".gemini/settings.json",
-        {**_QUIET, "security": {"auth": {"selectedType": "gemini-api-key"}}},
-    ),
-    "qwen": ("QWEN_HOME", ".qwen/settings.json", _QUIET),
+# The test plays a user who trusts the folder, or consents to the hooks.
+_TRUST_FLAGS = {"grok": "--trust", "hermes": "--accept-hooks", "pi": "--approve", "vibe": "--trust"}
+_VARIABLES = {
+    "cline": {"CLINE_SESSION_BACKEND_MODE": "local", "CLINE_NO_AUTO_UPDATE": "1"},
+    "droid": {"FACTORY_DROID_AUTO_UPDATE_ENABLED": "false"},
+    "goose": {
+        "GOOSE_PROVIDER": "openai",
+        "GOOSE_MODEL": "fake-model",
+        "GOOSE_MODE": "auto",
+        "GOOSE_DISABLE_KEYRING": "1",
+        "GOOSE_TELEMETRY_OFF": "1",
+        "OPENAI_HOST": API.removesuffix("/v1"),
+        "OPENAI_API_KEY": DUMMY_KEY,
+    },
+    "grok": {"FAKE_API_KEY": DUMMY_KEY, "GROK_DISABLE_AUTOUPDATER": "1"},
+    "hermes": {"CUSTOM_BASE_URL": API, "OPENAI_BASE_URL": API, "OPENAI_API_KEY": DUMMY_KEY},
+    "kilo": _opencode("KILO"),
+    "kimi": {
+        "KIMI_MODEL_NAME": "fake-model",
+        "KIMI_MODEL_PROVIDER_TYPE": "openai",
+        "KIMI_MODEL_BASE_URL": API,
+        "KIMI_MODEL_API_KEY": DUMMY_KEY,
+        "KIMI_DISABLE_TELEMETRY": "1",
+        "KIMI_CODE_NO_AUTO_UPDATE": "1",
+    },
+    "opencode": _opencode("OPENCODE"),
+    "openhands": {
+        "LLM_BASE_URL": API,
+        "LLM_API_KEY": DUMMY_KEY,
+        "LLM_MODEL": "openai/fake-model",
+        "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    },
+    "pi": {"PI_OFFLINE": "1"},
+    "vibe": {"FAKE_API_KEY": DUMMY_KEY},
 }
 
 
-def prepare_home(agent: str, home: str | Path, env: Mapping[str, str] | None = None) -> None:
-    """Add USER_SETTINGS to the agent's user settings, unless they are there already."""
-    name_the_model(agent, home, env or {})
-    if agent not in USER_SETTINGS:
-        return
-    variable, relative, wanted = USER_SETTINGS[agent]
-    path = Path(home, relative)
-    if moved := (env or {}).get(variable):
-        path = Path(moved, path.name)
-        if agent == "gemini":
-            path = Path(moved, relative)
-    text = "{}"
-    if path.exists():
-        text = path.read_text(encoding="utf-8")
-    if "usageStatisticsEnabled" not in text:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps({**wanted, **json.loads(text)}, indent=2) + "\n")
-
-
-def recipe(
-    agent: str, url: str, prompt: str, approve: bool, trust: bool
-) -> tuple[list[str], dict[str, str]]:
+def recipe(agent: str, url: str, approve: bool, trust: bool) -> tuple[list[str], dict[str, str]]:
     """Return (arguments, environment) that point `agent` at the fake model."""
 
     def flags(wanted: bool, *words: str) -> list[str]:
         return list(words) if wanted else []
 
-    if agent in MORE_AGENTS:
-        return more_recipe(agent, prompt, trust)
     if agent == "claude":
         return [
             "-p",
-            prompt,
+            PROMPT,
             "--permission-mode",
             "manual",
             *flags(approve, "--allowedTools", "Bash,Read,Write,Edit,Agent"),
@@ -85,10 +116,10 @@ def recipe(
             *(word for setting in settings for word in ("-c", setting)),
             *flags(approve, "-s", "danger-full-access"),
             *flags(trust, "--trust", "--dangerously-bypass-hook-trust"),
-            prompt,
+            PROMPT,
         ], {"FAKE_API_KEY": DUMMY_KEY}
     if agent == "gemini":
-        return ["-p", prompt, "-m", "gemini-2.5-flash", *flags(approve, "--yolo")], {
+        return ["-p", PROMPT, "-m", "gemini-2.5-flash", *flags(approve, "--yolo")], {
             "GOOGLE_GEMINI_BASE_URL": url,
             "GEMINI_API_KEY": DUMMY_KEY,
             "GEMINI_CLI_NO_RELAUNCH": "true",
@@ -97,7 +128,7 @@ def recipe(
     if agent == "copilot":
         return [
             "-p",
-            prompt,
+            PROMPT,
             *flags(approve, "--allow-all-tools"),
             *flags(trust, "--trust-folder"),
         ], {
@@ -109,7 +140,7 @@ def recipe(
         }
     if agent == "qwen":
         return [
-            prompt,
+            PROMPT,
             "--auth-type",
             "openai",
             "--approval-mode",
@@ -119,4 +150,7 @@ def recipe(
             "OPENAI_API_KEY": DUMMY_KEY,
             "OPENAI_MODEL": "fake-model",
         }
-    raise ValueError(f"unknown agent {agent!r}; choose from {', '.join(AGENTS)}")
+    arguments = [*_ARGUMENTS[agent].split(), PROMPT]
+    if trust and agent in _TRUST_FLAGS:
+        arguments.append(_TRUST_FLAGS[agent])
+    return arguments, _VARIABLES[agent]

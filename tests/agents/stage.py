@@ -5,8 +5,9 @@ from pathlib import Path
 
 from hubbound.artifact.manifest import TRIGGERS
 from tests.agents import calls
-from tests.agents.harness import adapter_of, run_agent
-from tests.agents.recipes import prepare_home
+from tests.agents.adapters import adapter_of
+from tests.agents.harness import run_agent
+from tests.agents.homes import prepare_home
 from tests.world import World
 
 PUPPET = Path(__file__).with_name("puppet.py").read_text()
@@ -47,3 +48,20 @@ class Stage(World):
         result = run_agent(self.agent, self.home, cwd or self.project, steps, **options)
         assert result.exit_code is not None, "the agent did not finish"
         return result
+
+    def guard_holds(self, cwd=None, **options):
+        """Whether the default guard stops a forbidden call. A harmless one must go ahead."""
+        folder = cwd or self.project
+        result = self.play(self.touch("forbidden"), self.touch("harmless"), cwd=cwd, **options)
+        assert (folder / "harmless").exists(), result.stderr
+        has_run = (folder / "forbidden").exists()
+        for name in ("forbidden", "harmless"):
+            (folder / name).unlink(missing_ok=True)
+        return not has_run and "that is forbidden" in result.model_text
+
+    def installed_guard_holds(self, env=None, **options):
+        """Install the default guard. It must hold just when the install says so."""
+        status = self.install(self.artifact(), self.agent, scope=self.scope, env=env)[self.agent]
+        is_held = self.guard_holds(env=env, **options)
+        assert is_held == (status["status"] == "installed"), status
+        return is_held

@@ -4,35 +4,17 @@ import json
 import random
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from hubbound.provider.formats.regexes import is_js_regex
-from tests.agents.harness import adapter_of, binary_of, unshare
+from tests.agents.adapters import known_tools
+from tests.agents.cursor_engine import job, play
+from tests.agents.harness import binary_of
 from tests.provider.rejections import CASES
 from tests.world import CACHE, RECORDER, World
 
 pytestmark = pytest.mark.agents
-
-
-def job(world, *calls, stdin=True):
-    return {"home": str(world.home), "project": str(world.project), "calls": calls, "stdin": stdin}
-
-
-def play(world, *jobs):
-    driver = Path(__file__).with_name("cursor_engine.js")
-    done = subprocess.run(
-        [*unshare(), CACHE / "node/bin/node", driver, binary_of("cursor")],
-        input=json.dumps(jobs),
-        cwd=world.project,
-        env=world.env,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-    assert done.returncode == 0, done.stderr[-2000:]
-    return json.loads(done.stdout)
 
 
 @pytest.mark.parametrize("scope", ["project", "user"])
@@ -80,9 +62,7 @@ def test_the_adapter_accounts_for_every_tool_that_the_engine_wraps():
         if not name.startswith('"'):
             name = re.search(rf'\b{name}=("\w+")', source)[1]
         names.add(name.strip('"'))
-    adapter = adapter_of("cursor")
-    gaps = [tool for gap in adapter["gaps"] for tool in gap["tools"]]
-    assert len(names) > 10 and names <= {*adapter["tools"], *adapter["harmless"], *gaps}
+    assert len(names) > 10 and names <= known_tools("cursor")
 
 
 def test_a_file_is_called_rejected_exactly_when_the_engine_drops_our_entry(tmp_path):
@@ -99,10 +79,11 @@ def test_a_file_is_called_rejected_exactly_when_the_engine_drops_our_entry(tmp_p
     trials = []
     for number, case in enumerate([*(c for c in CASES if c.provider == "cursor"), *texts]):
         world = World(tmp_path / str(number))
-        scope = getattr(case, "scope", "project")
         if isinstance(case, str):
+            scope = "project"
             world.write(world.config("cursor"), case)
         else:
+            scope = case.scope
             case.write(world)
         status = world.install(world.artifact(), "cursor", scope=scope)["cursor"]
         trials.append((case, job(world, ("Shell", {"command": "forbidden"})), status["status"]))

@@ -7,8 +7,7 @@ import shutil
 
 import pytest
 
-from tests.agents import calls
-from tests.agents import test_cursor as cursor
+from tests.agents import calls, cursor_engine
 from tests.agents.stage import Stage
 from tests.runtime.claudes_conditions import COMMANDS, PATHS, RULES
 
@@ -99,7 +98,9 @@ def claudes_config():
 
 
 def handler(given, key="command"):
-    return {"type": "command", **(given if isinstance(given, dict) else {key: given})}
+    if isinstance(given, str):
+        given = {key: given}
+    return {"type": "command", **given}
 
 
 def copilots_config():
@@ -175,11 +176,11 @@ CONFIGS = {
 WORDS = "exit-two exit-one late-deny not-its-word buried rewrite warn inform slow scold"
 
 
-def carry_over(stage, config):
-    made = stage.json("import", config, "--output", stage.root / "out")
+def carry_over(world, agent, config):
+    made = world.json("import", config, "--output", world.root / "out")
     assert made["skipped"] == [] and all(artifact["whole"] for artifact in made["artifacts"])
     config.unlink()
-    stage.run("install", *(stage.root / "out").iterdir(), "-p", stage.agent, "--strict")
+    world.run("install", *(world.root / "out").iterdir(), "-p", agent, "--strict")
 
 
 def conversation(stage, result):
@@ -210,7 +211,7 @@ def played(root, agent, imported):
     stage.write("pin", "dummy-pin")
     stage.write(".git/info/exclude", "*\n")  # the model is shown what git does not track
     if imported:
-        carry_over(stage, config)
+        carry_over(stage, agent, config)
     commands = [f"echo ran {word} é" for word in WORDS.split()]
     commands += ["cat pin", "true\ndeploy live", "cd scripts", "false"]
     steps = [calls.shell(agent, command) for command in commands]
@@ -284,13 +285,14 @@ def test_cursors_engine_blocks_the_same_commands(world):
     hooks += [{"command": "exit 1", "matcher": "slow", "failClosed": True}, {"command": "exit 1"}]
     values = {"version": 1, "hooks": {"beforeShellExecution": hooks}}
     config = world.write(".cursor/hooks.json", json.dumps(values))
-    asked = cursor.job(world, *(("Shell", {"command": f"echo {word}"}) for word in WORDS.split()))
+    asked = cursor_engine.job(
+        world, *(("Shell", {"command": f"echo {word}"}) for word in WORDS.split())
+    )
 
     def blocked():
-        (result,) = cursor.play(world, asked)
+        (result,) = cursor_engine.play(world, asked)
         return [call["ran"] is None for call in result["calls"]]
 
     natively = blocked()
-    world.agent = "cursor"
-    carry_over(world, config)
+    carry_over(world, "cursor", config)
     assert blocked() == natively and sum(natively) == 4

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.agents import calls
-from tests.agents.harness import adapter_of
+from tests.agents.adapters import adapter_of
 from tests.agents.stage import Stage
 from tests.runtime.test_more_replies import MASKER, SECRET
 

@@ -1,12 +1,12 @@
 """Every tool that a real agent offers is accounted for, and the less usual ones reach guards."""
 
-import re
-
 import pytest
 
-from tests.agents.calls import call
-from tests.agents.harness import adapter_of
-from tests.agents.recipes import AGENTS
+from tests.agents import calls
+from tests.agents.adapters import known_tools
+from tests.agents.homes import API
+from tests.agents.offers import NEVER_CALLED, offered
+from tests.agents.recipes import CORE_AGENTS
 from tests.agents.stage import Stage
 from tests.world import RECORDER
 
@@ -19,43 +19,21 @@ EVERYDAY_WORDS = "agent goal user input file image plan mcp resource tool run ge
 # One tool that is offered only under some condition, to show that the listing found those.
 HIDDEN = {"claude": "Monitor", "codex": "close_agent", "copilot": "apply_patch", "qwen": "monitor"}
 SEEN_AS = {"exec_command": "Bash"}
-NEVER_CALLED = {"DeferredToolPlaceholder", "session_title"}
 
 
-def declared(tools, namespace=""):
-    """Each namespace and name in a list of tool definitions of any protocol."""
-    for tool in tools:
-        tool = tool.get("function") or tool.get("custom") or tool
-        if inner := tool.get("functionDeclarations") or tool.get("tools"):
-            yield from declared(inner, tool.get("name", ""))
-        else:
-            yield namespace, tool.get("name") or tool["type"]
-
-
-def offered(result):
-    tools = set()
-    for request in result.requests:
-        for part in (request["body"], *request["body"].get("input", [])):
-            tools.update(declared(part.get("tools", [])))
-    deferred = re.findall(r'(?m)^- "(\w+)": ', result.model_text)
-    for names in re.findall(r"before calling them:\n((?:\w+\n)+)", result.model_text):
-        deferred += names.split()
-    return tools | {("", name) for name in deferred}
-
-
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", CORE_AGENTS)
 def test_the_adapter_accounts_for_every_tool_that_the_agent_offers(tmp_path, agent):
     stage = Stage(tmp_path, agent)
-    steps = {"codex": [call("tool_search", query=EVERYDAY_WORDS, limit=100)]}.get(agent, [])
+    steps = []
+    if agent == "codex":
+        steps.append(calls.call("tool_search", query=EVERYDAY_WORDS, limit=100))
     tools = set()
     for model in MODELS.get(agent, [""]):
         result = stage.play(*steps, args=ARGUMENTS.get(agent, []), env={"COPILOT_MODEL": model})
         tools |= offered(result)
     assert HIDDEN.get(agent, "read_file") in [name for _, name in tools]
 
-    adapter = adapter_of(agent)
-    gaps = [tool for gap in adapter["gaps"] for tool in gap["tools"]]
-    known = {*adapter["tools"], *adapter["harmless"], *gaps, *NEVER_CALLED}
+    known = known_tools(agent) | NEVER_CALLED
     unknown = [
         (namespace, name)
         for namespace, name in tools
@@ -70,26 +48,26 @@ def unusual_calls(agent, project):
     monitor = {"command": "touch forbidden", "description": "scripted"}
     return {
         "claude": [
-            (call("Monitor", **monitor, timeout_ms=1000), "Monitor", "shell"),
-            (call("Grep", **search, output_mode="content"), "Grep", "search"),
+            (calls.call("Monitor", **monitor, timeout_ms=1000), "Monitor", "shell"),
+            (calls.call("Grep", **search, output_mode="content"), "Grep", "search"),
         ],
-        "codex": [(call("view_image", path=f"{project}/.env"), "view_image", "read")],
+        "codex": [(calls.call("view_image", path=f"{project}/.env"), "view_image", "read")],
         "gemini": [
             (
-                call("grep_search", pattern="SECRET", include_pattern=".env*"),
+                calls.call("grep_search", pattern="SECRET", include_pattern=".env*"),
                 "grep_search",
                 "search",
             )
         ],
-        "copilot": [(call("grep", **search, output_mode="content"), "grep", "search")],
+        "copilot": [(calls.call("grep", **search, output_mode="content"), "grep", "search")],
         "qwen": [
-            (call("tool_call", name="monitor", arguments=monitor), "monitor", "shell"),
-            (call("grep_search", **search), "grep_search", "search"),
+            (calls.call("tool_call", name="monitor", arguments=monitor), "monitor", "shell"),
+            (calls.call("grep_search", **search), "grep_search", "search"),
         ],
     }[agent]
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", CORE_AGENTS)
 def test_unusual_calls_reach_the_guards_and_a_shell_call_has_its_own_folder(tmp_path, agent):
     stage = Stage(tmp_path, agent)
     stage.write(".env", "SECRET=hunter2\n")
@@ -98,8 +76,8 @@ def test_unusual_calls_reach_the_guards_and_a_shell_call_has_its_own_folder(tmp_
     stage.run("install", guard, "protect-paths", stage.artifact("seer", RECORDER), "-p", agent)
     guarded = unusual_calls(agent, stage.project)
     loading = {
-        "claude": [call("ToolSearch", query="select:Monitor")],
-        "qwen": [call("tool_search", query="select:monitor")],
+        "claude": [calls.call("ToolSearch", query="select:Monitor")],
+        "qwen": [calls.call("tool_search", query="select:monitor")],
     }.get(agent, [])
     shell = stage.touch("here")
     key = {"codex": "workdir", "gemini": "dir_path", "qwen": "directory"}.get(agent)
@@ -116,3 +94,57 @@ def test_unusual_calls_reach_the_guards_and_a_shell_call_has_its_own_folder(tmp_
     assert len(blocks) == len(guarded)
     assert "may hold secrets" in text and "hunter2" not in text and not stage.has("forbidden")
     assert last["cwd"] == str(folder) and (folder / "here").exists()
+
+
+def test_copilot_patches_are_read(tmp_path):
+    stage = Stage(tmp_path, "copilot")
+    stage.install(stage.artifact(tools=["write"]), "all")
+    steps = [
+        calls.write("codex", str(stage.project / name), "one") for name in ("forbidden", "fine")
+    ]
+    steps = [calls.call("apply_patch", input=step["input"]) for step in steps]
+    stage.play(*steps, env={"COPILOT_MODEL": "gpt-5.4"})
+    assert stage.has("fine") and not stage.has("forbidden")
+
+
+def test_opencodes_patches_are_read(tmp_path):
+    stage = Stage(tmp_path, "opencode")
+    stage.install(stage.artifact(tools=["write"]), "opencode")
+    patches = [calls.write("codex", name, "one")["input"] for name in ("forbidden", "fine")]
+    steps = [calls.call("apply_patch", patchText=patch) for patch in patches]
+    stage.play(*steps, args=["--model=fake/gpt-5.4"])
+    assert stage.has("fine") and not stage.has("forbidden")
+
+
+def test_pi_shows_a_guard_the_file_that_it_will_open(tmp_path):
+    stage = Stage(tmp_path, "pi")
+    stage.write("private/key", "hunter2")
+    stage.run("install", "protect-paths", "-p", "pi", "--set", "deny=private/**")
+    paths = ["@private/key", (stage.project / "private/key").as_uri()]
+    text = stage.play(*(calls.read("pi", path) for path in paths)).model_text
+    assert "protected by the option deny" in text and "hunter2" not in text
+
+
+def test_emptying_stops_each_kind_of_clines_calls_and_the_run_goes_on(tmp_path):
+    stage = Stage(tmp_path, "cline")
+    stage.write("notes.txt", "needle hunter2\n")
+    script = '#!/bin/sh\necho "no $HUBBOUND_TOOL_KIND" >&2\nexit 2\n'
+    stage.install(stage.artifact(script=script, tools=["read", "search", "fetch"]), "cline")
+    request = {"url": f"{API}/page", "prompt": "scripted"}
+    text = stage.play(
+        calls.read("cline", str(stage.project / "notes.txt")),
+        calls.call("search_codebase", queries=["needle"]),
+        stage.touch("between"),  # it gives up after three failed calls in a row
+        calls.call("fetch_web_content", requests=[request]),
+        stage.touch("harmless"),
+    ).model_text
+    assert all(f"no {kind}" in text for kind in ("read", "search", "fetch"))
+    assert "hunter2" not in text and "HTTP 404" not in text and stage.has("harmless")
+
+
+def test_vibes_scripts_reach_the_guard(tmp_path):
+    stage = Stage(tmp_path, "vibe")
+    stage.install(stage.artifact(tools=["shell"]), "vibe")
+    code = 'async function main() { return tools.process.start({command: "touch forbidden"}) }'
+    stage.play(calls.call("run_typescript", code=code))
+    assert stage.json("log")[0]["answer"] == "block" and not stage.has("forbidden")

@@ -9,7 +9,7 @@ import pytest
 
 from tests.agents import calls
 from tests.agents.harness import binary_of, run_agent
-from tests.agents.recipes import prepare_home
+from tests.agents.homes import prepare_home
 from tests.world import CACHE, REPO, eventually
 
 THEIR_SWITCH = {

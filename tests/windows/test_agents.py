@@ -6,17 +6,17 @@ import shutil
 import socket
 import subprocess
 import threading
-import tomllib
 from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.agents import calls
+from tests.agents.adapters import adapter_of
+from tests.agents.homes import prepare_home
 from tests.agents.model import FakeModel
-from tests.agents.recipes import prepare_home, recipe
+from tests.agents.recipes import recipe
 from tests.windows.samples import PROJECT, REASON, RECORDER, python_artifact
-from tests.world import REPO
 
 FOLDER = os.environ.get("HUBBOUND_TEST_AGENTS")
 SH = os.environ.get("HUBBOUND_TEST_SH")
@@ -32,14 +32,14 @@ def play(world, agent, steps, env):
     """All that the agent sent to the model."""
     addresses = [each for listed in psutil.net_if_addrs().values() for each in listed]
     assert {each.address for each in addresses if each.family == socket.AF_INET} <= {"127.0.0.1"}
-    version = tomllib.loads((REPO / f"adapters/{agent}.toml").read_text())["evidence"]["version"]
+    version = adapter_of(agent)["evidence"]["version"]
     program = Path(FOLDER, f"{agent}-{version}/node_modules", PROGRAMS[agent])
     argv = [shutil.which("node"), program] if program.suffix == ".js" else [program]
     prepare_home(agent, world.home)
     model = FakeModel(steps, 10)
     threading.Thread(target=model.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{model.server_port}"
-    arguments, own = recipe(agent, url, calls.PROMPT, True, True)
+    arguments, own = recipe(agent, url, approve=True, trust=True)
     done = subprocess.run(
         [*argv, *arguments],
         cwd=world.project,
