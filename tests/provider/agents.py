@@ -77,7 +77,9 @@ def fire(world, provider, path, native, trigger="pre_action", cwd=None):
     if provider == "hermes":
         argv = shlex.split(re.sub(r"\$\{(\w+)\}", lambda name: world.env[name[1]], command))
     cwd = cwd or world.project
-    env = {**world.env, _ROOTS.get(provider, "UNUSED"): str(cwd)}
+    env = dict(world.env)
+    if provider in _ROOTS:
+        env[_ROOTS[provider]] = str(cwd)
     stdin = json.dumps(native)
     return subprocess.run(argv, input=stdin, cwd=cwd, env=env, capture_output=True, text=True)
 

@@ -1,3 +1,5 @@
+"""An adapter is all that HubBound needs to know of an agent, and a user may add one."""
+
 import re
 
 import pytest
@@ -63,43 +65,21 @@ def test_providers_shows_abilities_and_evidence(world):
     assert "every request" in gemini["skipped"]["context_pre_compact"]
 
 
-@pytest.mark.parametrize(
-    ("provider", "variable", "file"),
-    [
-        ("claude", "CLAUDE_CONFIG_DIR", "settings.json"),
-        ("codex", "CODEX_HOME", "hooks.json"),
-        ("xbot", "XBOT_HOME", "hooks.json"),
-        ("devin", "XDG_CONFIG_HOME", "devin/config.json"),
-        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
-        ("copilot", "COPILOT_HOME", "hooks/hubbound.json"),
-        ("qwen", "QWEN_HOME", "settings.json"),
-    ],
-)
-def test_a_moved_folder_is_honoured_and_found_again_without_its_variable(
-    world, provider, variable, file
-):
-    before, moved = world.snapshot(), world.home / "moved"
-    world.install(world.artifact(), provider, scope="user", env={variable: str(moved)})
-    assert world.shell(provider, "forbidden", config=moved / file).reason
-    world.run("uninstall", "guard", "--scope", "user")
-    assert world.snapshot() == before
-
-
-def test_the_registered_commands_keep_their_form(world):
-    """A change would void Codex's approvals, and the old form would have to stay ours."""
-    world.install(world.artifact(), "claude", "codex")
-    world.install(world.artifact(), "bob", scope="user")
-    direct = """sh -c '[ ! -f "$0" ] || . "$0"' """
-    assert world.command("claude").endswith(
-        ";exec " + direct + '"${CLAUDE_PROJECT_DIR}/.hubbound/run" claude pre_action'
+def test_protect_paths_guards_each_file_that_any_adapter_writes(world):
+    adapter = (
+        'format = 1\nname = "acme"\ntitle = "Acme"\nreply = "claude"\nhome = {default = ".acme"}\n'
+        'scopes.project.file = "acme/on.json"\nevents.pre_action.name = "PreToolUse"\n'
     )
-    assert (
-        world.command("bob", scope="user")
-        == direct + '"${HOME}/.local/share/hubbound/run" bob pre_action'
-    )
-    assert world.command("codex") == (
-        """sh -c 'cd -P -- "$0" || exit 0; d=$PWD f=; while :; do [ ! -f "$d/$1" ] || """
-        """{ [ -n "$f" ] && [ ! -e "$d/.git" ]; } || f=$d/$1; [ ! -e "$d/.git" ] && """
-        """d=${d%/*} && [ -O "$d" ] || break; done; [ -z "$f" ] || exec sh "$f" "$2" "$3"' """
-        '"." .hubbound/run codex pre_action'
-    )
+    world.write(world.home / ".config/hubbound/adapters/acme.toml", adapter)
+    before = world.snapshot()
+    world.install(world.artifact(), "all", scope="user")
+    world.run("install", "protect-paths", "-pall", "--yes")
+    written = [name for name in world.snapshot().keys() - before if (world.root / name).is_file()]
+    configs = [name for name in written if "hubbound/" not in name.replace("plugins/hubbound", "")]
+    assert len(configs) > 40
+    moved = world.root / "moved"
+    others = [".kilo", ".factory/settings.json", "~/.hermes/shell-hooks-allowlist.json"]
+    paths = [*(f"'{world.root / name}'" for name in configs), *others, f"{moved}/config.toml"]
+    command = "rm " + " ".join([*paths, ".pi/notes.md", ".config", ".agents/skills/a.md"])
+    told = world.shell("claude", command, env={"KIMI_CODE_HOME": str(moved)}).reason
+    assert "configures the agent's hooks" in told and f"; and {len(paths) - 5} more" in told

@@ -48,7 +48,8 @@ def test_a_config_takes_an_install_and_comes_back_byte_for_byte(world, original)
     for provider in PROVIDERS:
         text = world.config(provider).read_bytes().decode("latin-1").removeprefix("\xef\xbb\xbf")
         assert f" {provider} pre_action" in json.dumps(json5.loads(text))
-        assert "\r" not in original.decode("latin-1") or text.count("\n") == text.count("\r\n")
+        if b"\r" in original:
+            assert text.count("\n") == text.count("\r\n")
     world.run("uninstall", "guard")
     assert world.snapshot() == before
 
@@ -58,9 +59,10 @@ def test_a_config_takes_an_install_and_comes_back_byte_for_byte(world, original)
 def test_public_configs_come_back_byte_for_byte(world, sample):
     provider = sample.parent.name
     place = world.config(provider)
-    world.write(
-        place.with_name("config.toml") if sample.suffix == ".toml" else place, sample.read_bytes()
-    )
+    if sample.suffix == ".toml":
+        world.write(place.with_name("config.toml"), sample.read_bytes())
+    else:
+        world.write(place, sample.read_bytes())
     before = world.snapshot()
     triggers = ("pre_action", "post_action", "session_start", "agent_stop")
     world.install(world.artifact(triggers=triggers), provider)
@@ -195,33 +197,6 @@ def test_a_broken_config_of_another_provider_is_not_in_the_way(world):
     assert world.config("claude").read_text() == "{ broken"
 
 
-@pytest.mark.parametrize(
-    ("provider", "content", "cause"),
-    [
-        ("claude", "{\n// mine\n}", "line 2, has a comment"),
-        ("xbot", "{\n\n/* mine */}", "line 3, has a comment"),
-        ("xbot", '{"hooks": {"Other": {}}}', "not a list"),
-        ("xbot", '{"hooks": {"AgentStop": ["./notify"]}}', "not a list of groups"),
-        ("bob", '{"hooks": {"Stop": [{"hooks": []}]}}', "a group without handlers"),
-        ("gemini", '{"a": 1,}', "a trailing comma"),
-        ("codex", '{"version": 1}', 'the unknown key "version"'),
-        (
-            "bob",
-            '{"hooks": {"Stop": [{"hooks": [{"command": "x", "id": 1}]}]}}',
-            'unknown key "id"',
-        ),
-        ("devin", '{"SubagentStop": []}', 'the unknown event "SubagentStop"'),
-        ("claude", '{"disableAllHooks": true}', "disableAllHooks"),
-    ],
-)
-def test_a_file_that_the_agent_rejects_is_kept_and_reported(world, provider, content, cause):
-    world.write(world.config(provider), content)
-    status = world.install(world.artifact(), provider)[provider]
-    assert status["status"] == "limited" and cause in status["reason"]
-    world.run("uninstall", "guard")
-    assert world.config(provider).read_text() == content
-
-
 def test_only_keys_and_events_that_each_provider_defines_are_written(world):
     world.install(world.artifact(triggers=TRIGGERS, timeout=30), "all")
     read = {provider: json.loads(world.config(provider).read_text()) for provider in PROVIDERS}
@@ -232,9 +207,8 @@ def test_only_keys_and_events_that_each_provider_defines_are_written(world):
         "PostToolUse",
         "Stop",
     }
-    assert len(read["devin"]) == 8 and "context_post_compact" in json.dumps(
-        read["devin"]["PostCompaction"]
-    )
+    assert len(read["devin"]) == 8
+    assert "context_post_compact" in json.dumps(read["devin"]["PostCompaction"])
     assert len(read["xbot"]["hooks"]) == 16 and read["xbot"]["enable_command_hooks"] is True
     assert list(read["codex"]) == ["hooks"] and read["cursor"]["version"] == 1
     assert "PreCompress" not in read["gemini"]["hooks"]
@@ -294,9 +268,3 @@ def test_a_command_leaves_other_providers_configs_as_the_user_has_them(world):
     assert world.config("xbot").read_text() == mine
     world.run("uninstall", "guard")
     assert not world.entries("xbot") and not world.config("bob").parent.exists()
-
-
-def test_what_an_agent_is_not_known_to_accept_gets_a_note(world):
-    world.write(world.config("bob"), "{\n// mine\n}")
-    output = world.run("install", world.artifact(), "-p", "bob", "--strict")
-    assert "line 2, has a comment, which IBM Bob is not known to accept" in output

@@ -93,24 +93,3 @@ def test_openhands_entries_follow_the_spelling_of_the_file(world, event, is_wrap
     world.run("sync", "--check")
     world.run("uninstall", "guard")
     assert world.snapshot() == before
-
-
-def test_goose_says_when_its_settings_switch_our_plugin_off(world):
-    put(world, world.home / ".config/goose/settings.json", {"disabledPlugins": ["hubbound"]})
-    assert "disabledPlugins" in world.install(world.artifact(), "goose")["goose"]["reason"]
-
-
-@pytest.mark.parametrize(
-    ("keys", "status"),
-    [
-        ({"timeout": 1.5}, "limited"),
-        ({"timeout": "30s"}, "limited"),
-        ({"timeout": None}, "limited"),
-        ({"async": "maybe"}, "limited"),
-        ({"timeout": "30", "async": "yes"}, "installed"),
-        ({"timeout": 30.0, "async": False}, "installed"),
-    ],
-)
-def test_openhands_drops_its_file_for_a_value_that_it_cannot_convert(world, keys, status):
-    put(world, ".openhands/hooks.json", {"Stop": [{"hooks": [{"command": "./mine.sh", **keys}]}]})
-    assert world.install(world.artifact(), "openhands")["openhands"]["status"] == status

@@ -49,19 +49,50 @@ def test_cursor_is_limited_when_it_would_cut_our_own_entry(world, start, end, ma
 
 
 @pytest.mark.parametrize(
-    ("file", "is_off"),
-    [("~/.copilot/settings.json", False), (".github/copilot/settings.json", True)],
+    ("provider", "content", "cause"),
+    [
+        ("claude", "{\n// mine\n}", "line 2, has a comment"),
+        ("xbot", "{\n\n/* mine */}", "line 3, has a comment"),
+        ("xbot", '{"hooks": {"Other": {}}}', "not a list"),
+        ("xbot", '{"hooks": {"AgentStop": ["./notify"]}}', "not a list of groups"),
+        ("bob", '{"hooks": {"Stop": [{"hooks": []}]}}', "a group without handlers"),
+        ("gemini", '{"a": 1,}', "a trailing comma"),
+        ("codex", '{"version": 1}', 'the unknown key "version"'),
+        (
+            "bob",
+            '{"hooks": {"Stop": [{"hooks": [{"command": "x", "id": 1}]}]}}',
+            'unknown key "id"',
+        ),
+        ("devin", '{"SubagentStop": []}', 'the unknown event "SubagentStop"'),
+        ("claude", '{"disableAllHooks": true}', "disableAllHooks"),
+    ],
 )
-def test_only_the_projects_settings_switch_copilots_hook_files_off(world, file, is_off):
-    world.write(file.replace("~", str(world.home)), '{"disableAllHooks": true}')
-    status = world.install(world.artifact(), "copilot")["copilot"]
-    assert ("disableAllHooks" in status["reason"]) == is_off
+def test_a_file_that_the_agent_rejects_is_kept_and_reported(world, provider, content, cause):
+    world.write(world.config(provider), content)
+    status = world.install(world.artifact(), provider)[provider]
+    assert status["status"] == "limited" and cause in status["reason"]
+    world.run("uninstall", "guard")
+    assert world.config(provider).read_text() == content
 
 
-def test_gemini_can_switch_one_entry_off_by_its_command(world):
-    world.install(world.artifact(triggers=("pre_action", "agent_stop")), "gemini", scope="user")
-    command = world.command("gemini", scope="user").replace("${HOME}", str(world.home))
-    world.write(world.config("gemini"), json.dumps({"hooksConfig": {"disabled": [command]}}))
-    output = world.run("doctor", status=1)
-    assert "pre_action: its entry is switched off: .gemini/settings.json, line 1" in output
-    assert "agent_stop: its entry" not in output
+def test_what_an_agent_is_not_known_to_accept_gets_a_note(world):
+    world.write(world.config("bob"), "{\n// mine\n}")
+    output = world.run("install", world.artifact(), "-p", "bob", "--strict")
+    assert "line 2, has a comment, which IBM Bob is not known to accept" in output
+
+
+@pytest.mark.parametrize(
+    ("keys", "status"),
+    [
+        ({"timeout": 1.5}, "limited"),
+        ({"timeout": "30s"}, "limited"),
+        ({"timeout": None}, "limited"),
+        ({"async": "maybe"}, "limited"),
+        ({"timeout": "30", "async": "yes"}, "installed"),
+        ({"timeout": 30.0, "async": False}, "installed"),
+    ],
+)
+def test_openhands_drops_its_file_for_a_value_that_it_cannot_convert(world, keys, status):
+    theirs = {"Stop": [{"hooks": [{"command": "./mine.sh", **keys}]}]}
+    world.write(".openhands/hooks.json", json.dumps(theirs))
+    assert world.install(world.artifact(), "openhands")["openhands"]["status"] == status

@@ -68,3 +68,27 @@ def test_hermes_lets_an_administrators_files_win(world, name, text, expected):
     world.write(world.home / "managed" / name, text)
     env = {"HERMES_MANAGED_DIR": str(world.home / "managed")}
     assert status(world, "hermes", env=env)["status"] == expected
+
+
+def test_goose_says_when_its_settings_switch_our_plugin_off(world):
+    world.write(world.home / ".config/goose/settings.json", '{"disabledPlugins": ["hubbound"]}')
+    assert "disabledPlugins" in world.install(world.artifact(), "goose")["goose"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("file", "is_off"),
+    [("~/.copilot/settings.json", False), (".github/copilot/settings.json", True)],
+)
+def test_only_the_projects_settings_switch_copilots_hook_files_off(world, file, is_off):
+    world.write(file.replace("~", str(world.home)), '{"disableAllHooks": true}')
+    status = world.install(world.artifact(), "copilot")["copilot"]
+    assert ("disableAllHooks" in status["reason"]) == is_off
+
+
+def test_gemini_can_switch_one_entry_off_by_its_command(world):
+    world.install(world.artifact(triggers=("pre_action", "agent_stop")), "gemini", scope="user")
+    command = world.command("gemini", scope="user").replace("${HOME}", str(world.home))
+    world.write(world.config("gemini"), json.dumps({"hooksConfig": {"disabled": [command]}}))
+    output = world.run("doctor", status=1)
+    assert "pre_action: its entry is switched off: .gemini/settings.json, line 1" in output
+    assert "agent_stop: its entry" not in output

@@ -81,9 +81,8 @@ def test_a_form_that_cannot_be_edited_safely_is_refused_by_name(world, provider,
 def test_an_entry_that_makes_kimi_drop_all_hooks_is_reported(world, line, words):
     world.write(file_of(world, "kimi", "user"), f"a = 1\n{MINE}{line}\n")
     assert f"line 2, has {words}" in install(world, "kimi", timeout=900)["reason"]
-    assert {entry["timeout"] for entry in parsed(file_of(world, "kimi", "user"))["hooks"][1:]} == {
-        600
-    }
+    _, *ours = parsed(file_of(world, "kimi", "user"))["hooks"]
+    assert {entry["timeout"] for entry in ours} == {600}
 
 
 def test_uninstall_keeps_what_the_user_added_in_and_after_our_toml(world):
@@ -215,7 +214,8 @@ def test_any_run_of_registrations_ends_in_the_original_bytes(
             assert now == rest
             assert [entry for entry in entries if entry not in ours] == theirs
             assert sorted(entry for entry in entries if entry in ours) == ours
-            assert "\r" not in original or text.count("\n") == text.count("\r\n")
+            if "\r" in original:
+                assert text.count("\n") == text.count("\r\n")
         assert text == original
 
     holds()

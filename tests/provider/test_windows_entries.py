@@ -1,4 +1,4 @@
-"""The POSIX side of the entries that serve Windows too. tests/windows has the other side."""
+"""The POSIX side of a project that is used on Windows too. tests/windows has the other side."""
 
 import json
 import shutil
@@ -9,10 +9,7 @@ from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.quirks.codex import approval_hash
 from tests.released.stored import released_world
 from tests.sizes import only_in_system
-from tests.world import shell_call
-
-NINE = ["bob", "devin", "xbot", "claude", "codex", "gemini", "copilot", "qwen", "cursor"]
-IN_NINE = [f"--provider={provider}" for provider in NINE]
+from tests.world import PROVIDERS, shell_call
 
 
 def serves_windows(world, provider, **where):
@@ -21,10 +18,14 @@ def serves_windows(world, provider, **where):
 
 @pytest.mark.parametrize("shell", ["dash", *only_in_system("bash", "zsh", "busybox")])
 def test_each_entry_works_in_each_shell(world, shell):
-    (world.bin / "sh").symlink_to(shutil.which(shell) or "/bin/sh")
-    outer = {"shell": shutil.which("zsh") if shell == "zsh" else str(world.bin / "sh")}
-    world.run("install", world.artifact(), *IN_NINE)
-    for provider in NINE:
+    program = shutil.which(shell)
+    if shell == "dash" and not program:
+        program = "/bin/sh"  # the default suite needs no other shell
+    assert program, f"{shell} is not installed"
+    (world.bin / "sh").symlink_to(program)
+    outer = {"shell": program if shell == "zsh" else str(world.bin / "sh")}
+    world.run("install", world.artifact(), "--provider", ",".join(PROVIDERS))
+    for provider in PROVIDERS:
         assert serves_windows(world, provider) == (provider != "devin")
         assert world.shell(provider, "forbidden", **outer).reason == "that is forbidden"
         assert world.shell(provider, "ls", **outer).passes
@@ -32,7 +33,7 @@ def test_each_entry_works_in_each_shell(world, shell):
     here = f"{world.command('cursor')} <<'END'\n{call}\nEND"
     assert world.execute(here, "cursor", b"", **outer).reason == "that is forbidden"
     shutil.rmtree(world.store)
-    for provider in NINE:
+    for provider in PROVIDERS:
         reply = world.shell(provider, "forbidden", **outer)
         assert (reply.status, reply.stdout, reply.stderr) == (0, "", "")
 
@@ -40,8 +41,8 @@ def test_each_entry_works_in_each_shell(world, shell):
 def test_a_team_can_ask_for_the_plain_commands_and_change_its_mind(world):
     world.write(".hubbound/config.toml", "\ufeffwindows = false\r\n")
     before = world.snapshot()
-    world.run("install", world.artifact(), *IN_NINE)
-    assert not any(serves_windows(world, provider) for provider in NINE)
+    world.run("install", world.artifact(), "--provider", ",".join(PROVIDERS))
+    assert not any(serves_windows(world, provider) for provider in PROVIDERS)
     assert "Windows" not in world.run("doctor")
     plain = world.snapshot()
     team_file = world.store / "config.toml"
@@ -49,9 +50,8 @@ def test_a_team_can_ask_for_the_plain_commands_and_change_its_mind(world):
     world.run("sync")
     assert serves_windows(world, "codex") and serves_windows(world, "qwen")
     team_file.write_bytes(team_file.read_bytes().replace(b"true", b"false"))
-    assert "registration" in {
-        drift["kind"] for drift in world.json("sync", "--check", status=1)["drift"]
-    }
+    drifts = world.json("sync", "--check", status=1)["drift"]
+    assert "registration" in [drift["kind"] for drift in drifts]
     world.run("sync")
     assert world.snapshot() == plain
     world.run("uninstall", "guard")

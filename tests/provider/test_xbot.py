@@ -1,12 +1,8 @@
-"""What xbot and Codex need beyond their adapters."""
+"""What xbot needs beyond its adapter."""
 
 import json
 
 import pytest
-
-from hubbound.provider.formats.handlers import Handler
-from hubbound.provider.quirks.codex import approval_hash
-from tests.world import RECORDER
 
 
 def group(command, timeout=5, **extra):
@@ -35,12 +31,8 @@ def test_xbot_is_limited_in_a_project_when_work_dir_points_elsewhere(world, scop
     set_work_dir(world, world.home)
     status = world.install(world.artifact(), "xbot", scope=scope)["xbot"]
     assert status["status"] == "limited" and "WORK_DIR=." in status["reason"]
-    assert (
-        world.install(world.artifact(), "xbot", scope=scope, env={"WORK_DIR": "."})["xbot"][
-            "status"
-        ]
-        == "installed"
-    )
+    status = world.install(world.artifact(), "xbot", scope=scope, env={"WORK_DIR": "."})["xbot"]
+    assert status["status"] == "installed"
 
 
 @pytest.mark.parametrize("layer", ["project", "user"])
@@ -127,39 +119,3 @@ def test_xbot_reports_what_it_never_emits_discards_or_cuts_short(world):
     assert "allows it 57 s" in reason("pre_action", timeout=120)
     assert world.entries("xbot")[0]["timeout"] == 60
     assert reason("prompt_submit", needs=[]) == ""
-
-
-def approve(world, entry, position):
-    key = json.dumps(f"{world.config('codex', 'user')}:pre_tool_use:{position}:0")
-    digest = approval_hash(Handler("PreToolUse", (), (), entry, {}))
-    with open(world.home / ".codex/config.toml", "a") as settings:
-        settings.write(f'[hooks.state.{key}]\ntrusted_hash = "{digest}"\n')
-
-
-def test_codex_is_limited_until_approved_and_later_hooks_keep_the_approval(world):
-    settings = world.write(
-        world.home / ".codex/config.toml", '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ncommand = "x"\n'
-    )
-    original = settings.read_bytes()
-    status = world.install(world.artifact(), "codex", scope="user")["codex"]
-    assert status["status"] == "limited" and "/hooks" in status["reason"]
-    assert settings.read_bytes() == original
-
-    approve(world, world.entries("codex", scope="user")[0], 0)
-    config = world.config("codex", "user").read_bytes()
-    later = world.artifact("later", RECORDER, tools=["shell"], timeout=200)
-    assert world.install(later, "codex", scope="user")["codex"]["status"] == "installed"
-    assert world.config("codex", "user").read_bytes() == config
-
-
-def test_codex_uninstall_warns_of_an_approval_that_it_shifts(world):
-    world.install(world.artifact(), "codex", scope="user")
-    config = world.config("codex", "user")
-    document = json.loads(config.read_text())
-    document["hooks"]["PreToolUse"].append(group("their-guard"))
-    config.write_text(json.dumps(document))
-    approve(world, group("their-guard")["hooks"][0], 1)
-    settings = (world.home / ".codex/config.toml").read_bytes()
-    output = world.run("uninstall", "guard", "--scope", "user")
-    assert "their-guard" in output and "approval is lost" in output and "/hooks" in output
-    assert (world.home / ".codex/config.toml").read_bytes() == settings
