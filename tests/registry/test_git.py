@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.registry.releases import release
+from tests.registry.servers import static_server
 from tests.world import GUARD, LIBRARY
 
 WORDS = b"a,b\r\nc,d\n$Id$\n"
@@ -175,3 +177,54 @@ def test_git_gives_up_on_a_server_that_drips(world, server):
     server.fault = lambda request: request.send(b"HTTP/1.1 200 OK\r\nX-Slow: ", b"x", pause=0.2)
     env = {"GIT_HTTP_LOW_SPEED_TIME": "1"}
     assert "too slow" in world.fails("show", "guard", "-r", f"{server.url}/hooks.git", env=env)
+
+
+def test_a_bare_repository_is_a_git_registry_whatever_its_name(world):
+    world.git("init", "--bare", world.root / "hooks")
+    world.run("publish", release(world, "1.0.0"), "-r", "../hooks")
+    assert "index/guard.json" in world.git("ls-tree", "-r", "HEAD", cwd=world.root / "hooks")
+    world.run("install", "guard", "-r", "../hooks", "-p", "bob")
+    assert world.json("outdated") == []
+
+
+def test_a_git_repository_on_a_static_server_is_a_registry_and_a_source(world):
+    bare = world.root / "site/hooks.git"
+    world.git("init", "--bare", bare)
+    world.run("publish", release(world, "1.0.0"), "-r", bare)
+    folder = release(world, "2.0.0")
+    world.commit(cwd=folder)
+    world.git("push", bare, "main:source", cwd=folder)
+    world.git("update-server-info", cwd=bare)
+    with static_server(bare.parent) as server:
+        world.run("install", "guard", "-r", f"{server.url}/hooks.git", "-p", "bob")
+        assert world.shell("bob", "ls").reason == "from 1.0.0"
+        world.install(f"{server.url}/hooks.git#source", "bob")
+        assert world.shell("bob", "ls").reason == "from 2.0.0"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "file://{}#v1:hooks/guard",
+        "git+file://{}@v1#subdirectory=hooks/guard",
+        "{}#ref=v1&path=hooks/guard",
+    ],
+)
+def test_a_git_url_with_a_ref_and_a_subfolder_is_a_source(world, form):
+    repository = world.root / "source"
+    for version in ("1.0.0", "2.0.0"):
+        shutil.copytree(release(world, version), repository / "hooks/guard", dirs_exist_ok=True)
+        world.commit(repository)
+        world.git("tag", f"v{version[0]}", cwd=repository)
+    world.install(form.format(repository), "bob")
+    assert world.shell("bob", "ls").reason == "from 1.0.0"
+    assert str(world.root) not in (world.store / "hooks/guard/hubbound-receipt.json").read_text()
+    assert "no ref v9" in world.fails("install", form.format(repository).replace("v1", "v9"))
+
+    world.git("tag", "-f", "v1", cwd=repository)
+    shutil.rmtree(world.home / ".cache")
+    (world.store / "hooks/guard/hook.sh").unlink()
+    world.run("sync")
+    assert world.shell("bob", "ls").reason == "from 1.0.0"
+    world.run("upgrade")
+    assert world.shell("bob", "ls").reason == "from 2.0.0"

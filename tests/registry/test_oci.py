@@ -61,10 +61,8 @@ def test_a_login_keyed_by_url_buys_a_token(world, oci):
     assert "wrong login" in world.fails("show", "guard")
     docker_config(world, auths={f"https://{oci.host}/v1/": {"auth": GOOD}})
     world.run("publish", world.artifact(version="1.1.0"), "-r", "team")
-    assert (
-        "/token?scope=repository%3Ax%3Apull%2Cpush&service=s",
-        f"Basic {GOOD}",
-    ) in oci.server.seen
+    asked = "/token?scope=repository%3Ax%3Apull%2Cpush&service=s"
+    assert (asked, f"Basic {GOOD}") in oci.server.seen
 
 
 @pytest.mark.parametrize("kept_in", ["config", "helper"])

@@ -7,8 +7,9 @@ import shutil
 
 import pytest
 
+from tests.registry.releases import release
 from tests.registry.servers import static_server
-from tests.registry.test_kinds import new_key, release
+from tests.team.support import new_key
 
 TOKEN = {"HUBBOUND_TOKEN_MY_TEAM": "s3cr3t-t0ken"}
 
@@ -98,38 +99,8 @@ def test_the_url_of_a_zip_is_a_source_and_its_credentials_are_not_kept(world, se
     url = f"{served.url}/archives/guard/guard-1.0.0.zip"
     assert "SHA-256" in world.fails("install", f"{url}#sha256={'0' * 64}", "-p", "bob")
     world.install(url.replace("://", "://me:s3cr3t@") + "?token=s3cr3t", "bob")
-    assert (
-        served.seen[-1][1].startswith("Basic ")
-        and world.json("list")[0]["source"]["location"] == url
-    )
-
-
-@pytest.mark.parametrize(
-    "form",
-    [
-        "file://{}#v1:hooks/guard",
-        "git+file://{}@v1#subdirectory=hooks/guard",
-        "{}#ref=v1&path=hooks/guard",
-    ],
-)
-def test_a_git_url_with_a_ref_and_a_subfolder_is_a_source(world, form):
-    repository = world.root / "source"
-    for version in ("1.0.0", "2.0.0"):
-        shutil.copytree(release(world, version), repository / "hooks/guard", dirs_exist_ok=True)
-        world.commit(repository)
-        world.git("tag", f"v{version[0]}", cwd=repository)
-    world.install(form.format(repository), "bob")
-    assert world.shell("bob", "ls").reason == "from 1.0.0"
-    assert str(world.root) not in (world.store / "hooks/guard/hubbound-receipt.json").read_text()
-    assert "no ref v9" in world.fails("install", form.format(repository).replace("v1", "v9"))
-
-    world.git("tag", "-f", "v1", cwd=repository)
-    shutil.rmtree(world.home / ".cache")
-    (world.store / "hooks/guard/hook.sh").unlink()
-    world.run("sync")
-    assert world.shell("bob", "ls").reason == "from 1.0.0"
-    world.run("upgrade")
-    assert world.shell("bob", "ls").reason == "from 2.0.0"
+    assert served.seen[-1][1].startswith("Basic ")
+    assert world.json("list")[0]["source"]["location"] == url
 
 
 @pytest.mark.parametrize(("answer", "status"), [("n", 1), ("y", 0)])
@@ -145,11 +116,9 @@ def test_on_a_terminal_a_remote_install_shows_what_will_run_and_asks(world, serv
     os.write(ours, f"{answer}\n".encode())
     process.communicate()
     os.close(ours)
-    assert (
-        b"runs hook.sh on pre_action" in shown
-        and b"not signed" in shown
-        and b"guard-1.0.0.zip" in shown
-    )
+    assert b"runs hook.sh on pre_action" in shown
+    assert b"not signed" in shown
+    assert b"guard-1.0.0.zip" in shown
     assert process.returncode == status and world.store.exists() == (answer == "y")
 
 

@@ -1,11 +1,11 @@
-"""Those who have a yanked version hear why, and how to leave it."""
+"""A yanked version is hidden. Those who have it hear why, and how to leave it."""
 
 import re
 import shlex
 
 import pytest
 
-from tests.registry.test_kinds import release
+from tests.registry.releases import release
 
 
 def install_then_yank(world, source, scope="project"):
@@ -58,3 +58,12 @@ def test_the_reason_is_shown_until_the_version_is_offered_again(world):
     world.run("yank", "guard", "1.1.0", "--undo")
     world.run("yank", "guard", "1.1.0")
     assert "git pull" not in world.run("outdated")
+
+
+def test_a_yanked_version_is_hidden_until_it_is_restored(world):
+    world.run("publish", release(world, "1.0.0"))
+    world.run("yank", "guard==1.0.0")
+    assert "1.0.0 (yanked)" in world.fails("install", "guard", "-p", "bob")
+    assert world.json("search", "guard") == []
+    world.run("yank", "guard", "1.0.0", "--undo")
+    world.install("guard", "bob")
