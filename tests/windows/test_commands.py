@@ -39,23 +39,17 @@ def test_from_init_to_a_registry_and_back(world):
     world.run("disable", "mine")
     assert world.shell("bob", "echo secret").passes
     world.run("enable", "mine")
-    assert [entry["answer"] for entry in world.json("log")] == [
-        "block",
-        "block",
-        "disable",
-        "enable",
-    ]
+    answers = [entry["answer"] for entry in world.json("log")]
+    assert answers == ["block", "block", "disable", "enable"]
     assert [row["path"] for row in world.json("list")] == [".hubbound/hooks/mine"]
     report = world.json("doctor")
-    assert [probe["ok"] for probe in report["probes"]] == [True] and report["hooks"][0][
-        "last_fired"
-    ]
+    assert [probe["ok"] for probe in report["probes"]] == [True]
+    assert report["hooks"][0]["last_fired"]
     assert "0.2.0" in world.run("show", "mine") and "bob" in world.run("providers")
     world.run("uninstall", "mine")
     world.run("registry", "remove", "team")
-    assert {
-        name: data for name, data in world.snapshot().items() if ".config" not in name
-    } == before
+    after = {name: data for name, data in world.snapshot().items() if ".config" not in name}
+    assert after == before
 
 
 @pytest.mark.parametrize("language", ["node", "powershell"])
@@ -122,7 +116,9 @@ def test_a_config_that_stays_open_is_left_as_it_is(world):
 def test_installs_side_by_side_take_turns(world):
     names = ["one", "two", "three"]
     started = [world.start("install", python_artifact(world, name), "-p", "bob") for name in names]
-    assert [process.communicate()[1].count("error") for process in started] == [0, 0, 0]
+    for process in started:
+        _, stderr = process.communicate()
+        assert process.returncode == 0 and "error" not in stderr, stderr
     assert sorted(row["name"] for row in world.json("list")) == sorted(names)
     assert world.json("sync", "--check")["drift"] == []
 
@@ -135,21 +131,21 @@ def test_output_that_is_not_utf8_is_still_readable(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "cause"),
     [
-        "nul",
-        "lib/CON.txt",
-        "com1 .py",
-        "a:stream",
-        "C:/x",
-        "..\\b",
-        "end.",
-        "end ",
-        "GIT~1/x",
-        "a?",
+        ("nul", "Windows reserves"),
+        ("lib/CON.txt", "Windows reserves"),
+        ("com1 .py", "Windows reserves"),
+        ("a:stream", "is an absolute path"),
+        ("C:/x", "is an absolute path"),
+        ("..\\b", "leaves the folder"),
+        ("end.", "Windows reserves"),
+        ("end ", "Windows reserves"),
+        ("GIT~1/x", "Windows reserves"),
+        ("a?", "Windows reserves"),
     ],
 )
-def test_a_name_that_windows_reserves_is_refused(world, name):
+def test_a_name_that_windows_reserves_is_refused(world, name, cause):
     hook = {"trigger": "pre_action", "hook_category": "command", "entrypoint": "hook.py"}
     manifest = {"name": "odd", "version": "1.0.0", "content": hook, "files": ["hook.py", name]}
     with zipfile.ZipFile(world.root / "odd.zip", "w") as archive:
@@ -158,7 +154,7 @@ def test_a_name_that_windows_reserves_is_refused(world, name):
         entry = zipfile.ZipInfo("placeholder")
         entry.filename = name
         archive.writestr(entry, "x")
-    world.fails("install", world.root / "odd.zip", "-p", "bob")
+    assert cause in world.fails("install", world.root / "odd.zip", "-p", "bob")
 
 
 def test_a_program_that_came_with_the_project_is_never_started(world):
@@ -174,10 +170,8 @@ def test_a_program_that_came_with_the_project_is_never_started(world):
 def test_a_matcher_that_never_ends_does_not_hang_a_command(world):
     slow = {"matcher": "(((.*)*)*)*(((.*)*)*)*!", "hooks": [{"type": "command", "command": "x"}]}
     world.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [slow]}}))
-    status, _, stderr = world.call(
-        "import", ".claude/settings.json", "--output", world.root / "out"
-    )
-    assert status in (0, 1) and "crash" not in stderr
+    output = world.run("import", ".claude/settings.json", "--output", world.root / "out", status=1)
+    assert "takes too long to run" in output
 
 
 def test_an_imported_hook_runs(world):

@@ -157,7 +157,9 @@ def test_events_side_by_side_lose_no_line_of_the_log(world):
     install(world, python_artifact(world))
     call = shell_call("qwen", "forbidden é", world.project)
     entries = [world.launch(world.command("qwen"), "qwen", call) for _ in range(6)]
-    assert [entry.communicate() and entry.returncode for entry in entries] == [2] * 6
+    for entry in entries:
+        entry.communicate()
+    assert [entry.returncode for entry in entries] == [2] * 6
     assert len(world.json("log")) == 6
 
 
@@ -213,9 +215,8 @@ def test_the_event_says_which_shell_a_command_is_for(world, provider, tool, shel
     when = {"command": "Remove-Item *"}
     recorder = python_artifact(world, "recorder", RECORDER, tools=["shell"], when=when)
     install(world, recorder, provider=provider)
-    call = shell_call(
-        provider, "Remove-Item x" if shell == "sh" else "remove-item x", world.project
-    )
+    command = "Remove-Item x" if shell == "sh" else "remove-item x"
+    call = shell_call(provider, command, world.project)
     call["toolName" if provider == "copilot" else "tool_name"] = tool
     assert world.fire(provider, call).passes
     (event,) = world.recorded()

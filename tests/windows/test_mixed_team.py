@@ -53,8 +53,8 @@ def test_a_clone_has_no_drift_and_its_uninstall_restores_a_config(clone):
     assert files_of(clone.project) == {".claude/settings.json": THEIR_CONFIG.encode()}
 
 
-def test_cursor_and_copilot_can_run_claudes_entry_too(clone):
-    """They do so in PowerShell, and Copilot denies a call on any failure."""
+def test_claudes_entry_passes_cleanly_when_cursor_runs_it(clone):
+    """Cursor and Copilot run it in PowerShell, and Copilot denies a call on any failure."""
     payload = {
         "cursor_version": "1",
         "tool_name": "Shell",
