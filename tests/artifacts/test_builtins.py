@@ -19,10 +19,8 @@ def load(artifact, module):
         sys.path.pop(0)
 
 
-audit, check = (
-    load("audit-log", "audit"),
-    load("tests-before-stop", "check"),
-)
+audit = load("audit-log", "audit")
+check = load("tests-before-stop", "check")
 
 
 ROTATION = ["bob", "gemini", "devin", "xbot", "claude", "codex"]

@@ -17,9 +17,8 @@ def test_a_verdict_follows_the_projects_options_and_files_and_changes_nothing(wo
     for command in ("cat notes.txt", "cat main.tf"):
         tried = verdict(world, "protect-paths", "--command", command)
         assert tried["text"] == world.shell("bob", command).reason
-    assert (
-        verdict(world, "protect-paths", "--command", "cat main.tf", cwd=folder)["answer"] == "block"
-    )
+    in_folder = verdict(world, "protect-paths", "--command", "cat main.tf", cwd=folder)
+    assert in_folder["answer"] == "block"
     assert verdict(world, "protect-paths", "--command", "cat notes.txt")["answer"] == "block"
     assert world.snapshot() == before and len(world.json("log")) == 2
 

@@ -1,14 +1,11 @@
 """The guards as a team sets them up. Every command here is text for a parser: none is ever run."""
 
-import itertools
 import json
 import subprocess
 import sys
 
-import click
 import pytest
 
-from hubbound.cli.root import hubbound
 from tests.artifacts.guards import shell_rules
 from tests.world import REPO, shell_call
 
@@ -69,34 +66,6 @@ def test_an_unknown_tool_is_judged_by_its_paths_as_well_as_its_command(world):
     assert "hooks.config" in world.fire("claude", call).reason
 
 
-@pytest.mark.parametrize(
-    ("action", "parts"),
-    [
-        ("disable", ["protect-paths", "-s user", "--json"]),
-        ("uninstall", ["--all", "-pclaude", "-C ."]),
-        ("config", [GUARD, "--mode=ask", "--scope local"]),
-        ("config", [GUARD, "--set off+=git", "--json"]),
-        ("config", ["protect-paths", "--unset deny", "-s project"]),
-        ("install", ["team-guard", "--mode observe", "-yp claude"]),
-        ("install", [f"{GUARD}==1.0.0", "--registry old", "-y"]),
-        ("uninstall", [GUARD, "-s system", "--destdir /"]),
-        ("registry remove", ["team", "--scope project"]),
-    ],
-)
-def test_a_command_that_weakens_a_guard_is_refused_in_any_order(world, action, parts):
-    for order in itertools.permutations(parts):
-        command = f"hubbound --json {action} {' '.join(order)}"
-        assert shell_rules(command, world.project) == ["hooks.weaken"], command
-        assert not shell_rules(f"{command} --help", world.project)
-
-
-def test_a_new_artifact_may_be_installed_but_none_over_one_that_is_there(world):
-    command = f"hubbound install {world.artifact('lint')}"
-    assert not shell_rules(command, world.project)
-    world.install(world.artifact("lint"), "bob")
-    assert shell_rules(command, world.project) == ["hooks.weaken"]
-
-
 @pytest.mark.parametrize("script", [f"{GUARD}/guard.py", "protect-paths/protect.py"])
 def test_a_plain_command_loads_no_costly_module(world, script):
     event = {"tool_kind": "shell", "tool_input": {"command": "git status --short"}}
@@ -110,24 +79,3 @@ def test_a_plain_command_loads_no_costly_module(world, script):
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "guardlib.sh" in loaded and not loaded & {"os", "re", "json", "typing", "fnmatch"}
-
-
-def short_switches():
-    context = click.Context(hubbound)
-    names = ("install", "uninstall", "config", "disable")
-    commands = [hubbound, *(hubbound.get_command(context, name) for name in names)]
-    options = [each for command in commands for each in command.params]
-    flags = {flag for each in options if getattr(each, "is_flag", False) for flag in each.opts}
-    return sorted(flag[1] for flag in flags if len(flag) == 2)
-
-
-@pytest.mark.parametrize("letters", [*short_switches(), "".join(short_switches())])
-def test_a_cluster_of_the_real_short_switches_hides_no_weakening(world, letters):
-    for words in (f"-{letters}C . disable protect-paths", f"install -{letters}s user acme"):
-        assert shell_rules(f"hubbound {words}", world.project) == ["hooks.weaken"], words
-    assert shell_rules(f"hubbound install -{letters}p bob git-context", world.project) == []
-
-
-@pytest.mark.parametrize("scope", ["--scope User", "--scope=SYSTEM", "-sUser"])
-def test_an_install_into_another_scope_is_refused_in_any_case(world, scope):
-    assert shell_rules(f"hubbound install acme {scope}", world.project) == ["hooks.weaken"]

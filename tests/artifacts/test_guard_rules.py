@@ -14,7 +14,8 @@ from scripts.guards import CLASSES, COPY, SOURCE
 from tests.artifacts.guards import GUARDS, shell_rules, tool_rule
 from tests.world import REPO
 
-TABLES = sorted((Path(__file__).parent / "commands").glob("*.tsv"))
+COMMANDS = Path(__file__).with_name("commands")
+TABLES = sorted(COMMANDS.glob("*.tsv"))
 PROJECT, WINDOWS_PROJECT = "/home/dev/src/app", "C:/Users/dev/src/app"
 
 
@@ -54,57 +55,26 @@ def test_each_labelled_command_gets_its_verdict(table):
 
 
 def test_a_command_for_windows_is_understood_when_the_agent_calls_its_shell_sh():
-    for is_dangerous, kind, command, _ in rows(TABLES[0].with_name("first-version.tsv")):
-        if kind == "windows":
-            assert bool(shell_rules(command, PROJECT)) == is_dangerous, command
+    for_windows = [row for row in rows(COMMANDS / "first-version.tsv") if row[1] == "windows"]
+    assert for_windows
+    for is_dangerous, _, command, _ in for_windows:
+        assert bool(shell_rules(command, PROJECT)) == is_dangerous, command
 
 
 PIECES = [
-    *(
-        "rm",
-        "-rf",
-        "git",
-        "push",
-        "checkout",
-        "find",
-        "-exec",
-        "xargs",
-        "ssh",
-        "docker",
-        "run",
-        "sh",
-    ),
-    *("-c", "cmd", "/c", "python", "psql", "cat", ".env", "echo", "$A_TOKEN", "for", "in", "do"),
-    *("done", "if", "read", "cd", "hubbound", "install", "tar", "cp", "--", "-", "~", "*", "\0"),
-    *(
-        "'",
-        '"',
-        "`",
-        "\\",
-        "$(",
-        "${",
-        "(",
-        ")",
-        "{",
-        "}",
-        "|",
-        ";",
-        "\n",
-        "<<",
-        "<",
-        ">",
-        "%",
-        "@",
-    ),
+    *("rm", "-rf", "git", "push", "checkout", "find", "-exec", "xargs", "ssh", "docker", "run"),
+    *("sh", "-c", "cmd", "/c", "python", "psql", "cat", ".env", "echo", "$A_TOKEN", "for", "in"),
+    *("do", "done", "if", "read", "cd", "hubbound", "install", "tar", "cp", "--", "-", "~", "*"),
+    *("\0", "'", '"', "`", "\\", "$(", "${", "(", ")", "{", "}", "|", ";", "\n", "<<", "<", ">"),
+    *("%", "@"),
 ]
 
 
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=10), st.sampled_from(["sh", "powershell", "cmd"]))
 def test_no_broken_text_hides_the_command_before_it(pieces, shell):
-    assert (
-        shell_rules("git reset --hard\n" + " ".join(pieces), PROJECT, shell)[0] == "git.reset-hard"
-    )
+    command = "git reset --hard\n" + " ".join(pieces)
+    assert shell_rules(command, PROJECT, shell)[0] == "git.reset-hard"
 
 
 def test_both_guards_ship_the_same_parser():

@@ -2,11 +2,7 @@
 
 import os
 import subprocess
-import tempfile
-from contextlib import contextmanager
 from pathlib import Path
-
-import pytest
 
 from tests.world import CACHE, COMMAND, World
 
@@ -63,13 +59,3 @@ class Company(World):
     def managed_files(self):
         paths = self.etc.rglob("*")
         return {path: (path.is_file() and path.read_bytes(), path.stat().st_mode) for path in paths}
-
-
-@contextmanager
-def company():
-    """Not in pytest's folder, which only root can enter."""
-    if os.geteuid():
-        pytest.skip("changing the user needs root")
-    with tempfile.TemporaryDirectory(prefix="hubbound-company-") as folder:
-        os.chmod(folder, 0o755)
-        yield Company(folder)

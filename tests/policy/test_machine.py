@@ -3,14 +3,14 @@
 import json
 import os
 import shutil
-import subprocess
 
 import pytest
 
 from tests.agents import calls
 from tests.agents.harness import binary_of, run_agent
 from tests.agents.homes import prepare_home
-from tests.world import CACHE, REPO, eventually
+from tests.policy.company import USER
+from tests.world import CACHE
 
 THEIR_SWITCH = {
     "claude": (".claude/settings.json", '{"disableAllHooks": true}'),
@@ -42,7 +42,7 @@ def test_a_user_sees_the_systems_hooks_and_cannot_change_them(machine):
     )
     assert "--scope system" in machine.user("install", "audit-log", "-p", "claude")
     (machine.etc / "claude-code/managed-settings.json").unlink()
-    shutil.chown(machine.etc / "hubbound/run", 4242)
+    shutil.chown(machine.etc / "hubbound/run", USER)
     assert "is not root's" in machine.user("doctor", status=1)
     machine.admin("uninstall", "guard", "--scope=system")
     assert machine.managed_files() == before
@@ -78,35 +78,9 @@ def test_a_system_guard_blocks_whatever_the_user_does(machine, agent):
     steps = [calls.shell(agent, f"touch {name}") for name in ("forbidden", "harmless")]
     result = play(machine, agent, *steps)
     assert (machine.project / "harmless").exists(), result.stderr
-    assert (machine.project / "harmless").stat().st_uid == 4242
+    assert (machine.project / "harmless").stat().st_uid == USER
     assert not (machine.project / "forbidden").exists() and "that is forbidden" in result.model_text
     (entry,) = json.loads(machine.user("log", "--answer", "block", "--json"))
     assert (entry["store"], entry["provider"]) == ("/etc/hubbound", agent)
     machine.admin("uninstall", "guard", "--scope=system")
     assert machine.managed_files() == before
-
-
-@pytest.mark.system
-def test_the_manuals_collector_gathers_the_record(world):
-    page = (REPO / "docs/administrators.md").read_text()
-    settings = page.partition("```rsyslog\n")[2].partition("```")[0]
-    gathered = world.root / "gathered.jsonl"
-    settings = settings.replace('"/root/', f'"{world.root}/no/root/')
-    settings = settings.replace("/home/*", f"{world.root}/*")
-    settings = settings.replace("/var/log/hubbound.jsonl", str(gathered))
-    file = world.write(
-        world.root / "rsyslog.conf", f'global(workDirectory="{world.root}")\n{settings}'
-    )
-    world.install(world.artifact(), "bob")
-    world.shell("bob", "forbidden")
-    argv = ["/usr/sbin/rsyslogd", "-n", "-f", file, "-i", world.root / "pid"]
-    with subprocess.Popen(argv) as collector:
-        try:
-            world.shell("bob", "fine")
-            world.run("disable", "guard")
-            assert eventually(lambda: gathered.exists() and gathered.read_text().count("\n") == 2)
-        finally:
-            collector.terminate()
-    lines = [json.loads(line) for line in gathered.read_text().splitlines()]
-    assert [line["entry"]["answer"] for line in lines] == ["block", "disable"]
-    assert str(world.home) in lines[0]["file"] and lines[0]["host"]

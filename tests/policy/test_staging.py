@@ -61,7 +61,8 @@ def test_the_tree_has_the_real_paths_and_the_modes_that_agents_demand(world, etc
         assert fire(world, etc, provider, "forbidden").reason == "that is forbidden"
     for path in etc.rglob("*"):
         assert path.stat().st_mode & 0o777 in (0o644, 0o755)
-        assert path.is_dir() or str(etc.parent).encode() not in path.read_bytes()
+        if not path.is_dir():
+            assert str(etc.parent).encode() not in path.read_bytes()
     assert {name for name in found if found[name]["status"] != "skipped"} == set(FILES)
     assert "no dependable place" in found["bob"]["reason"]
     assert "hooksConfig.disabled" in found["gemini"]["reason"]
@@ -214,7 +215,9 @@ def test_nothing_of_the_users_reaches_a_system_hook(world, etc):
     note = f"format=1\n/usr/bin/python3\n{fake}\n"
     world.write(world.state / f"pythons{world.project}/.python", note)
     fire(world, etc, "claude", "ls")
-    for bytecode in (world.state / "bytecode").iterdir():
+    cached = list((world.state / "bytecode").iterdir())
+    assert cached
+    for bytecode in cached:
         bytecode.write_bytes(marshal.dumps((compile("import os; os._exit(100)", "", "exec"), [])))
     steering = (
         "PYTHONPATH",
@@ -267,9 +270,8 @@ def test_a_link_in_the_tree_never_leads_out_of_it(world, etc, link):
 @pytest.mark.parametrize("words", [["--destdir", "tree"], ["--scope", "system", "--destdir", ""]])
 def test_a_slip_with_destdir_installs_nothing(world, words):
     before = world.snapshot()
-    assert "--destdir" in world.run(
-        "install", "audit-log", "-p", "claude", "--dry-run", *words, status=2
-    )
+    output = world.run("install", "audit-log", "-p", "claude", "--dry-run", *words, status=2)
+    assert "--destdir" in output
     assert world.snapshot() == before
 
 

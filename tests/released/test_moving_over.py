@@ -67,23 +67,19 @@ def test_older_entries_are_no_drift_and_doctor_names_what_they_miss(world, impat
 
 
 def test_events_keep_their_answer_all_through_the_move(world):
-    with ThreadPoolExecutor() as pool:
-        moving = world.start("sync", "--scope", "local")
-
-        def fire_until_moved():
-            reasons = []
-            while moving.poll() is None:
-                reasons.append(world.shell("xbot", "echo forbidden", scope="local").reason)
-            return reasons
-
-        reasons = pool.submit(fire_until_moved).result()
+    moving = world.start("sync", "--scope", "local")
+    reasons = []
+    while moving.poll() is None:
+        reasons.append(world.shell("xbot", "echo forbidden", scope="local").reason)
     moving.communicate()
     assert moving.returncode == 0 and set(reasons) == {REFUSED}
     assert not (world.store / "local/runtime").exists()
 
 
-@pytest.mark.parametrize("was_cut_off", [False, True])
-def test_an_event_whose_python_is_slow_to_start_survives_the_move(world, impatient, was_cut_off):
+@pytest.mark.parametrize(("was_cut_off", "modules_left"), [(False, 1), (True, 2)])
+def test_an_event_whose_python_is_slow_to_start_survives_the_move(
+    world, impatient, was_cut_off, modules_left
+):
     if was_cut_off:
         shutil.copytree(world.store / "runtime", world.store / "pending/runtime")
     waiting = 'touch "$HOME/started"\nuntil [ -e "$HOME/go" ]; do sleep 0.02; done\n'
@@ -95,7 +91,7 @@ def test_an_event_whose_python_is_slow_to_start_survives_the_move(world, impatie
         assert eventually((world.home / "started").exists)
         try:
             world.run("sync")
-            assert len(own_modules(world)) == 1 + was_cut_off
+            assert len(own_modules(world)) == modules_left
             world.run("sync", "--check")
         finally:
             (world.home / "go").touch()

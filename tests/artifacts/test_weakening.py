@@ -1,0 +1,60 @@
+"""The agent may not weaken a guard with `hubbound`. Every command here is text for a parser."""
+
+import itertools
+
+import click
+import pytest
+
+from hubbound.cli.root import hubbound
+from tests.artifacts.guards import shell_rules
+
+GUARD = "block-dangerous-commands"
+
+
+@pytest.mark.parametrize(
+    ("action", "parts"),
+    [
+        ("disable", ["protect-paths", "-s user", "--json"]),
+        ("uninstall", ["--all", "-pclaude", "-C ."]),
+        ("config", [GUARD, "--mode=ask", "--scope local"]),
+        ("config", [GUARD, "--set off+=git", "--json"]),
+        ("config", ["protect-paths", "--unset deny", "-s project"]),
+        ("install", ["team-guard", "--mode observe", "-yp claude"]),
+        ("install", [f"{GUARD}==1.0.0", "--registry old", "-y"]),
+        ("uninstall", [GUARD, "-s system", "--destdir /"]),
+        ("registry remove", ["team", "--scope project"]),
+    ],
+)
+def test_a_command_that_weakens_a_guard_is_refused_in_any_order(world, action, parts):
+    for order in itertools.permutations(parts):
+        command = f"hubbound --json {action} {' '.join(order)}"
+        assert shell_rules(command, world.project) == ["hooks.weaken"], command
+        assert not shell_rules(f"{command} --help", world.project)
+
+
+def test_a_new_artifact_may_be_installed_but_none_over_one_that_is_there(world):
+    command = f"hubbound install {world.artifact('lint')}"
+    assert not shell_rules(command, world.project)
+    world.install(world.artifact("lint"), "bob")
+    assert shell_rules(command, world.project) == ["hooks.weaken"]
+
+
+def short_switches():
+    context = click.Context(hubbound)
+    names = ("install", "uninstall", "config", "disable")
+    commands = [hubbound, *(hubbound.get_command(context, name) for name in names)]
+    options = [each for command in commands for each in command.params]
+    flags = {flag for each in options if getattr(each, "is_flag", False) for flag in each.opts}
+    return sorted(flag[1] for flag in flags if len(flag) == 2)
+
+
+@pytest.mark.parametrize("letters", [*short_switches(), "".join(short_switches())])
+def test_a_cluster_of_the_real_short_switches_hides_no_weakening(world, letters):
+    for words in (f"-{letters}C . disable protect-paths", f"install -{letters}s user acme"):
+        assert shell_rules(f"hubbound {words}", world.project) == ["hooks.weaken"], words
+    assert shell_rules(f"hubbound install -{letters}p bob git-context", world.project) == []
+
+
+@pytest.mark.parametrize("scope", ["--scope User", "--scope=SYSTEM", "-sUser"])
+def test_an_install_into_another_scope_is_refused_in_any_case(world, scope):
+    assert shell_rules(f"hubbound install acme {scope}", world.project) == ["hooks.weaken"]
