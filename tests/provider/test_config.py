@@ -139,8 +139,9 @@ def test_a_shared_group_keeps_its_matcher_when_ours_must_widen(world):
     rewrite(world, "claude", lambda d: d["hooks"]["PreToolUse"][0]["hooks"].append(THEIRS))
     world.install(world.artifact("second", tools=["subagent"]), "claude")
     theirs, ours = json.loads(world.config("claude").read_text())["hooks"]["PreToolUse"]
-    assert theirs == {"matcher": "^(WebFetch|WebSearch)$", "hooks": [THEIRS]}
-    assert ours["matcher"] == "^(WebFetch|WebSearch|Agent|Task|Workflow|spawn_subagent)$"
+    assert theirs == {"matcher": "^(WebFetch|WebSearch|web_fetch|web_search)$", "hooks": [THEIRS]}
+    groks = "web_fetch|web_search|spawn_subagent|workflow"
+    assert ours["matcher"] == f"^(WebFetch|WebSearch|Agent|Task|Workflow|{groks})$"
 
 
 def test_a_look_alike_is_not_ours(world):

@@ -1,6 +1,8 @@
 """Grok and VS Code's agent run the entries of other agents."""
 
-from tests.world import RECORDER, payload
+import tomllib
+
+from tests.world import RECORDER, REPO, payload
 
 CLAUDE_SCRIPT = '#!/bin/sh\ngrep -q \'"tool_name": *"Edit"\' && echo no edits >&2 && exit 2\n'
 
@@ -21,6 +23,18 @@ def test_claudes_entry_knows_groks_tools_and_its_second_stop(world):
     events = world.recorded()
     assert [event.get("tool_kind") for event in events] == [*kinds, None]
     assert events[1]["paths"] == [str(world.project / "notes.txt")]
+
+
+def test_each_of_groks_tools_is_the_same_through_claudes_entry_as_through_its_own(world):
+    world.install(world.artifact("recorder", RECORDER), "claude")
+    tools = tomllib.loads((REPO / "adapters/grok.toml").read_text())["tools"]
+    call = payload("grok", "PreToolUse-read_file", world.project)
+    for name in tools:
+        world.fire("claude", {**call, "tool_name": name})
+    kinds = [event["tool_kind"] for event in world.recorded()]
+    assert kinds == [tool["kind"] for tool in tools.values()]
+    guests = tomllib.loads((REPO / "adapters/claude.toml").read_text())["guests"]
+    assert guests[0]["tools"] == tools
 
 
 def test_a_script_for_claude_sees_claudes_names_in_grok(world):
