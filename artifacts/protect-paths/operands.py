@@ -184,7 +184,12 @@ def _filtered(call: Call) -> list[str]:
     has_script = "-e" in call.args or "-f" in call.args or bool(call.values("--regexp"))
     files = operands if has_script and call.program not in ("jq", "yq") else operands[1:]
     globs = call.values("--include", "-g", "--glob")
-    return files + [glob for glob in globs if not glob.startswith("!")]
+    wanted = [glob for glob in globs if not glob.startswith("!")]
+    if not wanted:
+        return files
+    from guardlib.expansion import without_braces
+
+    return files + [choice for glob in wanted for choice in without_braces(glob)]
 
 
 def _is_in_place(call: Call) -> bool:

@@ -14,6 +14,7 @@ from hubbound.files.text import MAX_TEXT, MB, RETRY, decode_strictly, parse_toml
 
 _TRIGGERS = {trigger.replace("_", ""): trigger for trigger in TRIGGERS}
 _MAX_CHOICES = 200
+_MAX_DEPTH = 8
 _BRACES = r"\{([^{},]*,[^{}]*)\}"
 
 
@@ -154,14 +155,29 @@ def _without_braces(glob: Any) -> Iterator[Any]:
     if not isinstance(glob, str):
         yield glob
         return
-    # The choices stand at the odd places.
+    for count, choice in enumerate(_choices(glob, _MAX_DEPTH), 1):
+        if count > _MAX_CHOICES:
+            raise _too_many(glob)
+        yield _glob(choice)
+
+
+def _choices(glob: str, depth: int) -> Iterator[str]:
+    """Write out the innermost braces, and then those that were around them."""
     pieces = re.split(_BRACES, glob)
-    choices = [piece.split(",") if at % 2 else [piece] for at, piece in enumerate(pieces)]
+    if len(pieces) == 1:
+        yield glob
+        return
+    choices = [[piece] for piece in pieces]
+    choices[1::2] = [piece.split(",") for piece in pieces[1::2]]
     count = 1
     for choice in choices:
         count *= len(choice)
-        if count > _MAX_CHOICES:
-            message = f"the glob {glob[:60]} stands for more than {_MAX_CHOICES} others."
-            raise HubBoundError(message, "use * in place of some of its braces.")
+        if count > _MAX_CHOICES or not depth:
+            raise _too_many(glob)
     for chosen in itertools.product(*choices):
-        yield _glob("".join(chosen))
+        yield from _choices("".join(chosen), depth - 1)
+
+
+def _too_many(glob: str) -> HubBoundError:
+    message = f"the glob {glob[:60]} stands for more than {_MAX_CHOICES} others."
+    return HubBoundError(message, "use * in place of some of its braces.")

@@ -214,3 +214,17 @@ def test_no_listed_secret_file_is_taken_for_an_example():
     for glob in (credentials._NAMES + credentials._ENDINGS).split():
         path = "/home/dev/" + glob.replace("y*ml", "yml").replace("*", "a").replace("?", " ")
         assert tool_rule("read", path, PROJECT) == "secret.read", path
+
+
+@pytest.mark.parametrize(
+    ("command", "rules"),
+    [
+        ("rg -g '{.env,a}' KEY", ["secret.read"]),
+        ("rg --glob '{a,{b,*.pem}}' KEY", ["secret.read"]),
+        ("rg -g '*.{py,ts}' -g '!{.env,a}' KEY", []),
+        ("echo ${NAME:?$(git reset --hard)}", ["git.reset-hard"]),
+        ("echo ${NAME:?never git reset --hard}", []),
+    ],
+)
+def test_braces_hide_neither_a_name_nor_a_command(command, rules):
+    assert shell_rules(command, "/home/dev/app") == rules

@@ -39,13 +39,30 @@ def test_a_new_artifact_may_be_installed_but_none_over_one_that_is_there(world):
     assert shell_rules(command, world.project) == ["hooks.weaken"]
 
 
-def short_switches():
+def real_options(*names):
     context = click.Context(hubbound)
-    names = ("install", "uninstall", "config", "disable")
     commands = [hubbound, *(hubbound.get_command(context, name) for name in names)]
-    options = [each for command in commands for each in command.params]
-    flags = {flag for each in options if getattr(each, "is_flag", False) for flag in each.opts}
+    parameters = [each for command in commands for each in command.params]
+    return [each for each in parameters if isinstance(each, click.Option)]
+
+
+def short_switches():
+    options = real_options("install", "uninstall", "config", "disable")
+    flags = {flag for each in options if each.is_flag for flag in each.opts}
     return sorted(flag[1] for flag in flags if len(flag) == 2)
+
+
+def valued_options(action):
+    return sorted({flag for each in real_options(action) if not each.is_flag for flag in each.opts})
+
+
+@pytest.mark.parametrize("action", ["install", "uninstall", "config", "disable"])
+def test_the_value_of_a_real_option_is_never_taken_for_an_option(world, action):
+    words = {"config": "protect-paths --mode observe"}.get(action, "protect-paths")
+    assert valued_options(action)
+    for option in valued_options(action):
+        command = f"hubbound {action} {words} {option} --dry-run"
+        assert shell_rules(command, world.project) == ["hooks.weaken"], command
 
 
 @pytest.mark.parametrize("letters", [*short_switches(), "".join(short_switches())])

@@ -70,3 +70,12 @@ def test_a_hook_runs_only_in_the_providers_that_it_was_installed_for(world):
     world.install(world.artifact("only-bob", RECORDER), "bob")
     world.install(world.artifact(), "devin")
     assert world.shell("devin", "ls").passes and world.recorded() == []
+
+
+def test_a_glob_with_braces_inside_braces_matches_each_of_its_names(world):
+    world.install(world.artifact("recorder", RECORDER, when={"paths": "{a,b/{c,d}}.txt"}), "xbot")
+    for name in ("a.txt", "b/c.txt", "b/d.txt", "b.txt"):
+        call = {"tool_name": "FileCreate", "tool_input": {"path": name}}
+        world.fire("xbot", {**shell_call("xbot", "", world.project), **call})
+    seen = [event["tool_input"]["path"] for event in world.recorded()]
+    assert seen == ["a.txt", "b/c.txt", "b/d.txt"]

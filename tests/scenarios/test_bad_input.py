@@ -45,6 +45,12 @@ def test_a_brace_that_is_never_closed_is_plain_text(world):
     assert shown["manifest"]["content"]["when"]["paths"] == [glob]
 
 
+@pytest.mark.parametrize("glob", ["{a,b}" * 8, "{a," * 50_000 + "}" * 50_000], ids=len)
+def test_a_glob_that_stands_for_too_many_others_is_refused(world, glob):
+    folder = world.artifact(when={"paths": [glob]})
+    assert "stands for more than 200 others" in world.fails("validate", folder)
+
+
 def test_braces_cannot_grow_a_manifest_past_its_limit(world):
     folder = world.artifact(when={"paths": ["{a,b}" * 7 + "x" * 200_000]})
     assert "once its braces are written out" in world.fails("validate", folder)

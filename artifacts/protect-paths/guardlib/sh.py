@@ -172,11 +172,11 @@ class _Parser(Reader):
         keeps_value = self.sees("}", "%/}")
         rest = self._word("}")
         self.take("}")
-        if "?" in operator:  # the rest is a message
-            rest = []
-        if operator:
-            return [(FALLBACK, (name, rest))]
         word: Word = [(VARIABLE, name if keeps_value else "")]
+        if "?" in operator:  # the rest is a message, and no value
+            word = [(FALLBACK, (name, []))]
+        elif operator:
+            return [(FALLBACK, (name, rest))]
         return word + [part for part in rest if part[0] == SCRIPT]
 
     def _arithmetic(self) -> bool:
