@@ -232,7 +232,7 @@ class World:
     def recorded(self):
         """The events that RECORDER hooks have seen since the last call."""
         path = self.home / "events.jsonl"
-        lines = path.read_text().splitlines() if path.exists() else []
+        lines = path.read_bytes().splitlines() if path.exists() else []
         path.unlink(missing_ok=True)
         return [json.loads(line) for line in lines]
 
@@ -272,14 +272,11 @@ class World:
         if self.seeds_bytecode:
             bytecode.seed(self.state)
         cwd = cwd or self.project
-        own = dict.fromkeys(VARIABLES.get(provider, []), str(cwd))
-        if provider == "xbot":
-            own["XBOT_PROJECT_DIR"] = "."
         done = subprocess.run(
             [shell, "-c", command],
             input=payload if isinstance(payload, bytes) else json.dumps(payload).encode(),
             cwd=cwd,
-            env={**self.env, **own, **(env or {})},
+            env={**self.env, **agents_variables(provider, cwd), **(env or {})},
             capture_output=True,
             timeout=60,
             **options,
@@ -328,6 +325,13 @@ class Reply:
         """No objection, and no approval either."""
         silences = ("", "{}") if self.provider == "cursor" else ("",)
         return self.status == 0 and self.stdout.strip() in silences
+
+
+def agents_variables(provider, cwd):
+    """What an agent that was started in a folder sets for its hooks."""
+    if provider == "xbot":
+        return {"XBOT_PROJECT_DIR": "."}
+    return dict.fromkeys(VARIABLES.get(provider, []), str(cwd))
 
 
 def payload(provider, name, project):

@@ -5,7 +5,7 @@ import pytest
 from tests.agents import calls
 from tests.agents.adapters import adapter_of
 from tests.agents.stage import Stage
-from tests.runtime.test_more_replies import MASKER, SECRET
+from tests.masker import MASKER, SECRET
 
 pytestmark = pytest.mark.agents
 # Each agent's way to print what its screen would show. Codex has none.

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from tests.windows.samples import PROJECT
-from tests.world import VARIABLES, Reply, World, shell_call
+from tests.world import Reply, World, agents_variables, shell_call
 
 # Written out, not read from the adapters, so that the tests check those too.
 SHELLS = {
@@ -72,12 +72,6 @@ class WindowsWorld(World):
                     found[name] = path.is_file() and path.read_bytes()
         return found
 
-    def recorded(self):
-        path = self.home / "events.jsonl"
-        lines = path.read_bytes().splitlines() if path.exists() else []
-        path.unlink(missing_ok=True)
-        return [json.loads(line) for line in lines]
-
     def command(self, provider, trigger="pre_action", scope="project", config=None):
         (entry,) = self.entries(provider, trigger, scope, config)
         return entry.get("powershell") or entry.get("commandWindows") or entry["command"]
@@ -85,8 +79,6 @@ class WindowsWorld(World):
     def launch(self, command, provider, payload, cwd=None, env=None, shell=None):
         """Start a registered string as the provider does."""
         cwd = cwd or self.project
-        own = dict.fromkeys(VARIABLES.get(provider, []), str(cwd))
-        own |= {"XBOT_PROJECT_DIR": "."} if provider == "xbot" else {}
         if not isinstance(payload, bytes):
             payload = json.dumps(payload, ensure_ascii=False).encode()
         file = self.root / f"payload-{os.urandom(4).hex()}.json"
@@ -103,7 +95,7 @@ class WindowsWorld(World):
             return subprocess.Popen(
                 argv,
                 cwd=cwd,
-                env={**self.env, **own, **(env or {})},
+                env={**self.env, **agents_variables(provider, cwd), **(env or {})},
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,

@@ -4,18 +4,9 @@ import json
 
 import pytest
 
+from tests.masker import MASKER, SECRET
 from tests.world import World, payload
 
-SECRET = "dummy-4711"
-MASKER = """\
-#!/usr/bin/env python3
-import json, sys
-output = json.load(sys.stdin)["tool_output"]
-if "crash" in output:
-    print(output, file=sys.stderr)
-    sys.exit(2 if "status-2" in output else 1)
-print(json.dumps({"updated_output": output.replace("dummy-4711", "####")}))
-"""
 AFTER_A_COMMAND = {
     "claude": "PostToolUse-Bash",
     "codex": "PostToolUse-Bash",
