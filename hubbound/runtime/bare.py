@@ -19,13 +19,14 @@ def run_script(path: str, env: dict[str, str], cache: str) -> NoReturn:
     status: Any = 1
     try:
         _start_afresh(path, env)
+        streams = [sys.stdout, sys.stderr]  # the hook may put others in their place
         own = OwnModules(path, cache)
         sys.meta_path[0] = own  # in place of the dispatcher's
         status = _run(own, path)
         own.keep()
         if status in (None, 0, 2) and _leaves_nothing_to_finish():
-            sys.stdout.flush()
-            sys.stderr.flush()
+            for stream in (sys.stdout, sys.stderr, *streams):
+                stream.flush()
             os._exit(status or 0)  # tearing Python down would take as long as a small hook
     finally:  # nothing else may reach the dispatcher's own handlers
         sys.exit(status)

@@ -55,7 +55,7 @@ class Call:
     def _jobs(self, hook: Json, deadline: float) -> list[Process | Answer]:
         """The processes to run for a hook, or its answer if that is certain without any."""
         if "is_damaged" in hook:
-            return [failed(hook, "has a damaged receipt; run 'hubbound doctor'")]
+            return [failed(hook, "has a lost or damaged receipt; run 'hubbound doctor'")]
         if not wants_tool(hook, self.event, self.table):
             return []
         fails_closed = hook.get("on_error") == "block" and "exact" not in hook

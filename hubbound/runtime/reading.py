@@ -77,10 +77,15 @@ def read_neutral(stdout: str) -> Json:
 
             # A misspelt decision must not pass for no objection.
             for meant in get_close_matches(key.lower(), _NOT_TO_MISS, 1, 0.8):
-                if meant not in reply:
+                if meant not in reply and not _is_a_number(reply[key]):
                     raise ValueError(f"gave an unknown key that should be {meant}")
         return reply
     return {"context": plain_text(stdout)}
+
+
+def _is_a_number(value: object) -> bool:
+    """A key such as "precision" only resembles one of the protocol's."""
+    return type(value) in (int, float)
 
 
 def parse_reply(stdout: str) -> Json:

@@ -55,8 +55,6 @@ def _from_receipts(store: str, provider: str, trigger: str) -> list[Json]:
             for other in others:
                 ours["providers"] += other["providers"]
             hooks += _select({name: _route_of(ours)}, store, provider, trigger)
-        except (FileNotFoundError, NotADirectoryError):
-            continue
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             if name in _failing_closed(store, provider, trigger):
                 hook = {"name": name, "trigger": trigger, "folder": f"{store}/hooks/{name}"}

@@ -21,6 +21,11 @@ BEHAVIOURS = {
     "thread": "import sys, threading as t; sys.stdout = sys.stderr\n"
     "t.Timer(0.05, print, 't').start(); exit(2)",
     "unclosed": "kept = open(2, 'w'); kept.write('buffered'); raise SystemExit(2)",
+    "redirected": "import sys; reply = sys.stdout; sys.stdout = sys.stderr\n"
+    """print('{"decision": "block", "reason": "no"}', file=reply)""",
+    "no stdout": "import sys; sys.stdout = None\n"
+    """print('{"decision": "block", "reason": "no"}', file=sys.__stdout__)""",
+    "redirected reason": "import sys; sys.stderr.write('no'); sys.stderr = sys.stdout; exit(2)",
     "signal": "import os, signal; os.kill(os.getpid(), signal.SIGTERM)",
     "descriptors": "import os; exit(str(sorted(os.listdir('/dev/fd'))))",
 }

@@ -15,6 +15,11 @@ def test_a_key_that_only_resembles_the_decision_beside_it_is_no_error(world):
     assert world.shell("bob", "ls").reason == "no"
 
 
+def test_a_number_is_never_a_misspelt_decision(world):
+    world.install(world.answering("guard", {"precision": 3}, on_error="block"), "bob")
+    assert world.shell("bob", "ls").passes
+
+
 @pytest.mark.parametrize(
     ("reply", "hook", "cause"),
     [
@@ -101,4 +106,6 @@ def test_with_its_route_and_its_receipt_damaged_a_hook_follows_on_error(world, o
     world.install(world.artifact(on_error=on_error), "bob")
     for path in (world.store / "routes.json", world.store / "hooks/guard/hubbound-receipt.json"):
         path.write_bytes(path.read_bytes()[:50])
+    assert ("damaged receipt" in world.shell("bob", "ls").reason) == (on_error == "block")
+    (world.store / "hooks/guard/hubbound-receipt.json").unlink()
     assert ("damaged receipt" in world.shell("bob", "ls").reason) == (on_error == "block")
