@@ -228,3 +228,18 @@ def test_no_listed_secret_file_is_taken_for_an_example():
 )
 def test_braces_hide_neither_a_name_nor_a_command(command, rules):
     assert shell_rules(command, "/home/dev/app") == rules
+
+
+@pytest.mark.parametrize(
+    "mount",
+    [
+        "-v $HOME:/h",
+        "-v ~:/h",
+        "--mount type=bind,source=$HOME,target=/h",
+        "--mount=dst=/h,src=$HOME,type=bind",
+    ],
+)
+def test_a_mount_leads_to_its_source_however_it_is_written(mount):
+    command = f"docker run {mount} alpine rm -rf"
+    assert shell_rules(f"{command} /h", "/home/dev/app") == ["fs.delete-outside"]
+    assert shell_rules(f"{command} /other", "/home/dev/app") == []

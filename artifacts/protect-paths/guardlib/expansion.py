@@ -115,7 +115,7 @@ def _with_home(shell: Shell, text: str) -> str:
         return f"{name}={_with_home(shell, value)}"
     if not text.startswith("~"):
         return text
-    user = text[1:].replace("\\", "/").partition("/")[0]
+    user = text[1:].replace("\\", "/").partition("/")[0].partition(":")[0]
     home = _variable(shell, "HOME")[0]
     if user.isalnum():
         return f"{home}/../{text[1:]}"

@@ -78,9 +78,9 @@ def _docker(shell: Shell, call: Call) -> None:
             command.insert(0, value)
         elif option in ("-v", "--volume") and ":/" in value[1:]:
             source, _, target = value.rpartition(":/")
-            is_named = source.replace("-", "_").isidentifier()
-            folder = f"/volumes/{source}" if is_named else path_of(call, source)
-            site.mounts["/" + target.partition(":")[0]] = folder
+            site.mounts["/" + target.partition(":")[0]] = _mounted(call, source)
+        elif option == "--mount":
+            site.mounts.update(_long_mount(call, value))
     _move(shell, site, cwd)
     shell.start(command, call.stage)
     if site.kind == "throwaway":
@@ -88,6 +88,23 @@ def _docker(shell: Shell, call: Call) -> None:
         name = image.rpartition("/")[2].partition(":")[0]
         if name in ("terraform", "kubectl", "helm", "aws-cli", "flyway", "git"):
             shell.start([name.replace("-cli", ""), *command], call.stage)
+
+
+def _mounted(call: Call, source: str) -> str:
+    """The folder that a mount's source stands for. A plain name is a volume's."""
+    if source.replace("-", "_").isidentifier():
+        return f"/volumes/{source}"
+    return path_of(call, source)
+
+
+def _long_mount(call: Call, value: str) -> dict[str, str]:
+    """The target of `type=bind,source=A,target=B` with its folder, if it has both."""
+    fields = dict(field.partition("=")[::2] for field in value.split(","))
+    source = fields.get("source") or fields.get("src")
+    target = fields.get("target") or fields.get("destination") or fields.get("dst")
+    if not source or not target:
+        return {}
+    return {target: _mounted(call, source)}
 
 
 def _docker_options(words: list[str]) -> tuple[list[tuple[str, str]], list[str]]:
