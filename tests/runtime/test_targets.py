@@ -84,6 +84,11 @@ def test_a_hook_sees_a_searchs_file_filter(recording, provider, tool, key):
     assert event["paths"] == [str(recording.project / ".env*")]
 
 
+def test_claudes_language_server_only_reads_its_file(recording):
+    event = seen(recording, "claude", "LSP", operation="hover", filePath="/usr/lib/a.py")
+    assert (event["tool_kind"], event["paths"]) == ("read", ["/usr/lib/a.py"])
+
+
 def test_a_filter_that_selects_a_guarded_file_is_blocked(world):
     world.install("protect-paths", "xbot")
     world.install(world.artifact(script=REFUSING, when={"paths": "config/keys.yml"}), "xbot")
