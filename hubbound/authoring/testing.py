@@ -59,7 +59,7 @@ def run_on_providers(
         warnings.append(f"there are no cases in {CASES_FILE}, so one harmless event was tried")
         cases = [msgspec.convert({"trigger": trigger}, Case) for trigger in _triggers(manifest)]
     cases = _named(cases, manifest)
-    if case and not subject.is_installed and first_holder(source, machine):
+    if not subject.is_installed and _hides_another(source, subject, bool(case), machine):
         warnings.append(f"the folder was tried, not the installed {source} with its options")
     lacking = lacking_programs(subject.found.artifact, machine)
     warnings += [f"{manifest.name} {need}" for need in lacking]
@@ -125,6 +125,14 @@ def _named(cases: list[Case], manifest: Manifest) -> list[Case]:
             name = f"{name} ({number})"
         named[name] = msgspec.structs.replace(case, name=name)
     return list(named.values())
+
+
+def _hides_another(source: str, subject: _Subject, with_options: bool, machine: Machine) -> bool:
+    """Whether an installed artifact of that name might have answered otherwise."""
+    state = first_holder(source, machine)
+    if state is None:
+        return False
+    return with_options or state.artifact(source).files != subject.found.artifact.files
 
 
 def _subject(source: str, machine: Machine) -> _Subject:

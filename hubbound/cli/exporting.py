@@ -32,7 +32,7 @@ def export(sources: tuple[str, ...], **flags: Any) -> int:
 
     def render(plugin: api.Exported) -> None:
         for item in plugin.artifacts:
-            say(f"{item.name} {item.version}")
+            say(f"{item.name} {item.version}, once the plugin is installed:")
             print_in_full(item.statuses)
         say(f"plugin {plugin.name} {plugin.version} → {plugin.path}")
         for note in plugin.notes:

@@ -93,6 +93,7 @@ def _print_shown(shown: api.Shown) -> None:
     rows += [["file", path] for path in shown.files]
     table(rows, indent="  ")
     say()
+    say("Installing it would give:")
     statuses = {manifest.name: shown.statuses}
     if is_shown_in_full(statuses):
         print_in_full(shown.statuses)

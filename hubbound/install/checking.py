@@ -31,6 +31,8 @@ def check_store(store: Store, adapters: Adapters, other: SettingsFile | None) ->
         ]
     drift += silenced(plan, file)
     notes = []
+    if not drift:  # these fail the check only for the artifacts that the file lists
+        notes += [str(finding) for finding in plan.configs.findings if finding.level == "fault"]
     if not drift and not state.receipts:
         notes.append(f"nothing is installed in {store.path}")
     return Outcome(store.scope, not drift, dry_run=False, changed=False, notes=notes, drift=drift)

@@ -155,6 +155,8 @@ def _changes(old: Receipt, new: Receipt) -> list[str]:
         after = sorted({getattr(hook, key) for hook in new.content})
         if before != after:
             changes.append(f"{key} changes from {', '.join(before)} to {', '.join(after)}")
+    if old.source.kind != new.source.kind:
+        changes.append(f"the source changes from {old.source} to {new.source}")
     if old.constraint and old.constraint != new.constraint:
         constraint = new.constraint or "none"
         changes.append(f"the constraint changes from {old.constraint} to {constraint}")

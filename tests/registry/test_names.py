@@ -32,6 +32,14 @@ def test_adding_a_provider_keeps_the_constraint_and_installing_again_says_that_i
     assert world.shell("devin", "ls").reason == "from 2.0.0"
 
 
+def test_a_folder_that_takes_a_registrys_place_is_pointed_out(world):
+    folder = world.artifact()
+    world.run("publish", folder)
+    assert "the source changes" not in world.run("install", "guard", "-p", "bob")
+    folder.rename(world.project / "guard")
+    assert "the source changes" in world.run("install", "guard")
+
+
 def test_an_upgrade_says_which_providers_it_leaves(world):
     world.run("publish", release(world, "1.0.0"))
     world.install("guard", "bob", "claude")
@@ -54,5 +62,6 @@ def test_an_upgrade_calls_out_a_changed_trigger_and_category(world):
 def test_show_says_what_an_artifact_would_do_and_installs_nothing(world):
     before = world.snapshot()
     output = world.run("show", "git-context")
+    assert "Installing it would give:\n  installed" in output
     assert "context.py on session_start" in output and "xbot cannot take context" in output
     assert world.snapshot() == before

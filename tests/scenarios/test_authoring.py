@@ -48,6 +48,15 @@ def test_every_scaffold_passes_its_own_cases(world, monkeypatch, language, is_fu
         assert "passed" in results and "failed" not in results, trigger
 
 
+def test_it_says_when_the_installed_copy_differs_from_the_folder_that_it_tried(world):
+    world.run("init", "guard")
+    world.run("install", "guard", "-p", "bob")
+    assert "not the installed" not in world.run("test", "guard", "-p", "bob")
+    (script,) = (world.store / "hooks/guard").glob("hook.*")
+    script.write_text("#!/bin/sh\nexit 1\n")
+    assert "not the installed guard" in world.run("test", "guard", "-p", "bob")
+
+
 def test_the_sh_scaffold_fails_closed_on_missing_input(world):
     world.run("init", "my-guard")
     world.install("my-guard", "bob")

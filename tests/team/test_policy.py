@@ -109,7 +109,9 @@ def test_a_committed_setting_that_silences_a_listed_hook_fails_the_check(
     world.run("install", guard(world), "-p", provider, "--mode", "enforce")
     assert f"guard cannot run in {provider}" in details(world.json("sync", "--check", status=1))
     team_file(world).unlink()
-    world.run("sync", "--check")
+    assert path.rpartition("/")[2] in world.run("sync", "--check")
+    world.run("config", "guard", "--mode", "enforce")
+    world.run("sync", "--check", status=1)
 
 
 def test_a_personal_setting_counts_only_once_it_is_committed(world):
