@@ -258,3 +258,12 @@ def test_the_python_that_a_wrapper_chose_in_one_project_runs_no_guard_in_another
     chosen.unlink()
     world.write(chosen, "#!/bin/sh\nexit 100\n", mode=0o755)
     assert world.shell("bob", "forbidden", scope="user", env=env).reason == "that is forbidden"
+
+
+def test_a_conflict_in_the_launcher_blocks_until_a_forced_sync(world):
+    world.install(world.artifact(), "bob")
+    launcher = world.store / "run"
+    launcher.write_text(f"<<<<<<< HEAD\n{launcher.read_text()}=======\n>>>>>>> other\n")
+    assert "syntax error" in world.shell("bob", "ls").reason.lower()
+    world.run("sync", "--force")
+    assert world.shell("bob", "ls").passes and world.shell("bob", "forbidden").reason
