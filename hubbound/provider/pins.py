@@ -117,9 +117,8 @@ def _in_toml(
     is_made = data is None or Mark(()) in marks
     if is_made and not text.strip():
         return None, []
-    bom = lines.BOM if (data or b"").startswith(lines.BOM) else b""
     marks = [Mark(())] if is_made and is_wanted else []
-    return bom + text.encode(), marks
+    return lines.encoded_like(data, text), marks
 
 
 def _additions(pin: Pin, text: str) -> Iterator[str]:

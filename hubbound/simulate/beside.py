@@ -2,9 +2,10 @@
 
 import json
 from contextlib import suppress
+from typing import Any
 
 from hubbound.provider.events import Event
-from hubbound.runtime.event import first, lookup
+from hubbound.runtime.event import first
 
 _NEW_OUTPUT = "hookSpecificOutput.updatedToolOutput"
 _PLACES = {
@@ -20,10 +21,11 @@ def message_and_output(event: Event, stdout: str) -> tuple[str, str, str]:
     """The reply without a progress line, then the message and the new output, or nothing."""
     message = ""
     line, _, rest = stdout.partition("\n")
-    if lookup(_parsed(line), "type") == "progress":
-        message = str(_parsed(line)["message"])
+    notice = reply_in(line)
+    if notice.get("type") == "progress":
+        message = str(notice["message"])
         stdout = rest
-    reply = _parsed(stdout)
+    reply = reply_in(stdout)
     message = message or first(reply, ["systemMessage", "message"]) or ""
     output = first(reply, _PLACES[event.redaction]) or ""
     if reply.get("decision") == "deny":
@@ -37,7 +39,8 @@ def message_and_output(event: Event, stdout: str) -> tuple[str, str, str]:
     return stdout, message, output
 
 
-def _parsed(text: str) -> dict[str, object]:
+def reply_in(text: str) -> dict[str, Any]:
+    """The JSON object in a text, which is empty if there is none."""
     if text.startswith("{"):
         with suppress(ValueError):
             return dict(json.loads(text))

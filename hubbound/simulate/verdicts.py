@@ -4,8 +4,6 @@ These are the agents' reading rules, written apart from the dispatcher's wording
 `hubbound test` checks one against the other.
 """
 
-import json
-from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -13,7 +11,7 @@ from msgspec.structs import replace
 
 from hubbound.provider.adapter import Adapter, Style
 from hubbound.runtime.event import lookup
-from hubbound.simulate.beside import message_and_output
+from hubbound.simulate.beside import message_and_output, reply_in
 
 _INNER = "hookSpecificOutput."
 
@@ -102,10 +100,7 @@ def verdict_of(adapter: Adapter, trigger: str, status: int, stdout: str, stderr:
 
 
 def _hear(rules: _Rules, trigger: str, status: int, stdout: str, stderr: str) -> Verdict:
-    reply = {}
-    if stdout.startswith("{"):
-        with suppress(ValueError):
-            reply = json.loads(stdout)
+    reply = reply_in(stdout)
     decision = reason = ""
     for place, reason_place in rules.decisions.items():
         if not decision and (decision := _WORDS.get(str(lookup(reply, place)), "")):

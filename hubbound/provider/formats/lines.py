@@ -44,3 +44,10 @@ def refusal(name: str, text: str, position: int, problem: str, fix: str) -> HubB
         f"{name}, line {line_of(text, position)}: {problem}, which HubBound cannot edit safely.",
         f"{fix}, then run the same command again.",
     )
+
+
+def encoded_like(original: bytes | None, text: str) -> bytes:
+    """An edited file's bytes, with the BOM that the original had."""
+    if original and original.startswith(BOM):
+        return BOM + text.encode()
+    return text.encode()

@@ -8,7 +8,7 @@ from hubbound.files.text import decode_strictly, line_of, parse_toml
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.demands import flaws_of_entry
-from hubbound.provider.formats.lines import BOM
+from hubbound.provider.formats.lines import BOM, encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.formats.shared_file import SharedFile, entry_for, registration_of
 from hubbound.provider.formats.toml_entries import Entry, TomlEntries
@@ -43,9 +43,7 @@ class TomlList(SharedFile):
             _refuse_taken_name(file, document, table)
             document.add(table)
         has_bom = (data or b"").startswith(BOM)
-        new: bytes | None = document.text.encode()
-        if has_bom:
-            new = BOM + document.text.encode()
+        new: bytes | None = encoded_like(data, document.text)
         if is_made and not document.text.strip():
             new = None
         found = list(_findings(file, document, has_bom)) if wanted else []

@@ -9,7 +9,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files.text import decode_strictly
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
-from hubbound.provider.formats.lines import BOM
+from hubbound.provider.formats.lines import encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.formats.shared_file import SharedFile, entry_for, registration_of
 from hubbound.provider.formats.yaml_text import KeyPath, YamlText, plain_values
@@ -57,9 +57,7 @@ class YamlFile(SharedFile):
         if document.outline(key) != rest or set(now) != set(wanted):
             message = f"{file.name} is laid out in a way that HubBound cannot edit safely."
             raise HubBoundError(message, f'write "{key}" in plain block style, then try again.')
-        new: bytes | None = document.text.encode()
-        if data and data.startswith(BOM):
-            new = BOM + document.text.encode()
+        new: bytes | None = encoded_like(data, document.text)
         if () in made and not document.text.strip():
             new = None
         previous = [entry.registration for entry in ours]
