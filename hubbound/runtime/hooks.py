@@ -105,11 +105,11 @@ class Call:
 
     def _answers(self, hook: Json, jobs: list[Process | Answer]) -> list[Answer]:
         answers = [job if isinstance(job, Answer) else self._answer(hook, job) for job in jobs]
-        if answers and is_guard(hook) and all(answer.decision != "block" for answer in answers):
-            # Otherwise padding a command would hide it from the guard.
-            for name in self.unset:
-                if is_read_by(hook, name):
-                    return [unjudged(hook, _UNHOLDABLE.format(name))]
+        # Otherwise padding a command would hide it from a guard.
+        for name in self.unset:
+            lets_pass = answers and all(answer.decision != "block" for answer in answers)
+            if lets_pass and is_guard(hook) and is_read_by(hook, name):
+                return [unjudged(hook, _UNHOLDABLE.format(name))]
         approvals = [answer for answer in answers if answer.decision == "approve"]
         if approvals and (doubt := self._doubt_about_approving(hook, len(approvals))):
             for answer in approvals:

@@ -243,6 +243,8 @@ class State:
 
 def first_holder(name: str, machine: Machine) -> State | None:
     """The first store here that has an artifact's receipt."""
+    if not re.fullmatch(NAME_PATTERN, name):  # a path or an address, so no store need be read
+        return None
     for state in map(State, Store.every(machine)):
         if name in state.receipts:
             return state
