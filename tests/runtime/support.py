@@ -1,6 +1,8 @@
-"""Reading what the dispatcher keeps."""
+"""A hook that always blocks, and a reader of what the dispatcher keeps."""
 
 import json
+
+REFUSING = "#!/bin/sh\necho no >&2; exit 2\n"
 
 
 def kept_entries(world):

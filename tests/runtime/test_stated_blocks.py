@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.runtime.support import REFUSING
 from tests.world import payload, shell_call
 
-REFUSING = "#!/bin/sh\necho no >&2\nexit 2\n"
 PASTING = """#!/bin/sh\nprintf '%s' '{start}'"$HUBBOUND_COMMAND"'{end}'\n"""
 DENIAL = {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
 

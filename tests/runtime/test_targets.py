@@ -4,9 +4,8 @@ import subprocess
 
 import pytest
 
+from tests.runtime.support import REFUSING
 from tests.world import RECORDER, World, shell_call
-
-REFUSING = "#!/bin/sh\necho no >&2; exit 2\n"
 
 
 def call(world, provider, tool, folder=None, /, **arguments):

@@ -131,12 +131,11 @@ def _path(expression: str, strings: list[str], home: str) -> str:
     pieces = []
     expression = re.split(r"\)\.(?!joinpath|expanduser)", expression)[0] + ")"
     for match in re.finditer(rf"{_TEXT}|(home|homedir)\(\)|env\.(HOME)|cwd\(\)", expression):
-        if match[1] and strings[int(match[1])] != "HOME":
-            pieces.append(re.sub(r"^~", lambda _: home, strings[int(match[1])]))
-        elif match[1] or match[2] or match[3]:
+        text = strings[int(match[1])] if match[1] else "."
+        if text == "HOME" or match[2] or match[3]:
             pieces.append(home)
         else:
-            pieces.append(".")
+            pieces.append(re.sub(r"^~", lambda _: home, text))
     if "join(" in expression:
         pieces.append(mark(""))
     return "/".join(pieces)
