@@ -117,7 +117,8 @@ def _described(hook: api.Hook) -> str:
     if hook.tools:
         text += f" for {', '.join(hook.tools)}"
     if hook.when:
-        text += f" when {' or '.join(hook.when.command + hook.when.paths)}"
+        globs = dict.fromkeys(hook.when.command + hook.when.paths)
+        text += f" when {' or '.join(globs)}"
     manner = "in the background" if hook.background else f"on_error {hook.on_error}"
     return f"{text} ({hook.hook_category}, {hook.timeout:g} s, {manner})"
 

@@ -93,10 +93,10 @@ def search(words: tuple[str, ...], registry: str) -> int:
 
 
 def _registries(infos: list[api.RegistryInfo]) -> None:
-    rows = [["NAME", "SCOPE", "LOCATION", "SIGNERS", "TOKEN FROM"]]
+    rows = [["NAME", "SCOPE", "SIGNERS", "TOKEN FROM", "LOCATION"]]
     for info in infos:
         signers = str(len(info.signers) or "any")
-        rows.append([info.name, info.scope, info.location, signers, info.token_variable])
+        rows.append([info.name, info.scope, signers, info.token_variable, info.location])
     table(rows)
 
 

@@ -79,6 +79,21 @@ def test_each_line_about_a_provider_starts_with_its_name_in_a_narrow_terminal(wo
         assert [line.split()[0] for line in block.splitlines()] == ["PROVIDER", *names]
 
 
+@pytest.mark.parametrize("length", [10, 60, 200])
+def test_a_long_location_leaves_the_registries_in_their_columns(world, length):
+    world.run("registry", "add", "team", "r" * length + "/hooks")
+    lines = world.run("registry", "list", env=NARROW).splitlines()
+    rows = [line for line in lines[1:] if not line.startswith(" ")]
+    assert [row.split()[0] for row in rows] == ["team", "default"]
+    assert {row.index(" any") + 1 for row in rows} == {lines[0].index("SIGNERS")}
+    assert any("r" * length + "/hooks" in line for line in lines)
+
+
+def test_show_names_each_glob_of_nested_braces_once(world):
+    folder = world.artifact(when={"paths": ["*.{py,{js,ts}}"]})
+    assert "when *.py or *.js or *.ts (" in world.run("show", folder)
+
+
 def test_a_word_that_is_wider_than_the_terminal_stays_whole():
     rows = [["name", "x" * 50, "some more words"], ["other", "y", ""]]
     assert "x" * 50 in [cell.strip() for line in laid_out(rows, 30) for cell in line]
