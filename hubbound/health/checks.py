@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.dependencies.environment import has_own_python
 from hubbound.artifact.interpreters import lacking_programs, missing_interpreter
+from hubbound.artifact.syntax import syntax_problems
 from hubbound.errors import HubBoundError
 from hubbound.health.report import Diagnosis, fault, warning
 from hubbound.install.checking import breaches_of
@@ -58,6 +59,8 @@ def _of_its_needs(state: State, receipt: Receipt) -> Iterator[Diagnosis]:
             yield fault(message, "install it, or put it on the agent's PATH")
     for need in lacking_programs(artifact, store.for_hooks):
         yield fault(f"{name} {need}", "install it, or put it on the agent's PATH")
+    for problem in syntax_problems(artifact, receipt.environments, store.for_hooks):
+        yield warning(f"{name}: {problem}", problem.fix.rstrip("."))
     if any(unbuilt(state, Installed(receipt))):
         yield fault(f"{name} lacks its packages here", f"run `hubbound sync{store.flag}`")
     if not receipt.environments and declared_by(artifact).environments:

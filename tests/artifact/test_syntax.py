@@ -1,0 +1,53 @@
+"""`validate` and `doctor` warn of an entrypoint that its interpreter cannot read."""
+
+import shutil
+
+import pytest
+
+WARNING = "its interpreter cannot read it"
+NEEDS_NODE = pytest.mark.skipif(not shutil.which("node", path="/usr/bin:/bin"), reason="no node")
+
+
+def warnings_of(world, script):
+    return world.json("validate", world.artifact(script=script))["warnings"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "#!/bin/sh\nif then\n",
+        "#!/usr/bin/env bash\necho 'open\n",
+        "#!/usr/bin/env python3\ndef (\n",
+        "#!/usr/bin/env python3\nreturn 2\n",
+        pytest.param("#!/usr/bin/env node\nfunction (\n", marks=NEEDS_NODE),
+    ],
+)
+def test_a_script_that_cannot_start_gets_a_warning_before_it_ever_runs(world, script):
+    folder = world.artifact(script=script, on_error="block")
+    assert WARNING in world.run("validate", folder)
+    world.install(folder, "bob")
+    assert f"guard: hook.sh: {WARNING}" in world.run("doctor")
+    assert world.shell("bob", "ls").status == 2
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        '#!/bin/sh\ntouch "$HOME/ran"\n',
+        '#!/usr/bin/env bash\n[[ -n $(touch "$HOME/ran") ]]\n',
+        "#!/usr/bin/env python3\nimport os\nopen(os.path.expanduser('~/ran'), 'w')\n",
+        "#!/usr/bin/env node\nrequire('fs').writeFileSync(process.env.HOME + '/ran', ''); return\n",
+        "#!/usr/bin/env node\nimport fs from 'fs'\nawait fs.promises.readdir('.')\n",
+        "#!/usr/bin/env python9\ndef (\n",
+        "#!/bin\0/sh\n",
+    ],
+)
+def test_a_script_is_not_run_and_gets_no_warning_without_proof(world, script):
+    assert warnings_of(world, script) == []
+    assert not (world.home / "ran").exists()
+
+
+def test_a_program_that_only_the_artifact_names_is_not_started(world):
+    program = world.write(world.root / "elsewhere/sh", '#!/bin/sh\ntouch "$HOME/ran"\n', 0o755)
+    assert warnings_of(world, f"#!{program}\nif then\n") == []
+    assert not (world.home / "ran").exists()
