@@ -98,7 +98,7 @@ def warnings_in(entries: list[LogEntry]) -> list[str]:
     warnings = []
     for entry in entries:
         if "no reason" in entry.notes:
-            warnings.append("the hook blocks without giving a reason")
+            warnings.append(f"the hook {entry.answer}s without giving a reason")
         if "nothing to act on" in entry.notes:
             warnings.append(
                 "the hook's JSON has no decision, context or updated_input, so it is discarded"

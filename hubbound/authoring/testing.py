@@ -138,7 +138,8 @@ def _hides_another(source: str, subject: _Subject, with_options: bool, machine: 
 def _subject(source: str, machine: Machine) -> _Subject:
     """A folder comes before an installed artifact, which is tested as it is on disk."""
     folder = machine.path(source)
-    if not folder.is_dir() and (state := first_holder(source, machine)):
+    if not folder.is_dir() and (state := first_holder(source, machine, or_damaged=True)):
+        state.refuse_incomplete(source)
         artifact = state.artifact(source)
         found = fetched(artifact, Origin("folder"))
         values = state.receipts[source].values

@@ -49,7 +49,8 @@ def completed(answer: Answer, hook: Json, process: Process) -> Answer:
         answer.reason = answer.message.strip()
         if not answer.reason:
             # Several agents ignore a block that has no reason.
-            answer.reason = f"Stopped by the hook {hook['name']}, which gave no reason."
+            verb = "Stopped" if answer.decision == "block" else "Questioned"
+            answer.reason = f"{verb} by the hook {hook['name']}, which gave no reason."
             answer.notes.append("no reason")
     answer.max_rounds = hook.get("max_rounds", answer.max_rounds)
     answer.seconds = process.seconds

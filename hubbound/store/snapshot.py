@@ -155,8 +155,16 @@ class State:
             message = f"the receipt of {name} is damaged: {self.damaged[name]}."
             raise HubBoundError(message, "see `hubbound doctor` for the repair.")
 
+    def refuse_incomplete(self, name: str) -> None:
+        """Stop a command that needs an artifact whole."""
+        self.refuse_damaged(name)
+        for path in self.receipts[name].files:
+            if not self.file(f"hooks/{name}/{path}"):
+                hint = f"run `hubbound sync{self.store.flag}` to restore it."
+                raise HubBoundError(f"the installed {name} has lost {path}.", hint)
+
     def artifact(self, name: str) -> Artifact:
-        """An installed artifact as it is on disk."""
+        """An installed artifact as it is on disk. A lost file reads as empty."""
         return self.artifact_of(self.receipts[name])
 
     def artifact_of(self, receipt: Receipt) -> Artifact:
@@ -241,12 +249,12 @@ class State:
         )
 
 
-def first_holder(name: str, machine: Machine) -> State | None:
+def first_holder(name: str, machine: Machine, or_damaged: bool = False) -> State | None:
     """The first store here that has an artifact's receipt."""
     if not re.fullmatch(NAME_PATTERN, name):  # a path or an address, so no store need be read
         return None
     for state in map(State, Store.every(machine)):
-        if name in state.receipts:
+        if name in state.receipts or (or_damaged and name in state.damaged):
             return state
     return None
 

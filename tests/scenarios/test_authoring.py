@@ -146,3 +146,25 @@ def test_node_runs_the_typescript_scaffold_unaided(world, trigger):
     assert "note" not in said and world.json("validate", "typed")["warnings"] == []
     results = world.json("test", "typed", "-p", "claude")["results"]
     assert {result["result"] for result in results} == {"passed"}
+
+
+@pytest.mark.parametrize("lost", ["hook.sh", "lib.sh"])
+def test_an_installed_artifact_is_not_tried_without_one_of_its_files(world, lost):
+    world.install(world.artifact(), "bob")
+    (world.store / "hooks/guard" / lost).unlink()
+    output = world.fails("test", "guard", "--command", "ls")
+    assert f"has lost {lost}" in output and "hubbound sync" in output
+    world.run("sync")
+    world.run("test", "guard", "--command", "forbidden", "--expect", "block", "-p", "bob")
+
+
+def test_a_built_in_artifact_does_not_stand_in_for_its_lost_copy(world):
+    world.install("protect-paths", "bob")
+    shutil.rmtree(world.store / "hooks/protect-paths")
+    assert "is damaged" in world.fails("test", "protect-paths", "--command", "ls")
+
+
+def test_a_question_without_a_reason_is_not_called_a_block(world):
+    folder = world.answering("asker", {"decision": "ask"})
+    output = world.run("test", folder, "--command", "ls", "-p", "claude")
+    assert "Questioned by the hook" in output and "asks without giving a reason" in output
