@@ -25,6 +25,8 @@ class Created(msgspec.Struct, frozen=True):
     caveats: list[str] = []
     #: False if an imported hook does not do all that the original did in its own agent.
     whole: bool = True
+    #: The configs that an imported artifact's handlers came from.
+    sources: list[str] = []
 
 
 def create_folders(folders: Mapping[Path, Files], machine: Machine) -> list[Created]:

@@ -64,6 +64,7 @@ def import_hooks(file: str, **flags: Any) -> int:
     def render(imported: api.Imported) -> None:
         for item in imported.artifacts:
             say(f"{item.name} → {item.path} ({', '.join(item.triggers)})")
+            say(f"  from {', '.join(item.sources)}")
             for caveat in item.caveats:
                 say(f"  note: {caveat}")
         for left in imported.skipped:

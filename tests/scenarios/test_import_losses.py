@@ -280,3 +280,27 @@ def test_cursors_masker_of_mcp_output_masks_beside_another_hook_and_elsewhere(wo
 def test_hooks_of_another_shape_are_named(world, file, text, reason):
     world.write(file, text)
     assert reason in world.run("import", file, "--output", "../out", status=1)
+
+
+@pytest.mark.parametrize(
+    ("runner", "mode", "is_woken"), [("", 0o644, True), ("", 0o755, False), ("sh ", 0o644, False)]
+)
+def test_import_says_when_a_script_that_could_not_start_will_run(world, runner, mode, is_woken):
+    world.write(".claude/hooks/guard.sh", SH + LOOK, mode)
+    command = f"{runner}.claude/hooks/guard.sh"
+    config = settings(world, PreToolUse=[("Bash", {"command": command})])
+    original = world.execute(command, "claude", shell_call("claude", "walnut", world.project))
+    assert (original.status == 126) == is_woken
+    output = world.run("import", config, "--output", world.root / "out")
+    assert ("guard.sh is not executable" in output) == is_woken
+
+
+def test_import_names_the_configs_that_hold_each_original(world):
+    world.write("guard.sh", SH + LOOK, 0o755)
+    hooks = {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard.sh"}]}]}
+    configs = [".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json"]
+    for config in configs:
+        world.write(config, json.dumps({"hooks": hooks}))
+    output = world.run("import", ".", "--output", world.root / "out")
+    assert f"  from {configs[0]}, {configs[1]}\n" in output
+    assert f"  from {configs[2]}\n" in output

@@ -46,7 +46,9 @@ def import_into(
         raise HubBoundError(message, "name a config that has some.")
     folders = {output / draft.name: draft.files() for draft in importer.drafts}
     created = [
-        replace(made, caveats=draft.caveats, whole=not draft.remarks.losses)
+        replace(
+            made, caveats=draft.caveats, whole=not draft.remarks.losses, sources=list(draft.sources)
+        )
         for made, draft in zip(create_folders(folders, machine), importer.drafts, strict=True)
     ]
     agents = dict.fromkeys(config.adapter.name for config in configs if any(config.handlers()))

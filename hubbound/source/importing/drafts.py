@@ -47,6 +47,8 @@ class Draft:
         self.name = name
         self.config = config
         self.entries: list[Entry] = []
+        #: The configs that hold its handlers, in order.
+        self.sources: dict[str, None] = {}
         self.remarks = Remarks()
         self._collector = Collector(config.roots)
         self._reached: dict[object, dict[Path, bytes]] = {}

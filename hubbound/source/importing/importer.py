@@ -21,7 +21,12 @@ from hubbound.source.importing.mapping import (
     hook_for,
     require_live_command,
 )
-from hubbound.source.importing.scripts import SCRIPT_ENDINGS, Reference, references
+from hubbound.source.importing.scripts import (
+    SCRIPT_ENDINGS,
+    Reference,
+    lacks_its_mode,
+    references,
+)
 from hubbound.source.plugin_marks import artifact_name
 
 
@@ -85,6 +90,7 @@ class Importer:
             self._drafts[key] = Draft(self._new_name(label), config)
         draft = self._drafts[key]
         draft.entries.append(Entry(hook, native, command, scripts, adapter))
+        draft.sources[config.document.name] = None
         draft.remarks.losses += remarks.losses
         draft.remarks.notes += remarks.notes
 
@@ -111,6 +117,9 @@ class Importer:
                 remarks.losses.append(f"{missing}, so it was not copied")
             else:
                 raise Untranslatable(missing)
+        for script in filter(lacks_its_mode, found):
+            note = "is not executable, so the original fails to start it, but its copy does run"
+            remarks.notes.append(f"{self.show(script.path)} {note}")
         return found
 
     def _new_name(self, label: str) -> str:

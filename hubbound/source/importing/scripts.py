@@ -82,6 +82,11 @@ def references(command: str, roots: Roots) -> Iterator[Reference]:
         first = first and "=" in word[0]
 
 
+def lacks_its_mode(script: Reference) -> bool:
+    """Whether a shell refuses to start a script as its command names it."""
+    return script.is_run_directly and not os.access(script.path, os.X_OK)
+
+
 def _is_own(path: Path, roots: Roots) -> bool:
     """Whether a path is a hook's, and not an installed program's or a link to elsewhere."""
     is_program = path.parent.name in ("bin", "shims") and path.suffix not in SCRIPT_ENDINGS
