@@ -38,9 +38,11 @@ def _print_report(found: api.Report) -> None:
     unconfirmed = sum(finding.unconfirmed for finding in found.findings)
     warnings = len(found.findings) - faults - unconfirmed
     say(f"faults: {faults}, warnings: {warnings}, not confirmed: {unconfirmed}")
-    say(f"{answered} of {len(found.probes)} registered commands answered the probe")
     if found.probes:
+        say(f"{answered} of {len(found.probes)} registered commands answered the probe")
         say("The probe tests only HubBound's side: no agent and no hook was run.")
+    else:
+        say("no registered command was probed")
 
 
 def _print_grouped(findings: list[api.Diagnosis]) -> None:

@@ -99,6 +99,7 @@ def _print_shown(shown: api.Shown) -> None:
         print_in_full(shown.statuses)
     else:
         print_summary(statuses)
+    say("note: `install --dry-run` also checks this machine, and your agents' settings")
 
 
 def _option(key: str, option: api.Option) -> str:

@@ -151,8 +151,12 @@ def sync(**flags: Any) -> int:
         for drift in outcome.drift:
             say(f"drift: {drift.path}: {drift.detail}", "red")
             say(f"  fix: {drift.fix}")
-        if not outcome.repaired and not outcome.drift:
+        is_quiet = not outcome.repaired and not outcome.drift
+        if is_quiet and not outcome.changed:
             say("in sync")
+        elif is_quiet:
+            verb = "would bring" if outcome.dry_run else "brought"
+            say(f"{verb} the store and the agents' entries up to date")
         _installed(outcome)
 
     outcome = api.sync(**flags, machine=machine())
@@ -191,7 +195,7 @@ def _installed(outcome: api.Outcome) -> None:
 
 def _footer(outcome: api.Outcome) -> None:
     for path in outcome.kept:
-        say(f"kept {path}: you edited or added it (--force removes it)")
+        say(f"kept {path}: you edited or added it (delete it if you do not need it)")
     for note in outcome.notes:
         if note not in outcome.next_steps:
             say(f"note: {note}")

@@ -54,8 +54,12 @@ def test(source: str, providers: tuple[str, ...], **fields: Any) -> int:
 def _grid(tested: api.Tested) -> None:
     providers = list(dict.fromkeys(result.provider for result in tested.results))
     rows = [["case (times in ms)", *providers], *_rows(tested.results)]
-    if is_verbose() or fits(rows, width() or _USUAL_WIDTH):
+    if fits(rows, width() or _USUAL_WIDTH) or (is_verbose() and not width()):
         table(rows)
+    elif is_verbose():
+        for case, *cells in rows[1:]:
+            say(f"{case} (times in ms)")
+            table(zip(providers, cells, strict=True), indent="  ")
     else:
         table(_counted_rows(tested.results))
     _remarks(tested)

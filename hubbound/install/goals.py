@@ -178,7 +178,8 @@ def _part_for(name: str, found: Mapping[str, Fetched], wish: Wish) -> Wish:
 def _named(state: State, given: Collection[str], everything: bool, force: bool) -> list[str]:
     known = {*state.receipts, *state.damaged, *state.journal.files, *state.settings.hooks}
     if force:
-        known.update(state.names_in("hooks"))  # the files that an earlier uninstall kept
+        # These hold the files that an earlier uninstall kept.
+        known.update(name for name in state.names_in("hooks") if state.is_folder(f"hooks/{name}"))
     # A crash at the very end of an uninstall leaves only folders, which a rerun removes.
     is_empty = state.is_folder("") and not state.listing("")
     is_remnant = is_empty or (state.was_interrupted and not state.journal.files)

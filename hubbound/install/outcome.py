@@ -99,5 +99,6 @@ def _moved(plan: Plan) -> str:
     store = plan.state.store
     note = f"{store.show()} moves to HubBound {__version__}, which older versions cannot change"
     if store.rules.committed:
-        return f"{note}; it has new files, so `git add {store.show()}` before you commit"
+        advice = f"`git add {store.show()}`, and commit it with the agents' configs"
+        return f"{note}; it has new files, so {advice}"
     return note

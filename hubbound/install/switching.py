@@ -23,8 +23,8 @@ def switch(stores: list[Store], name: str, enabled: bool, seconds: float | None)
     holders = [state for state in holders if not state.store.is_managed]
     if not holders:
         message = f"{name} is in system scope, where a user cannot switch a hook off or on."
-        hint = f"an administrator can run `hubbound config {name} --mode observe --scope system`."
-        raise HubBoundError(message, hint)
+        command = f"hubbound config {name} --mode observe{managed[0].store.flag}"
+        raise HubBoundError(message, f"an administrator can run `{command}`.")
     if managed and not enabled:
         stores[0].machine.listener.notify(f"{name} is in system scope too, and keeps running there")
     details = {}

@@ -120,7 +120,8 @@ def _limits(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
     if _lacks_time(adapter, hook) and not _has_its_agents_timeout(hook):
         yield f"{adapter.title} allows it {max_seconds(adapter)} s, not {hook.timeout:g}"
     if (hook.max_rounds or 0) > event.max_rounds > 0:
-        yield f"{adapter.title} allows it {event.max_rounds} rounds, not {hook.max_rounds}"
+        rounds = "round" if event.max_rounds == 1 else "rounds"
+        yield f"{adapter.title} allows it {event.max_rounds} {rounds}, not {hook.max_rounds}"
     if not adapter.mcp.separator and any(tool.startswith("mcp:") for tool in hook.tools):
         yield f"{adapter.title} does not name the MCP server, so the hook runs for all of them"
     tools = hook.tools

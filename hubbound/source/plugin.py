@@ -46,7 +46,7 @@ def _nothing_to_install(
         plugins = {config.plugin.root for config in finder.configs_at(folder) if config.plugin}
         inner = sorted(root.relative_to(folder).as_posix() for root in plugins - {folder})
         if inner:
-            hint = f"name one's folder, which in a git URL follows #:, from {', '.join(inner)}."
+            hint = f"name the folder of one: {', '.join(inner)}. In a git URL, write #:FOLDER."
             return HubBoundError(f"{label} is a marketplace of plugins.", hint)
     hint = "install it with its agent's own plugin command."
     return HubBoundError(f"the plugin {label} has no hooks that HubBound can install.", hint)

@@ -286,3 +286,10 @@ def test_the_manuals_roll_out_works_as_written(world):
     etc = world.project / "tree/etc"
     assert "acme-policy" in fire(world, etc, "claude", "echo forbidden").reason
     assert world.json("sync", "--check", "--scope", "system", "--destdir", "tree")["ok"]
+
+
+def test_advice_about_a_tree_stays_in_the_tree(world):
+    statuses(world, "claude")
+    tree = world.root / "tree"
+    assert f"--destdir {tree}" in world.fails("disable", "guard", "--destdir", tree)
+    assert "no registered command was probed" in world.run("doctor", "--destdir", tree)

@@ -44,6 +44,7 @@ def test_a_changing_command_moves_the_store_over(world, impatient, command):
 
 
 def test_sync_does_not_call_the_move_a_repair(world, impatient):
+    assert "would bring the store" in world.run("sync", "--dry-run")
     outcome = world.json("sync")
     assert outcome["changed"] and outcome["repaired"] == []
 

@@ -287,3 +287,11 @@ def test_a_config_in_a_format_that_cannot_be_edited_is_refused(world, ending):
     adapter = (REPO / "adapters/bob.toml").read_text().replace("settings.json", f"hooks.{ending}")
     world.write(world.home / ".config/hubbound/adapters/bob.toml", adapter)
     assert f"is a {ending.upper()} file" in world.fails("install", "git-context", "-p", "bob")
+
+
+def test_a_file_beside_the_artifacts_is_neither_removed_nor_said_to_be(world):
+    world.install(world.artifact(), "bob")
+    notes = world.write(".hubbound/hooks/notes.txt", "mine")
+    removed = world.json("uninstall", "--all", "--force")["artifacts"]
+    assert [each["name"] for each in removed] == ["guard"]
+    assert notes.read_text() == "mine"

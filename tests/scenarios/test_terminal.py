@@ -94,6 +94,12 @@ def test_show_names_each_glob_of_nested_braces_once(world):
     assert "when *.py or *.js or *.ts (" in world.run("show", folder)
 
 
+def test_each_verbose_result_stands_beside_its_provider_in_a_narrow_terminal(world):
+    output = world.run("test", world.artifact(), "--verbose", env=NARROW)
+    rows = [line.split()[:2] for line in output.splitlines()]
+    assert all([provider, "ok"] in rows for provider in PROVIDERS)
+
+
 def test_a_word_that_is_wider_than_the_terminal_stays_whole():
     rows = [["name", "x" * 50, "some more words"], ["other", "y", ""]]
     assert "x" * 50 in [cell.strip() for line in laid_out(rows, 30) for cell in line]
