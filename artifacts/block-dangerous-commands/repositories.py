@@ -8,7 +8,7 @@ from __future__ import annotations
 import posixpath
 
 from guardlib.calls import OPEN
-from guardlib.places import TEMPORARY, absolute, exists, path_of, read_start, real, zone
+from guardlib.places import TEMPORARY, absolute, exists, is_within, path_of, read_start, real, zone
 from guardlib.wildcards import fits
 
 TYPE_CHECKING = False
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _PUSH_VALUED = "-o --push-option --repo --receive-pack --exec"
 _CHECKOUT_VALUED = "-b -B --orphan --conflict"
+_WORKTREE_VALUED = "-b -B --reason"
+_COPIERS = ("cp", "rsync", "mv", "ln", "tar", "ditto", "copy-item", "robocopy", "xcopy")
 _BRANCH_KINDS = ("origin", "feature", "feat", "fix", "chore", "dependabot", "renovate")
 _FILE_ENDINGS = """
     py js jsx ts tsx mjs json md txt toml yaml yml lock go rs rb java kt c h cpp cs php html css
@@ -34,9 +36,11 @@ def git_objections(
         found += _push(call, earlier, protected)
     elif call.args[:1] == ["checkout"] and _checks_out_files(call):
         found.append("git.discard")
-    if found and _is_scratch(call) and not (is_push and _has_real_remote(call, earlier)):
-        return [rule_id for rule_id in found if rule_id.startswith("team.")]
-    return found
+    if not found or not _is_scratch(call, earlier):
+        return found
+    if is_push and _has_real_remote(call, earlier):
+        return found
+    return [rule_id for rule_id in found if rule_id.startswith("team.")]
 
 
 def _push(call: Call, earlier: list[Call], protected: list[str]) -> list[str]:
@@ -91,9 +95,9 @@ def _checks_out_files(call: Call) -> bool:
     )
 
 
-def _git_folders(call: Call) -> tuple[str, str]:
+def _git_folders(call: Call, top: str = "") -> tuple[str, str]:
     """The git folder of the call's working tree, and the one that its branches are in."""
-    folder = call.cwd
+    folder = top or call.cwd
     while folder and not exists(f"{folder}/.git", call.site):
         folder = folder.rpartition("/")[0]
     own = f"{folder}/.git"
@@ -128,34 +132,72 @@ def _current_branch(call: Call, earlier: list[Call]) -> str:
     return read_start(f"{own}/HEAD", call.site).strip().partition("refs/heads/")[2]
 
 
-def _is_scratch(call: Call) -> bool:
+def _is_scratch(call: Call, earlier: list[Call]) -> bool:
     """A temporary working tree of a repository elsewhere shares its branches and stashes."""
     if call.site.kind == "throwaway" and not call.site.mounts:
         return True
     if zone(real(call.cwd, call.site), call.site) != TEMPORARY:
         return False
+    if call.args[0] in ("reset", "clean", "checkout", "restore"):
+        return True
+    if maker := _maker_of_tree(call, earlier):
+        return _is_scratch(maker, earlier[: earlier.index(maker)])
     _, common = _git_folders(call)
-    if call.args[0] in ("reset", "clean", "checkout", "restore") or not exists(common, call.site):
+    if not exists(common, call.site):
         return True
     return zone(real(common, call.site), call.site) == TEMPORARY
 
 
-def _has_real_remote(call: Call, earlier: list[Call]) -> bool:
-    """A push from a scratch clone still reaches the server that it came from."""
-    _, common = _git_folders(call)
-    words = read_start(posixpath.join(common, "config"), call.site).split()
-    words = [word for before, word in zip(words, words[2:]) if before in ("url", "pushurl")]
-    for other in [*earlier, call]:
-        if not {"clone", "remote", "push"} & set(other.args[:2]):
+def _maker_of_tree(call: Call, earlier: list[Call]) -> Call | None:
+    """The `git worktree add` that makes the call's folder, which is not on the disk yet."""
+    for other in earlier:
+        if other.program != "git" or other.args[:2] != ["worktree", "add"]:
             continue
-        if other.program == "gh":
+        for tree in other.operands(_WORKTREE_VALUED)[2:3]:
+            if is_within(call.cwd, path_of(other, tree)):
+                return other
+    return None
+
+
+def _has_real_remote(call: Call, earlier: list[Call]) -> bool:
+    """A push from a scratch clone or copy still reaches the server that it came from."""
+    words = _remotes(_maker_of_tree(call, earlier) or call)
+    for other in [*earlier, call]:
+        if other.program in _COPIERS:
+            words += _copied_remotes(other)
+        elif not {"clone", "remote", "push"} & set(other.args[:2]):
+            continue
+        elif other.program == "gh":
             return True
-        if other.program == "git":
-            words += other.args
+        elif other.program == "git":
+            refspecs = other.operands(_PUSH_VALUED)[2:] if other.args[0] == "push" else []
+            words += [word for word in other.args if word not in refspecs]
     return any(_is_address(word) for word in words)
 
 
+def _copied_remotes(copier: Call) -> list[str]:
+    """Those of each whole repository that a call names."""
+    found = []
+    for word in copier.operands():
+        top = path_of(copier, word)
+        if top.endswith("/.git"):
+            top = posixpath.dirname(top)
+        if exists(f"{top}/.git", copier.site):
+            found += _remotes(copier, top)
+    return found
+
+
+def _remotes(call: Call, top: str = "") -> list[str]:
+    _, common = _git_folders(call, top)
+    words = read_start(posixpath.join(common, "config"), call.site).split()
+    return [word for before, word in zip(words, words[2:]) if before in ("url", "pushurl")]
+
+
 def _is_address(word: str) -> bool:
+    """A URL, or HOST:PATH. One letter before the colon is a drive."""
     if "://" in word:
         return not word.startswith("file:")
-    return "@" in word.partition(":")[0] and ":" in word
+    host, colon, _ = word.partition(":")
+    if not colon or word.startswith("-"):
+        return bool(colon) and "@" in host
+    return len(host) > 1 and "/" not in host

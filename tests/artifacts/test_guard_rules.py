@@ -136,6 +136,36 @@ def test_a_temporary_tree_that_shares_real_history_is_scratch_only_for_its_files
     assert shell_rules("git -C ../clone push -f", project) == ["git.force-push"]
 
 
+@pytest.mark.parametrize(
+    ("command", "rules"),
+    [
+        ("git worktree add /tmp/w9 && cd /tmp/w9 && git push -f origin main", ["git.force-push"]),
+        (
+            "git worktree add -b x /tmp/w9 && git -C /tmp/w9/src push origin :x",
+            ["git.delete-remote"],
+        ),
+        ("git worktree add /tmp/w9 && cd /tmp/w9 && git stash clear", ["git.stash-drop"]),
+        ('d=$(mktemp -d); git worktree add "$d"; cd "$d"; git branch -D x', ["git.branch-delete"]),
+        ("git worktree add /tmp/w9 && cd /tmp/w9 && git reset --hard", []),
+        ("git worktree add /tmp/w9 && cd /tmp/w99 && git stash clear", []),
+        ("cd /tmp/r9 && git init && git worktree add ../w9 && git -C ../w9 stash clear", []),
+        ("cp -r . /tmp/c9 && cd /tmp/c9 && git push -f origin main", ["git.force-push"]),
+        ("cp -a .git /tmp/c9/ && git -C /tmp/c9 push -f", ["git.force-push"]),
+        ("rsync -a ./ /tmp/c9/ && git -C /tmp/c9 push -f", ["git.force-push"]),
+        ("tar c . | tar x -C /tmp/c9 && git -C /tmp/c9 push -f", ["git.force-push"]),
+        ("cp -r . /tmp/c9 && cd /tmp/c9 && git stash clear", []),
+        ("cp -r src /tmp/c9 && cd /tmp/c9 && git push -f /tmp/r9.git HEAD:main", []),
+        ("git clone work:a/b.git /tmp/c9 && git -C /tmp/c9 push -f", ["git.force-push"]),
+        ("git clone --filter=blob:none /tmp/r9.git /tmp/c9 && git -C /tmp/c9 push -f", []),
+    ],
+)
+def test_a_tree_that_the_command_makes_is_judged_like_one_on_disk(world, project, command, rules):
+    world.write("src/file", "")
+    world.commit()
+    world.git("remote", "add", "origin", "https://example.com/a.git")
+    assert shell_rules(command, project) == rules
+
+
 def test_a_lease_passes_on_any_branch_but_the_default_and_a_checkout_on_any_branch(world, project):
     world.write("docs/page", "")
     world.write("src/code", "")
