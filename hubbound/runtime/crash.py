@@ -38,7 +38,8 @@ def proved_crash(hook: Json, process: Process, stderr: str, event: Json) -> str:
     if len(stderr) > _MAX_COMPLAINT:
         return ""
     folder = hook["folder"]
-    if fastjson.dumps(stderr[-20:])[1:-1] in fastjson.dumps(event.get("tool_input")):
+    is_in_the_call = fastjson.dumps(stderr[-20:])[1:-1] in fastjson.dumps(event.get("tool_input"))
+    if is_in_the_call and process.status == 2:
         return ""
     shipped = [f"{folder}/{path}" for path in _shipped(folder)]
     for path in shipped:
@@ -89,10 +90,11 @@ def _complains_of_syntax(process: Process, path: str, stderr: str) -> bool:
         argv = [find(language(line), process.env), "-n", path]
     check = Process(argv, process.env, [], 5, process.deadline)
     host.run_all([check])
-    if not check.status:
-        return False
 
     def gist(text: str) -> list[str]:
         return text.replace(f"{script}:", "").replace(f"{path}:", "").split()
 
-    return gist(check.stderr.decode("utf-8", "replace")) == gist(stderr)
+    complaint = gist(check.stderr.decode("utf-8", "replace"))
+    # With status 0 it is only a warning, unless it is about bash's [[ ]].
+    is_fatal = bool(check.status) or "conditional" in complaint
+    return is_fatal and complaint == gist(stderr)

@@ -33,7 +33,7 @@ def read_answer(
     elif process.is_cut:
         answer = failed(hook, "printed more than 1 MB", stderr)
     elif process.status == 0 and not stdout:
-        answer = Answer(hook["name"])
+        answer = _silent(hook, process, event, stderr)
     elif process.status == 0:
         from .reading import read_neutral, replied
 
@@ -55,6 +55,16 @@ def completed(answer: Answer, hook: Json, process: Process) -> Answer:
     answer.max_rounds = hook.get("max_rounds", answer.max_rounds)
     answer.seconds = process.seconds
     return answer
+
+
+def _silent(hook: Json, process: Process, event: Json, stderr: str) -> Answer:
+    """Exit 0 is no objection, but bash also ends so at a syntax error inside [[ ]]."""
+    if hook["folder"] in stderr:
+        from .crash import proved_crash
+
+        if error := proved_crash(hook, process, stderr, event):
+            return failed(hook, error, stderr)
+    return Answer(hook["name"])
 
 
 def _blocked(hook: Json, process: Process, event: Json, reason: str) -> Answer:

@@ -152,3 +152,21 @@ def test_a_hook_gets_only_what_is_left_of_xbots_shared_minute(world, zone):
     call = {**shell_call("xbot", "ls", world.project), "timestamp": began}
     reason = world.fire("xbot", call, env={"TZ": "EST5EDT"}).reason
     assert float(reason.partition("timed out after ")[2].split()[0]) <= 1
+
+
+@pytest.mark.parametrize("test", ['-n "$a"]]; then :; fi #', "$a -foo b", "$a == b c", "-n"])
+@pytest.mark.parametrize("on_error", ["allow", "block"])
+def test_a_syntax_error_after_which_bash_exits_with_zero_follows_on_error(world, test, on_error):
+    script = f"#!/usr/bin/env bash\n[[ {test} ]]\nexit 2\n"
+    world.install(world.artifact(script=script, on_error=on_error), "bob")
+    reply = world.shell("bob", "ls")
+    assert "has a syntax error" in reply.stderr and bool(reply.reason) == (on_error == "block")
+    assert world.shell("bob", reply.stderr).status == reply.status
+
+
+@pytest.mark.parametrize("status", [0, 2])
+def test_a_shells_warning_changes_no_answer(world, status):
+    script = f"#!/usr/bin/env bash\nexit {status} <<END\n"
+    world.install(world.artifact("conditional", script), "bob")
+    assert world.shell("bob", "ls").status == status
+    assert world.json("log")[-1]["error"] == ""
