@@ -20,7 +20,11 @@ except SyntaxError as error:
     sys.exit("syntax error in line %s: %s" % (error.lineno, error.msg))
 """
 # An interpreter may also fail for reasons of its own, as a version manager's wrapper does.
-_COMPLAINT = r"(?im)^.*(?:syntax ?error|parse error|unexpected EOF).*$"
+_COMPLAINT = (
+    r"(?im)^.*(?:syntax ?error|parse error|unmatched|unexpected (?:EOF|token|argument)"
+    r"|conditional binary operator).*$"
+)
+_NODE_KINDS = {".mjs": ("module",), ".cjs": ("commonjs",), ".ts": (), ".mts": (), ".cts": ()}
 _LONGEST_COMPLAINT = 200
 
 
@@ -46,22 +50,25 @@ def _complaint(entrypoint: str, script: bytes, machine: Machine) -> str:
     program = _program(line, machine)
     if not program:
         return ""
-    complaint = ""
+    complaints = []
     for flags in _ways_to_read(language(line), entrypoint):
         done = run([program, *flags], stdin=script, env={**machine.env, "LC_ALL": "C"}, timeout=30)
+        # The status proves nothing: bash exits with 0 after an error inside [[ ]].
         found = re.search(_COMPLAINT, done.stderr.decode(errors="replace"))
-        if done.returncode == 0 or not found:
+        if not found:
             return ""
-        complaint = found[0].removeprefix(f"{program}: ").strip()
-    return complaint
+        complaints.append(found[0].removeprefix(f"{program}: ").strip())
+    return next(iter(complaints), "")
 
 
 def _program(line: bytes, machine: Machine) -> str:
     """Only one on PATH is started, so that an artifact cannot name a program of its own."""
-    words = interpreter(line)
     name = language(line)
-    program = find(name, machine.env) if name else ""
-    if words == ["/usr/bin/env", name]:
+    if not name:
+        return ""
+    program = find(name, machine.env)
+    words = " ".join(interpreter(line)).split()
+    if words[0] == "/usr/bin/env" and name in words:
         return program
     if program and os.path.realpath(words[0]) == os.path.realpath(program):
         return program
@@ -70,10 +77,13 @@ def _program(line: bytes, machine: Machine) -> str:
 
 def _ways_to_read(name: str, entrypoint: str) -> list[list[str]]:
     """The flags of each. A script is sound if one of them accepts it."""
+    if name == "bash":  # a script may switch extglob on as it runs
+        return [["-O", "extglob", "-n"]]
     if name in SHELLS:
         return [["-n"]]
     if re.fullmatch(r"python[\d.]*", name):
         return [["-I", "-S", "-c", _COMPILE]]
-    if name == "node" and not entrypoint.endswith((".ts", ".mts", ".cts")):
-        return [["--check", f"--input-type={kind}"] for kind in ("module", "commonjs")]
+    if name == "node":
+        kinds = _NODE_KINDS.get(os.path.splitext(entrypoint)[1], ("module", "commonjs"))
+        return [["--check", f"--input-type={kind}"] for kind in kinds]
     return []

@@ -33,6 +33,36 @@ def test_a_script_that_cannot_start_gets_a_warning_before_it_ever_runs(world, sc
 @pytest.mark.parametrize(
     "script",
     [
+        '#!/bin/bash\nif [[ -n "$a"]]; then :; fi\n',
+        "#!/bin/bash\n[[ $a -foo b ]]\n",
+        "#!/bin/bash\n[[ -n ]]\n",
+        "#!/usr/bin/env -S bash -eu\nif true\n",
+        "#!/usr/bin/env -S python3 -u\ndef f(:\n",
+    ],
+)
+def test_neither_a_status_of_zero_nor_a_flag_hides_the_error(world, script):
+    (warning,) = warnings_of(world, script)
+    assert WARNING in warning["message"]
+
+
+@NEEDS_NODE
+@pytest.mark.parametrize(
+    ("entrypoint", "code", "cause"),
+    [
+        ("a.cjs", "import fs from 'fs'", "Cannot use import"),
+        ("a.mjs", "return", "Illegal return"),
+        ("a.js", "import fs from 'fs'; const x = {;", "Unexpected token"),
+    ],
+)
+def test_node_reads_a_script_as_its_ending_says(world, entrypoint, code, cause):
+    folder = world.artifact(script=f"#!/usr/bin/env node\n{code}\n", entrypoint=entrypoint)
+    assert cause in world.run("validate", folder)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "#!/usr/bin/env bash\nshopt -s extglob\ncase $1 in @(a|b)*) exit 2;; esac\n",
         '#!/bin/sh\ntouch "$HOME/ran"\n',
         '#!/usr/bin/env bash\n[[ -n $(touch "$HOME/ran") ]]\n',
         "#!/usr/bin/env python3\nimport os\nopen(os.path.expanduser('~/ran'), 'w')\n",
