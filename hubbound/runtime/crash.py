@@ -1,4 +1,4 @@
-"""Tell a crash from a block. Shells and Python exit with 2 for both.
+"""Tell a crash from an answer. Shells and Python exit with 2 for both, and bash may with 0.
 
 A call's text can reach a hook's error output, so what that says proves nothing. A crash is proved
 only if the whole output is the interpreter's own complaint, about a file of the hook's that
@@ -38,8 +38,7 @@ def proved_crash(hook: Json, process: Process, stderr: str, event: Json) -> str:
     if len(stderr) > _MAX_COMPLAINT:
         return ""
     folder = hook["folder"]
-    is_in_the_call = fastjson.dumps(stderr[-20:])[1:-1] in fastjson.dumps(event.get("tool_input"))
-    if is_in_the_call and process.status == 2:
+    if process.status == 2 and _may_be_the_calls(stderr, event):
         return ""
     shipped = [f"{folder}/{path}" for path in _shipped(folder)]
     for path in shipped:
@@ -49,6 +48,10 @@ def proved_crash(hook: Json, process: Process, stderr: str, event: Json) -> str:
         if f"{path}:" in stderr and _complains_of_syntax(process, path, stderr):
             return "has a syntax error or a merge conflict; run 'hubbound doctor'"
     return ""
+
+
+def _may_be_the_calls(stderr: str, event: Json) -> bool:
+    return fastjson.dumps(stderr[-20:])[1:-1] in fastjson.dumps(event.get("tool_input"))
 
 
 def _shipped(folder: str) -> list[str]:
