@@ -58,7 +58,7 @@ def detected(
     if not found and not all(listed_providers(state, adapters, name) for name in new):
         raise HubBoundError(
             "no agent was found on this machine or in this project.",
-            f"name one with --provider, or as providers under [hooks.NAME] in "
+            "name one with --provider, or as providers under [hooks.NAME] in "
             f"{state.settings.name}: {', '.join(adapters)}.",
         )
     return found

@@ -29,7 +29,7 @@ ON_DEMAND = {
     "A hook has packages, or has lost its executable mode": "environments helpers",
     "A hook is in ask or observe mode": "modes",
     "A hook has something to say": "reading merge contexts rewrite redaction",
-    "A hook blocks or fails": "crash masking record",
+    "A hook blocks, fails, or names its own folder on stderr": "crash masking record",
     "The event is a stop, or may be a stop's echo": "stops",
     "The agent has a reply style that `replies` lacks": "other_replies",
     "The store is in system scope": "managed",

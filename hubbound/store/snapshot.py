@@ -250,7 +250,7 @@ class State:
 
 
 def first_holder(name: str, machine: Machine, or_damaged: bool = False) -> State | None:
-    """The first store here that has an artifact's receipt."""
+    """The first store here that has an artifact's receipt, which may be damaged if so asked."""
     if not re.fullmatch(NAME_PATTERN, name):  # a path or an address, so no store need be read
         return None
     for state in map(State, Store.every(machine)):
