@@ -1,6 +1,7 @@
 """Write tests/released/VERSION/ for the HubBound that this Python imports.
 
-It holds `surface.json`, and `stored.tar.gz` with a home, a project, a registry and an archive.
+It holds `surface.json`, and `stored.tar.gz` with a home, two projects, a registry, archives, an
+export and a staged system tree.
 """
 
 import io
@@ -14,7 +15,7 @@ from pathlib import Path
 from hubbound import __version__
 from hubbound.machine import Machine
 from scripts import REPO
-from scripts.release import surface
+from scripts.release import surface, team
 
 TARGET = REPO / "tests/released" / __version__
 #: Stands for the folder in which the files were made.
@@ -74,7 +75,7 @@ def hubbound(machine: Machine, line: str) -> object:
 
 
 def store_things(machine: Machine) -> None:
-    """Use HubBound as a user would, and fire one event for the log."""
+    """Use HubBound as a user would."""
     root = machine.cwd.parent
     (machine.cwd / ".bob").mkdir(parents=True)
     (machine.cwd / ".git").mkdir()
@@ -87,13 +88,20 @@ def store_things(machine: Machine) -> None:
     for path in root.glob("new/guard/*"):
         (root / "new" / path.name).write_text(path.read_text().replace("0.1.0", "0.2.0"))
         path.unlink()
-    for line in STORING:
+    store_by(machine, STORING)
+    team.write_sources(root / "team")
+    store_by(Machine.scratch(machine.home, root / "team"), team.STORING)
+    (root / "key").unlink()
+
+
+def store_by(machine: Machine, lines: list[str]) -> None:
+    """Run some commands in a project, and fire one event for the log."""
+    for line in lines:
         result = hubbound(machine, line)
         assert not isinstance(result, dict) or result.get("ok", True), result
     call = {"tool_name": "execute_command", "tool_input": {"command": "echo forbidden"}}
     fire = ["sh", ".hubbound/run", "bob", "pre_action"]
     subprocess.run(fire, input=json.dumps(call).encode(), cwd=machine.cwd, env=machine.env)
-    (root / "key").unlink()
 
 
 def archive(root: Path) -> None:
@@ -101,7 +109,7 @@ def archive(root: Path) -> None:
     with tarfile.open(TARGET / "stored.tar.gz", "w:gz") as tar:
         for path in sorted(root.rglob("*")):
             name = str(path.relative_to(root)).replace(str(root), ROOT)
-            is_cache = {"bytecode", "__pycache__"} & set(path.parts) or path.name == "python"
+            is_cache = {"bytecode", "__pycache__", "pythons"} & set(path.parts)
             if path.is_dir() or is_cache:
                 continue
             data = path.read_bytes().replace(bytes(root), ROOT.encode())

@@ -16,6 +16,7 @@ STORES: dict[Scope, str] = {
     "project": "project/.hubbound",
     "local": "project/.hubbound/local",
     "user": "home/.local/share/hubbound",
+    "system": "tree/etc/hubbound",
 }
 
 
@@ -34,11 +35,13 @@ def _release(archive: Path) -> Release:
                 stored[entry.name] = file.read()
     files = {}
     for scope, store in STORES.items():
+        if f"{store}/store.json" not in stored:  # 0.1.0 has no system scope
+            continue
         paths = json.loads(stored[f"{store}/store.json"])["files"]
         files[scope] = {path: fingerprint(path, stored[f"{store}/{path}"]) for path in paths}
     providers = {}
     for path, data in stored.items():
-        if path.startswith(f"{STORES['project']}/providers/"):
+        if path.rpartition("/providers/")[0] in STORES.values():
             table = json.loads(data)
             tools = {name: tool["kind"] for name, tool in table["tools"].items()}
             provider = ReleasedProvider(fingerprint(path, data), list(table["events"]), tools)
