@@ -99,7 +99,27 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
     @property
     def state(self) -> Path:
         """The dispatcher's folder. The launcher finds it by the same rule, on every system."""
-        return _xdg(self.env.get("XDG_STATE_HOME", ""), self.home / ".local/state")
+        return self.states[0]
+
+    @cached_property
+    def states(self) -> list[Path]:
+        """That folder, and the usual one if a variable has moved it. Switches count in both."""
+        usual = self.home / ".local/state"
+        moved = _xdg(self.env.get("XDG_STATE_HOME", ""), usual)
+        if moved.parent == usual or self._is_in_a_project(moved):
+            return [usual / "hubbound"]
+        return [moved, usual / "hubbound"]
+
+    def _is_in_a_project(self, folder: Path) -> bool:
+        cwd, home = map(Path, self._without_links)
+        real = Path(os.path.realpath(folder))
+        for inner in (real, *real.parents[:-1]):
+            if inner == home:
+                break
+            is_here = inner == cwd and not home.is_relative_to(cwd)
+            if is_here or any(os.path.exists(inner / name) for name in (".git", ".hubbound")):
+                return True
+        return False
 
     @property
     def project(self) -> Path | None:

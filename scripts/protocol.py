@@ -35,6 +35,10 @@ class Event(Struct, forbid_unknown_fields=True):
         Annotated[list[ToolKind], Meta(description="For an unknown tool, whose kind is a guess.")]
         | UnsetType
     ) = UNSET
+    truncated: (
+        Annotated[bool, Meta(description="The arguments arrived cut short. No guard is started.")]
+        | UnsetType
+    ) = UNSET
     tool_output: str | UnsetType = UNSET
     error: str | UnsetType = UNSET
     prompt: str | UnsetType = UNSET

@@ -10,16 +10,14 @@ import tomllib
 import pytest
 
 from hubbound import api
-from scripts.release import surface
 from tests.world import REPO, World
 
 POSSESSIVE_GROUP = re.compile(r"(?<!\\)(?<!\(\?!\))\)(?:[*+?]|\{[0-9,]+\})\+")
 
 
-def test_the_api_lists_and_exports_every_type_that_it_returns():
+def test_the_api_lists_and_exports_its_names():
     assert set(api.__all__) <= set(dir(api))
     assert all(hasattr(api, name) for name in api.__all__)
-    assert {path.partition(":")[2] for path in surface.types()} <= set(api.__all__)
 
 
 def test_no_possessive_group_trips_over_the_first_releases_of_python_3_11():

@@ -149,9 +149,11 @@ class World:
         assert self.snapshot() == before
         return output
 
-    def install(self, source, *providers, scope="project", **options):
+    def install(self, source, *providers, scope="project", force=False, **options):
         """Install, and return the last status for each provider."""
         chosen = [word for provider in providers for word in ("-p", provider)]
+        if force:
+            chosen.append("--force")
         outcome = self.json("install", source, *chosen, "--scope", scope, **options)
         return {status["provider"]: status for status in outcome["artifacts"][0]["statuses"]}
 

@@ -1,8 +1,11 @@
 #!/usr/bin/env python3
+# /// script
+# dependencies = []
+# ///
 """Append each tool call to audit.jsonl in the artifact's data folder, or to the option `file`.
 
-File contents and tool output are never stored, only their size. Secrets are masked by their
-shape, so one that looks like an ordinary word gets through.
+File contents and tool output are never stored, only the output's size. Of a command, only what is
+known to be harmless is kept. With `keep = "all"`, secrets are masked by their shape instead.
 """
 
 from __future__ import annotations
@@ -13,6 +16,8 @@ import re
 import sys
 import time
 from collections.abc import Iterable
+
+from harmless import MASK, known_address, known_parts
 
 MAX_TEXT = 2000
 MAX_LOG = 50 * 1024 * 1024
@@ -36,10 +41,22 @@ SECRETS = (
 
 
 def masked(text: str, more: Iterable[str] = ()) -> str:
-    """Text without its secrets, cut to a length that suits a log."""
+    """Text without what looks like a secret."""
     text = text[: 4 * MAX_TEXT]
     for pattern in SECRETS:
         text = re.sub(pattern, r"\1***", text)
+    return with_own_masks(text, more)
+
+
+def known(key: str, value: str, cwd: str) -> str:
+    """What is known to be harmless in one argument. A search may be for a secret."""
+    if key == "command":
+        return known_parts(value[: 4 * MAX_TEXT], cwd)
+    return known_address(value) if key == "url" else MASK
+
+
+def with_own_masks(text: str, more: Iterable[str]) -> str:
+    """Text without what the option `mask` matches, cut to a length that suits a log."""
     for pattern in filter(None, more):
         try:
             text = re.sub(pattern, "***", text)
@@ -65,8 +82,12 @@ def main() -> None:
         entry[key] = event[key]
     for key in ("command", "url", "pattern"):
         value = event["tool_input"].get(key)
-        if isinstance(value, str) and event["tool_kind"] != "write":
+        if not isinstance(value, str) or event["tool_kind"] == "write":
+            continue
+        if options["keep"] == "all":
             entry[key] = masked(value, options["mask"])
+        else:
+            entry[key] = with_own_masks(known(key, value, event["cwd"]), options["mask"])
     if "tool_output" in event:
         entry["output_length"] = len(event["tool_output"])
     path = os.path.join(os.environ["HUBBOUND_DATA_DIR"], "audit.jsonl")

@@ -1,26 +1,20 @@
 #!/usr/bin/env python3
+# /// script
+# dependencies = []
+# ///
 """Format each written file inside the project. A formatter's complaint becomes context."""
 
 from __future__ import annotations
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-# For some endings, the commands of which the first that is installed is used.
-USUAL = (
-    (".py .pyi", ["ruff format --quiet --no-cache --force-exclude", "black --quiet"]),
-    (".js .jsx .mjs .cjs .ts .tsx .css .scss .html .vue", ["prettier --write"]),
-    (".json .md .yml .yaml", ["prettier --write"]),
-    (".go", ["gofmt -w"]),
-    (".rs", ["rustfmt --edition 2021"]),
-    (".sh", ["shfmt -w"]),
-)
-PROJECT_TOOLS = (".venv/bin", ".venv/Scripts", "node_modules/.bin")
+from formatters import TOOL_FOLDERS, Choice, chosen_for, installed
+
 MAX_LINES = 30
 
 
@@ -42,29 +36,21 @@ def place_in_project(path: Path) -> str:
     return "" if inside.parts[0] == ".hubbound" else inside.as_posix()
 
 
-def formatter_for(inside: str, own: list[str]) -> list[str]:
-    """The words of a file's formatter. Nothing in them is expanded."""
+def formatter_for(inside: str, own: list[str], folders: list[Path]) -> Choice | None:
+    """A file's formatter. Nothing in its words is expanded."""
     for entry in own:
         glob, _, command = entry.partition("=")
         if fits(glob.strip(), inside) and command.split():
-            return command.split()
-    for endings, commands in USUAL:
-        if inside.endswith(tuple(endings.split())):
-            choices = [command.split() for command in commands]
-            return next((words for words in choices if installed(words[0])), [])
-    return []
+            return Choice(command.split(), folders[-1])
+    choice = chosen_for(Path(inside), folders)
+    # No other formatter stands in for one that is not installed.
+    return choice if choice and installed(choice.words[0], folders) else None
 
 
-def installed(name: str) -> str | None:
-    """A program's path. On Windows, npm puts a script for sh beside each one for cmd."""
-    if sys.platform == "win32":
-        return shutil.which(f"{name}.exe") or shutil.which(f"{name}.cmd") or shutil.which(name)
-    return shutil.which(name)
-
-
-def complaint_of(words: list[str], path: Path) -> str | None:
+def complaint_of(choice: Choice, path: Path, folders: list[Path]) -> str | None:
     """What a formatter prints if it fails on a file."""
-    program = installed(words[0])
+    words = choice.words
+    program = installed(words[0], folders)
     if not program:
         return f"{words[0]}: not found"
     command: list[str] | str = [program, *words[1:], str(path)]
@@ -72,8 +58,11 @@ def complaint_of(words: list[str], path: Path) -> str | None:
         # Cmd would take a & or a % in the file's name for its own, but not one in a variable.
         os.environ["HUBBOUND_FILE"] = str(path)
         command = f'"{program}" {subprocess.list2cmdline(words[1:])} "%HUBBOUND_FILE%"'
+    tools = [str(folder / each) for folder in folders for each in TOOL_FOLDERS]
     done = subprocess.run(
         command,
+        cwd=choice.folder,
+        env={**os.environ, "PATH": os.pathsep.join([*tools, os.environ.get("PATH", os.defpath)])},
         shell=isinstance(command, str),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -84,18 +73,17 @@ def complaint_of(words: list[str], path: Path) -> str | None:
 
 
 def main() -> None:
-    """The project's own tools come before those on PATH."""
+    """Format each file of the event."""
     event = json.load(sys.stdin)
     options = event["options"]
-    folders = [os.path.abspath(folder) for folder in PROJECT_TOOLS]
-    os.environ["PATH"] = os.pathsep.join([*folders, os.environ.get("PATH", os.defpath)])
     excluded = [*options["exclude"], *(f"{glob.rstrip('/')}/*" for glob in options["exclude"])]
     for path in map(Path, event["paths"]):
         inside = place_in_project(path)
         if not inside or any(fits(glob, inside) for glob in excluded):
             continue
-        words = formatter_for(inside, options["formatters"])
-        if words and (complaint := complaint_of(words, path)) is not None:
+        folders = [Path.cwd() / folder for folder in Path(inside).parents]
+        choice = formatter_for(inside, options["formatters"], folders)
+        if choice and (complaint := complaint_of(choice, path, folders)) is not None:
             lines = [f"The formatter failed on {path}:", *complaint.splitlines()]
             print(*lines[:MAX_LINES], sep="\n")
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from guardlib.places import home_of, real
 from guardlib.wildcards import fits_any
 from hook_files import inside_agents_folder, is_hook_file
@@ -30,6 +32,10 @@ def is_hook_config(path: str) -> bool:
     """Whether a path configures hooks, or is a folder whose removal would take one along."""
     lower = path.lower().replace(" ", "_")
     if any(f"/{folder}/" in f"{lower}/" for folder in _FOLDERS.split()):
+        return True
+    # A variable may have moved the state folder, which holds the switches and the trusted folders.
+    state, is_known, _ = os.environ.get("HUBBOUND_DATA_DIR", "").rpartition("/data/")
+    if is_known and f"{path}/".startswith(f"{os.path.realpath(state).replace(os.sep, '/')}/"):
         return True
     folder, _, name = lower.rpartition("/")
     if folder.rpartition("/")[2] in _AGENTS.split() and fits_any(name, _SETTINGS):

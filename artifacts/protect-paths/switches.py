@@ -12,7 +12,16 @@ if TYPE_CHECKING:
 _SHORT = {"C": "-C", "p": "--provider", "s": "--scope", "r": "--registry", "o": "--output"}
 # The short options without a value, which may stand before one of those in a cluster.
 _SWITCHES = "vy"
-_VALUED = {*_SHORT.values(), "--set", "--unset", "--mode", "--for", "--signer", "--destdir"}
+_VALUED = {
+    *_SHORT.values(),
+    "--set",
+    "--unset",
+    "--mode",
+    "--for",
+    "--signer",
+    "--destdir",
+    "--config",
+}
 _GUARDS = ("block-dangerous-commands", "protect-paths")
 # The built-in artifacts that guard nothing. Any other artifact may.
 _NO_GUARDS = {"git-context", "format-on-edit"}
@@ -28,6 +37,13 @@ def weakens_a_guard(call: Call) -> bool:
         return names[:1] in (["add"], ["remove"])  # it decides whose code a name brings
     if action in ("disable", "uninstall"):
         return "--all" in options or not _NO_GUARDS.issuperset(names)
+    if action == "trust":
+        return "--list" not in options
+    if action in ("upgrade", "sync") and "--check" not in options:
+        from sources import may_take_edited_code
+
+        takes_any_signer = action == "upgrade" and "--force" in options
+        return "-C" in options or takes_any_signer or may_take_edited_code(call, action, names)
     if action == "config":
         return _loosens(names[:1], names[1:], options)
     if action == "install":

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     )
     from hubbound.api.results import ArtifactOutcome, Outcome
     from hubbound.api.syncing import sync
+    from hubbound.api.trusting import Trusted, trust
     from hubbound.api.uninstalling import uninstall
     from hubbound.api.upgrading import Outdated, outdated, upgrade
     from hubbound.artifact.manifest import Exact, Hook, Manifest, Mode, Option, When
@@ -94,6 +95,7 @@ __all__ = [
     "Summary",
     "Tally",
     "Tested",
+    "Trusted",
     "When",
     "Yanked",
     "add_registry",
@@ -118,6 +120,7 @@ __all__ = [
     "search",
     "show",
     "sync",
+    "trust",
     "uninstall",
     "upgrade",
     "validate",
@@ -135,6 +138,7 @@ _NAMES = {
     "api.publishing": "Checked Yanked pack publish validate yank",
     "api.registries": "Match RegistryInfo add_registry list_registries remove_registry search",
     "api.syncing": "sync",
+    "api.trusting": "Trusted trust",
     "api.uninstalling": "uninstall",
     "api.upgrading": "Outdated outdated upgrade",
     "artifact.manifest": "Exact Hook Manifest Mode Option When",

@@ -42,12 +42,12 @@ def log(
         stores = {store.identity for store in Store.every(machine)}
 
     def is_wanted(entry: LogEntry) -> bool:
-        is_blocking_error = answer == "block" and "blocked" in entry.notes
+        is_blocking_error = answer == "block" and entry.has_blocked
         return (
             hook in ("", entry.hook)
             and provider in ("", entry.provider)
             and trigger in ("", entry.trigger)
-            and (answer in ("", entry.answer, entry.outcome) or is_blocking_error)
+            and (answer in ("", entry.outcome) or is_blocking_error)
             and entry.time >= since
             and (not here or entry.store in stores)
         )

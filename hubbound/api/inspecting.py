@@ -124,14 +124,27 @@ def show(
         if registry or receipt is None or Directory(machine).named(receipt.source.registry):
             raise
         environments = receipt.environments
-        manifest = manifest_of(receipt)
+        hooks = [
+            msgspec.structs.replace(hook, on_error=hook.on_error or "allow")
+            for hook in receipt.content
+        ]
+        manifest = manifest_of(receipt).with_hooks(hooks)
         shown = Shown(manifest, receipt.digest, receipt.source, receipt.signer, receipt.files, [])
     else:
         environments = declared_by(found.artifact).environments
         files = {path: sha256(data) for path, data in found.artifact.files.items()}
         shown = Shown(found.artifact.manifest, found.digest, found.origin, found.signer, files, [])
     statuses = [status_of(a, scope, hook) for a in adapters for hook in shown.manifest.hooks]
-    return msgspec.structs.replace(shown, statuses=statuses, packages=list(map(str, environments)))
+    hooks = [
+        msgspec.structs.replace(hook, on_error=hook.on_error or hook.default_on_error)
+        for hook in shown.manifest.hooks
+    ]
+    return msgspec.structs.replace(
+        shown,
+        manifest=shown.manifest.with_hooks(hooks),
+        statuses=statuses,
+        packages=list(map(str, environments)),
+    )
 
 
 def providers(names: Sequence[str] = (), *, machine: Machine | None = None) -> list[ProviderInfo]:

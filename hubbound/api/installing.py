@@ -5,10 +5,12 @@ from pathlib import Path
 
 from hubbound.artifact.manifest import Mode
 from hubbound.errors import nothing_changed
+from hubbound.install.flags import Flags
 from hubbound.install.goals import Request
-from hubbound.install.installing import Flags, install_found
+from hubbound.install.installing import install_found
 from hubbound.install.outcome import Outcome
 from hubbound.install.request import detected, fetch_sources, named_providers
+from hubbound.install.vetting import vet
 from hubbound.install.wishes import Options, wish_for
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
@@ -49,8 +51,10 @@ def install(
         wish = wish_for(options, unset, mode)
         state.settings.check()
         found = fetch_sources(state, list(map(str, sources)), registry, named, wish)
+        flags = Flags(dry_run, strict, force, yes)
+        vet(state, found, flags)
     in_use = []
     if not named:
         in_use = detected(state, adapters, found, needed_scope)
     request = Request(named, in_use, wish, is_listed=True)
-    return install_found(state, adapters, found, request, Flags(dry_run, strict, force, yes))
+    return install_found(state, adapters, found, request, flags)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hubbound.errors import HubBoundError
 from hubbound.install.checking import check_store
-from hubbound.install.installing import Flags
+from hubbound.install.flags import Flags
 from hubbound.install.outcome import Outcome
 from hubbound.install.syncing import sync_store
 from hubbound.machine import Machine

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hubbound.install.installing import Flags
+from hubbound.install.flags import Flags
 from hubbound.install.outcome import Outcome
 from hubbound.install.uninstalling import uninstall_from
 from hubbound.machine import Machine

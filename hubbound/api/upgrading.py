@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hubbound.install.installing import Flags
+from hubbound.install.flags import Flags
 from hubbound.install.outcome import Outcome
 from hubbound.install.upgrading import Outdated, outdated_in, upgrade_in
 from hubbound.machine import Machine

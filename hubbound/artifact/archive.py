@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from hubbound.artifact.checks import INSIDE
 from hubbound.artifact.folder import too_large
-from hubbound.artifact.manifest import MANIFEST_NAMES
+from hubbound.artifact.manifest import MANIFEST_NAMES, without_allow
 from hubbound.artifact.model import MAX_BYTES, MAX_FILES, Artifact, build, is_program
 from hubbound.artifact.reading import listed_files, read_manifest
 from hubbound.errors import HubBoundError, Problem
@@ -37,6 +37,12 @@ def write_archive(artifact: Artifact) -> bytes:
             raise MemoryError from None
         raise
     return buffer.getvalue()
+
+
+def archive_without_allow(artifact: Artifact) -> bytes:
+    """Its archive in releases before 0.3.0, which never said `"on_error": "allow"`."""
+    manifest = artifact.manifest.with_hooks(list(map(without_allow, artifact.manifest.hooks)))
+    return write_archive(Artifact(manifest, artifact.files))
 
 
 def _entry(path: str, data: bytes) -> zipfile.ZipInfo:

@@ -11,9 +11,10 @@ from hubbound.artifact.checks import INSIDE
 from hubbound.artifact.globs import Glob
 from hubbound.artifact.manifest import MANIFEST_NAMES
 from hubbound.artifact.model import MAX_BYTES, MAX_FILES, Artifact, build
+from hubbound.artifact.own_output import others_files
 from hubbound.artifact.reading import listed_files, read_manifest
 from hubbound.errors import HubBoundError, Problem
-from hubbound.files.paths import LITTER, is_link, walk, why_unsafe
+from hubbound.files.paths import LITTER, is_link, why_unsafe
 from hubbound.files.shape import MAX_PROBLEMS
 from hubbound.files.text import MB, read_bytes
 
@@ -100,9 +101,9 @@ class _Reader:
     def _walk(self, base: str) -> Iterator[str]:
         if self._link_in(base):
             return
-        for inside, entry in walk(self.folder / base, skip=_NEVER_MATCHED):
-            is_file = not entry.is_dir(follow_symlinks=False) and entry.name not in _NEVER_MATCHED
-            if is_file and not self._is_own_archive(entry.name):
+        for inside in others_files(self.folder / base, skip=_NEVER_MATCHED):
+            name = posixpath.basename(inside)
+            if name not in _NEVER_MATCHED and not self._is_own_archive(name):
                 yield posixpath.join(base, inside)
 
     def _is_own_archive(self, name: str) -> bool:

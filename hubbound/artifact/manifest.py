@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 import msgspec
 from msgspec import Meta
 
-from hubbound.runtime.contract import DEFAULT_TIMEOUT, STOP_TRIGGERS
+from hubbound.runtime.contract import BEFORE_A_CALL, DEFAULT_TIMEOUT, STOP_TRIGGERS
 
 MANIFEST_NAMES = ("hubbound.json", "hubbound.toml")
 
@@ -37,6 +37,7 @@ Protocol = Literal[
 ]
 Mode = Literal["enforce", "ask", "observe"]
 MODES: tuple[Mode, ...] = get_args(Mode)
+OnError = Literal["allow", "block"]
 OptionType = Literal["string", "number", "boolean", "list"]
 Value = str | int | float | bool | list[str]
 
@@ -133,7 +134,9 @@ class Hook(Model, frozen=True):
     timeout: Annotated[
         float, Meta(gt=0, le=3600, description="Give a number of seconds, at most 3600.")
     ] = DEFAULT_TIMEOUT
-    on_error: Literal["allow", "block"] = "allow"
+    on_error: Annotated[
+        OnError | None, Meta(description="By default block for a guard, and else allow.")
+    ] = None
     needs: list[Need] | None = None
     background: bool = False
     protocol: Protocol = "hubbound"
@@ -147,6 +150,21 @@ class Hook(Model, frozen=True):
         | None
     ) = None
     exact: Exact | None = None
+    runs_project_code: Annotated[
+        bool, Meta(description="It starts programs that the project chooses, so it needs trust.")
+    ] = False
+
+    @property
+    def is_guard(self) -> bool:
+        """Whether it is there to block calls or prompts."""
+        if self.needs is None:
+            return self.trigger == "pre_action" and not self.background
+        return self.trigger in (*BEFORE_A_CALL, "prompt_submit") and "block" in self.needs
+
+    @property
+    def default_on_error(self) -> OnError:
+        """A guard fails closed. An imported hook keeps its agent's rule."""
+        return "block" if self.is_guard and self.protocol == "hubbound" else "allow"
 
     @property
     def abilities(self) -> list[Need]:
@@ -198,7 +216,18 @@ class Manifest(Model, frozen=True):
         """`content`, always as a list."""
         return self.content if isinstance(self.content, list) else [self.content]
 
+    def with_hooks(self, hooks: list[Hook]) -> "Manifest":
+        """The same with other hooks. One hook is never in a list, so that it has one digest."""
+        return msgspec.structs.replace(self, content=hooks if len(hooks) > 1 else hooks[0])
+
 
 def version_key(version: str) -> tuple[int, ...]:
     """X.Y.Z in the order of release."""
     return tuple(map(int, version.split(".")))
+
+
+def without_allow(hook: Hook) -> Hook:
+    """A hook that leaves out `"on_error": "allow"`."""
+    if hook.on_error == "allow":
+        return msgspec.structs.replace(hook, on_error=None)
+    return hook

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from hubbound.artifact.checks import file_problems, hook_problems
-from hubbound.artifact.manifest import Manifest
+from hubbound.artifact.manifest import Manifest, without_allow
 from hubbound.artifact.options import declaration_problems
 from hubbound.errors import Problem
 from hubbound.files.shape import invalid, problems_in
@@ -42,10 +42,10 @@ def build(
     manifest = msgspec.convert(values, Manifest)
     if declared := _declaration_problems(manifest, file):
         raise invalid(file, problems + declared)
-    hooks = manifest.hooks
+    # Only for a guard does a stated allow differ from the default.
+    hooks = [hook if hook.is_guard else without_allow(hook) for hook in manifest.hooks]
     listed = msgspec.structs.replace(
-        manifest,
-        content=hooks if len(hooks) > 1 else hooks[0],
+        manifest.with_hooks(hooks),
         files=list(clean),
         schema="",
         # Sorted, so that the digest outlasts a formatter that sorts a receipt's keys.

@@ -11,7 +11,7 @@ from hubbound.artifact.folder import read_folder
 from hubbound.artifact.helpers import helper_problems
 from hubbound.artifact.manifest import MANIFEST_NAMES, Manifest
 from hubbound.artifact.secrets import secret_problems
-from hubbound.artifact.syntax import syntax_problems
+from hubbound.artifact.syntax import SyntaxCheck
 from hubbound.errors import Problem
 from hubbound.files.shape import invalid
 from hubbound.files.text import read_bytes, sha256
@@ -40,10 +40,13 @@ def pack_artifact(path: str | Path, machine: Machine, refuse_secrets: bool = Tru
     else:
         artifact = read_folder(place, str(path))
         lacking = helper_problems(artifact, place)
-    secrets = [replace(problem, fatal=refuse_secrets) for problem in secret_problems(artifact)]
+    secrets = [
+        replace(problem, fatal=refuse_secrets)
+        for problem in secret_problems(artifact, is_published=True)
+    ]
     declared = declared_by(artifact)
     problems = [*artifact.warnings, *lacking, *declared.problems, *secrets]
-    problems += syntax_problems(artifact, declared.environments, machine)
+    problems += SyntaxCheck(machine).problems(artifact, declared.environments)
     if any(problem.fatal for problem in problems):
         raise invalid(artifact.manifest.name, problems)
     archive = write_archive(artifact)

@@ -34,6 +34,8 @@ def constraint_problems(requires: Mapping[str, str], file: str) -> Iterator[Prob
 
 def is_constraint(text: str) -> bool:
     """Whether a text is a version constraint such as `>=1,<2`."""
+    if re.search(r"\d{100}", text):  # Python refuses to read a number that is much longer
+        return False
     try:
         SpecifierSet(text)
     except InvalidSpecifier:

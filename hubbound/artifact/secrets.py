@@ -1,61 +1,88 @@
-"""Find credentials in an artifact before it is shared. Findings never repeat the secret."""
+"""The one check that keeps secrets out of shared files. Its findings never repeat the secret."""
 
-import io
+import codecs
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any
 
 import msgspec
 
+from hubbound.artifact.manifest import Option
 from hubbound.artifact.model import Artifact
+from hubbound.artifact.secret_shapes import kind_of_secret, shapes_in
 from hubbound.errors import Problem
+from hubbound.files.shape import MAX_PROBLEMS
 
 ALLOW_MARK = "hubbound: allow-secret"
-_KINDS = {
-    "a private key": rb"-----BEGIN (?:[A-Z0-9]+ )*PRIVATE KEY(?: BLOCK)?-----",
-    "a GitHub token": rb"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})",
-    "a GitLab token": rb"\bglpat-[\w-]{20,}",
-    "an AWS access key": rb"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-    "a Slack token": rb"\bxox[abeprs]-[A-Za-z0-9-]{10,}",
-    "a Slack webhook": rb"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}",
-    "an API key": rb"\bsk-(?=(?:ant|proj)-[\w-]{20}|[A-Za-z0-9]{32})[A-Za-z_-]{0,200}+[0-9]",
-    "a Stripe key": rb"\b[sr]k_live_[A-Za-z0-9]{16,}",
-    "a Google API key": rb"\bAIza[\w-]{35}",
-    "a package registry token": rb"\bnpm_[A-Za-z0-9]{36}|\bpypi-Ag[\w-]{50,}|\bhf_[A-Za-z0-9]{34}",
-    # One try for each run of letters and dashes, however many times it holds eyJ.
-    "a signed web token": rb"(?<![\w-])(?>[\w-]*?\beyJ)[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10}",
-    "a password in a URL": rb"://[^\s/:@$]{1,100}:[^\s/@$%{<*]{6,200}@",
-    "a token": rb"(?i:token|secret|password|api_?key|access_key)[\"']?\s{0,3}[=:]\s{0,3}[\"']?"
-    rb"(?=[A-Za-z/+]{0,200}[0-9])(?=[0-9/+]{0,200}[A-Za-z])[A-Za-z0-9/+]{24,}",
-}
-_ENV_FILE = re.compile(
-    r"(?<!example)(?<!sample)\.env$|(?:^|/)\.env\.(?!example$|sample$|template$)[^/]*$",
-    re.IGNORECASE,
-)
+
+_ENV_FILE = r"(?i)(?<!example)(?<!sample)\.env$|(?:^|/)\.env\.(?!example$|sample$|template$)[^/]*$"
+_CODE = (".py", ".pyi", ".js", ".cjs", ".mjs", ".ts", ".mts", ".tsx", ".rb", ".go", ".rs")
+_KEY_FILES = (".netrc", "_netrc", ".pgpass", ".p12", ".pfx", ".jks", ".kdbx")
+_FROM_THE_ENVIRONMENT = "have the hook read it from the environment"
+# In an .env file, only a number, a short word or a plain path is known to be harmless.
+_HARMLESS = r"[\d.]{0,8}|[A-Za-z][a-z_-]{0,11}|[A-Z_]{1,12}|[~.]{0,2}/[a-z/._-]*"
 
 
-def secret_problems(artifact: Artifact) -> Iterator[Problem]:
-    """Tokens, private keys and `.env` files."""
-    manifest = msgspec.json.format(msgspec.json.encode(artifact.manifest))
-    for path, data in {"the manifest": manifest, **artifact.files}.items():
-        if _ENV_FILE.search(path):
+def secret_problems(artifact: Artifact, is_published: bool = False) -> Iterator[Problem]:
+    """The secrets in an artifact. One that is published may have no `.env` file at all."""
+    manifest = artifact.manifest
+    defaults = {key: option.default for key, option in manifest.options.items()}
+    yield from secrets_among("the manifest", manifest.options, defaults)
+    rest = msgspec.structs.replace(manifest, options={})
+    yield from secrets_in("the manifest", msgspec.json.format(msgspec.json.encode(rest)))
+    for path, data in artifact.files.items():
+        if is_published and re.search(_ENV_FILE, path):
             fix = "take it out of files, and read settings from the environment."
             yield Problem(path, "", "an .env file holds secrets", fix)
         else:
-            yield from _in_file(path, data)
+            yield from secrets_in(path, data)
 
 
-def kind_of_secret(text: str) -> str:
-    """What kind of secret a text seems to hold, or nothing."""
-    data = text.encode(errors="replace")
-    return next((kind for kind, pattern in _KINDS.items() if re.search(pattern, data)), "")
-
-
-def _in_file(path: str, data: bytes) -> Iterator[Problem]:
-    suspects = {kind: re.compile(text) for kind, text in _KINDS.items() if re.search(text, data)}
-    if not suspects:
+def secrets_in(path: str, data: bytes) -> Iterator[Problem]:
+    """The lines of one file that hold a secret."""
+    if path.lower().endswith(_KEY_FILES):
+        yield Problem(path, "", "such a file holds a password or a key", "take it out of files.")
         return
-    for number, line in enumerate(io.BytesIO(data), start=1):
-        kinds = [kind for kind, pattern in suspects.items() if pattern.search(line)]
-        if kinds and ALLOW_MARK.encode() not in line:
-            fix = f"read it from the environment, or mark a false alarm with `# {ALLOW_MARK}`."
-            yield Problem(path, f"line {number}", f"this looks like {kinds[0]}", fix)
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
+    found = shapes_in(text, needs_quotes=path.endswith(_CODE))
+    if ".env" in path.lower() and re.search(_ENV_FILE, path):
+        found = chain(found, _unknown_settings(text))
+    starts: list[int] = []
+    kinds: dict[int, str] = {}
+    for position, kind in found:
+        starts = starts or [0, *(end.end() for end in re.finditer("\n", text)), len(text) + 1]
+        number = bisect(starts, position)
+        if number not in kinds:
+            is_allowed = ALLOW_MARK in text[starts[number - 1] : starts[number]]
+            kinds[number] = "" if is_allowed else kind
+    fix = f"{_FROM_THE_ENVIRONMENT}, or mark a false alarm with `# {ALLOW_MARK}`."
+    for number in sorted(filter(kinds.get, kinds))[: MAX_PROBLEMS + 1]:
+        yield Problem(path, f"line {number}", f"this looks like {kinds[number]}", fix)
+
+
+def _unknown_settings(text: str) -> Iterator[tuple[int, str]]:
+    for line in re.finditer(r"(?m)^[ \t]*([^\s#].*)", text):
+        name, _, value = line[1].removeprefix("export ").partition("=")
+        value = value.partition(" #")[0].strip().strip("\"'")
+        if kind := kind_of_secret(name, value):
+            yield line.start(), kind
+        elif not (
+            name.strip().isidentifier() and "=" in line[1] and re.fullmatch(_HARMLESS, value)
+        ):
+            yield line.start(), "a secret, as in any .env file"
+
+
+def secrets_among(
+    file: str, options: Mapping[str, Option], values: Mapping[str, Any]
+) -> Iterator[Problem]:
+    """The values of options that are secrets. One of an option's own choices is none."""
+    for key, value in values.items():
+        choices = options[key].choices if key in options else []
+        items = value if isinstance(value, list) else [value]
+        texts = [item for item in items if isinstance(item, str) and item not in choices]
+        if kind := next(filter(None, (kind_of_secret(key, text) for text in texts)), ""):
+            fix = f"options are stored in plain files: {_FROM_THE_ENVIRONMENT}."
+            yield Problem(file, key, f"this looks like {kind}, which is a secret", fix)

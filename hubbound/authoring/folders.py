@@ -8,6 +8,7 @@ import msgspec
 from hubbound.artifact.model import build, is_program
 from hubbound.artifact.reading import read_manifest
 from hubbound.errors import HubBoundError, nothing_changed
+from hubbound.files.paths import TEMPORARY_SUFFIX, walk
 from hubbound.files.text import read_bytes
 from hubbound.files.transaction import Step, apply
 from hubbound.machine import Machine
@@ -42,13 +43,16 @@ def create_folders(folders: Mapping[Path, Files], machine: Machine) -> list[Crea
 
 
 def _steps(folder: Path, files: Files, machine: Machine) -> list[Step]:
-    is_taken = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
-    if not is_taken:
-        return [Step(folder / path, None, data, is_program(data)) for path, data in files.items()]
-    if any(read_bytes(folder / path) != data for path, data in files.items()):
+    """A folder that holds only some of the files is one that a killed command began."""
+    listed = [path for path, entry in walk(folder) if not entry.is_dir()]
+    present = {path for path in listed if not path.endswith(TEMPORARY_SUFFIX)}
+    missing = {path: data for path, data in files.items() if path not in present}
+    is_other = any(read_bytes(folder / path) != files[path] for path in files.keys() & present)
+    has_others = bool(present - files.keys()) or folder.is_file()
+    if is_other or (missing and has_others):
         message = f"{machine.show(folder)} already exists."
         raise HubBoundError(message, "move it away, or choose another place.")
-    return []
+    return [Step(folder / path, None, data, is_program(data)) for path, data in missing.items()]
 
 
 def _described(folder: Path, files: Files, machine: Machine) -> Created:

@@ -23,7 +23,8 @@ def suits(case: Case, hooks: list[Hook]) -> bool:
     trigger = trigger_of(case, hooks)
     own = [hook for hook in hooks if hook.trigger == trigger]
     is_guard = trigger in BEFORE_A_CALL and all("block" in hook.abilities for hook in own)
-    return is_guard and not (case.files or case.git or case.leaves)
+    runs_the_project = any(hook.runs_project_code for hook in own)
+    return is_guard and not runs_the_project and not (case.files or case.git or case.leaves)
 
 
 def fire_in_place(

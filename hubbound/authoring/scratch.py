@@ -1,15 +1,14 @@
 """Install an artifact for some providers in a home and a project that are thrown away."""
 
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from hubbound.errors import HubBoundError
+from hubbound.files.temporary import temporary_folder
 from hubbound.install.apply import commit
 from hubbound.install.goals import Goal, Request, install_goal
 from hubbound.install.wishes import Assignment, Wish
@@ -57,8 +56,7 @@ class Scratch:
 @contextmanager
 def scratch_install(found: Fetched, adapters: list[Adapter], real: Machine) -> Iterator[Scratch]:
     """A scratch project in which the artifact's packages are those that `real` has built."""
-    with tempfile.TemporaryDirectory(prefix="hubbound-test-", ignore_cleanup_errors=True) as folder:
-        root = Path(folder).resolve()
+    with temporary_folder("hubbound-test-") as root:
         machine = Machine.scratch(root / "home", root / "project")
         machine.home.mkdir()
         machine.cwd.mkdir()

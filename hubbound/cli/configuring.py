@@ -1,4 +1,4 @@
-"""config, enable and disable."""
+"""config, enable, disable and trust."""
 
 from typing import Any
 
@@ -76,3 +76,30 @@ def _switched(rows: list[api.Listed]) -> None:
         state = "enabled" if row.enabled else "disabled"
         end = f", until {times.moment(row.disabled_until)}" if row.disabled_until else ""
         say(f"{row.name} is {state} for you in {row.scope} scope{end}")
+
+
+@options.command("trust", "hubbound trust", "hubbound trust ~/work", "hubbound trust --list")
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
+@click.option("--remove", is_flag=True, help="Stop trusting the folder.")
+@click.option("--list", "list_only", is_flag=True, help="Show the trusted folders.")
+def trust(folder: str | None, remove: bool, list_only: bool) -> int:
+    """Let your hooks run a folder's own programs, such as its tests.
+
+    It covers the folders below it too. Without DIR, it is the project root.
+    """
+    if list_only and (remove or folder is not None):
+        raise click.UsageError("--list takes no folder, and no --remove.")
+
+    def render(trusted: api.Trusted) -> None:
+        if list_only:
+            table([folder] for folder in trusted.folders or ["no folder is trusted"])
+        elif not remove:
+            say(f"{trusted.folder} is trusted, with the folders below it")
+        elif trusted.changed:
+            say(f"{trusted.folder} is off the list of trusted folders")
+        else:
+            say(f"{trusted.folder} was not on the list of trusted folders")
+        for note in trusted.notes:
+            say(f"note: {note}")
+
+    return report(api.trust(folder, remove=remove, list_only=list_only, machine=machine()), render)

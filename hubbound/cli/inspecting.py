@@ -121,6 +121,8 @@ def _described(hook: api.Hook) -> str:
         globs = dict.fromkeys(hook.when.command + hook.when.paths)
         text += f" when {' or '.join(globs)}"
     manner = "in the background" if hook.background else f"on_error {hook.on_error}"
+    if hook.runs_project_code:
+        manner += ", runs the project's programs"
     return f"{text} ({hook.hook_category}, {hook.timeout:g} s, {manner})"
 
 

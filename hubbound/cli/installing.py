@@ -144,7 +144,7 @@ def sync(**flags: Any) -> int:
     def render(outcome: api.Outcome) -> None:
         for drift in outcome.repaired:
             done, planned = "mended", "would mend"
-            if drift.kind == "policy":
+            if drift.kind in ("policy", "source"):
                 done, planned = "applied", "would apply"
             verb = planned if outcome.dry_run else done
             say(f"{verb} {drift.path}: {drift.detail}")

@@ -11,7 +11,7 @@ from hubbound.cli.terminal import machine, print_json, report, say, table, wants
 
 _ANSWERS = (
     *("pass", "context", "message", "redact", "rewrite", "block", "ask", "approve", "error"),
-    *("would-block", "would-ask", "disable", "enable", "mode"),
+    *("would-block", "would-ask", "skipped", "disable", "enable", "mode"),
 )
 _WIDE = 100
 _NOTHING = "no hook has fired, or none that matches"
@@ -35,7 +35,7 @@ _NOTHING = "no hook has fired, or none that matches"
     help="Only this agent.",
 )
 @click.option("--trigger", type=click.Choice(TRIGGERS), metavar="T", help="Only this trigger.")
-@click.option("--answer", type=click.Choice(_ANSWERS), help="Only this answer.")
+@click.option("--answer", type=click.Choice(_ANSWERS), help="Only this answer, as it took effect.")
 @click.option(
     "--since", metavar="WHEN", callback=times.since, help="An age, such as 2h or 1w, or a date."
 )
@@ -90,7 +90,7 @@ def _row(entry: api.LogEntry) -> list[str]:
         entry.provider.ljust(7),
         entry.trigger,
         entry.hook,
-        entry.answer.ljust(7),
+        entry.outcome.ljust(7),
         f"{entry.ms:.0f} ms",
         remarks,
     ]

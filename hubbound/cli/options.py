@@ -149,7 +149,11 @@ mode = click.option(
     help="ask turns blocks into questions; observe only logs.",
 )
 dry_run = click.option("--dry-run", is_flag=True, help="Show the diff and change nothing.")
-force = click.option("--force", is_flag=True, help="Discard files that you edited in the store.")
+force = click.option(
+    "--force",
+    is_flag=True,
+    help="Discard files that you edited in the store, and take a script that does not parse.",
+)
 yes = click.option("--yes", "-y", is_flag=True, help="Answer yes to any question.")
 output = click.option(
     "--output",

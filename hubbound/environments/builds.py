@@ -5,8 +5,6 @@ no event sees half a build, and commands that build side by side need no lock.
 """
 
 import os
-import shutil
-import tempfile
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,6 +14,7 @@ from hubbound.artifact.model import Artifact
 from hubbound.environments import node, python
 from hubbound.environments.tools import BuildFailed
 from hubbound.errors import HubBoundError
+from hubbound.files.temporary import TemporaryFolder
 from hubbound.files.transaction import write_file
 from hubbound.machine import Machine
 from hubbound.runtime.environments import built_at, pointer_for
@@ -32,28 +31,29 @@ def is_built(environment: Environment, artifact: Artifact, machine: Machine) -> 
     return python.is_whole(build)
 
 
-def ensure(environment: Environment, artifact: Artifact, machine: Machine) -> Environment:
+def ensure(
+    environment: Environment, artifact: Artifact, machine: Machine, keeps: bool = True
+) -> Environment:
     """Build an environment unless it is there, and return it with its exact versions."""
     if is_built(environment, artifact, machine):
         return environment
     name = artifact.manifest.name
-    machine.listener.notify(f"installing the packages of {name}: {str(environment)[:200]}")
+    verb = "installing" if keeps else "trying"
+    machine.listener.notify(f"{verb} the packages of {name}: {str(environment)[:200]}")
     builds = machine.cache / "environments"
     builds.mkdir(parents=True, exist_ok=True)
-    folder = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=builds))
-    is_kept = False
+    folder = TemporaryFolder(f"{name}-", builds)
     try:
         with machine.listener.working(f"building the environment of {name}"):
-            built = _build(environment, artifact, folder, machine)
-        if not is_built(built, artifact, machine):
-            _point(machine, built, str(folder))
-            is_kept = True
+            built = _build(environment, artifact, folder.path, machine)
+        if keeps and not is_built(built, artifact, machine):
+            _point(machine, built, str(folder.path))
+            folder.keep()
     except BuildFailed as error:
         message = f"the packages of {name} could not be installed: {error.cause}."
         raise HubBoundError(message, error.hint) from None
     finally:
-        if not is_kept:
-            shutil.rmtree(folder, ignore_errors=True)
+        folder.remove()
     return built
 
 

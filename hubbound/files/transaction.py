@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import stat
 import sys
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,7 @@ import msgspec
 
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import TEMPORARY_SUFFIX, missing_folders
+from hubbound.files.temporary import remove_abandoned
 from hubbound.files.text import read_bytes
 from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.files import patiently
@@ -20,6 +22,7 @@ from hubbound.runtime.files import patiently
 _serial = count()
 # Seconds to wait on Windows for an agent, an editor or a virus scanner to close a file.
 _WHILE_OPEN = 5
+_OWNER_LOST = "its owner or group could not be kept"
 _REMEDIES: dict[int | None, str] = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "free some space"),
     **dict.fromkeys((errno.ENOTDIR, errno.EISDIR), "move what is in its way"),
@@ -57,16 +60,57 @@ def apply(batches: Iterable[Sequence[Step]]) -> None:
         stuck = transaction.undo()
         if not isinstance(error, OSError):
             raise
-        cause = f"cannot write {transaction.current}: {error.strerror}."
-        if stuck:
-            cause += " Not every step could be undone."
-        usual = "fix its permissions"
-        if WINDOWS:
-            usual = f"close the program that has it open, or {usual}"
-        remedy = _REMEDIES.get(error.errno, usual)
-        failure = HubBoundError(cause, f"{remedy}, then run the same command again.")
-        failure.changed_nothing = not stuck
-        raise failure from error
+        raise _failure(transaction.current, error, stuck) from error
+
+
+def rehearse(steps: Sequence[Step]) -> None:
+    """Fail as `apply` would, as far as that can be known without writing."""
+    removed = {step.path for step in steps if step.new is None}
+    for step in steps:
+        try:
+            _rehearse(step, removed)
+        except OSError as error:
+            raise _failure(step.path, error, stuck=False) from error
+
+
+def _rehearse(step: Step, removed: set[Path]) -> None:
+    before = _status(step.path) if step.old is not None else None
+    if step.shared and before:
+        _refuse_read_only(step.path, before)
+        if step.new is not None and not _can_keep_owner(before):
+            raise PermissionError(0, _OWNER_LOST)
+    folder = next(filter(os.path.lexists, step.path.parents))
+    if folder in removed:
+        return
+    if not folder.is_dir():
+        raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
+    if step.path.is_dir() and any(
+        path.is_file() and path not in removed for path in step.path.rglob("*")
+    ):
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise PermissionError(0, "its folder is read-only")
+    if shutil.disk_usage(folder).free < len(step.new or b""):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def _can_keep_owner(status: os.stat_result) -> bool:
+    if sys.platform == "win32":
+        return True
+    return os.geteuid() in (0, status.st_uid)
+
+
+def _failure(path: Path, error: OSError, stuck: bool) -> HubBoundError:
+    cause = f"cannot write {path}: {error.strerror}."
+    if stuck:
+        cause += " Not every step could be undone."
+    usual = "fix its permissions"
+    if WINDOWS:
+        usual = f"close the program that has it open, or {usual}"
+    remedy = _REMEDIES.get(error.errno, usual)
+    failure = HubBoundError(cause, f"{remedy}, then run the same command again.")
+    failure.changed_nothing = not stuck
+    return failure
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -86,6 +130,7 @@ class _Transaction:
     def __init__(self) -> None:
         self.current = Path()
         self._made: list[Path] = []
+        self._swept: set[Path] = set()
         self._temporaries: set[str] = set()
         self._taken: list[tuple[Step, os.stat_result | None]] = []
 
@@ -127,11 +172,14 @@ class _Transaction:
 
     def _prepare(self, step: Step, before: os.stat_result | None, restore: bool = False) -> str:
         self.current = step.path
-        if step.shared and before and not restore and is_read_only(step.path, before):
-            raise PermissionError(0, "it is read-only")
+        if step.shared and before and not restore:
+            _refuse_read_only(step.path, before)
+        folder = step.path.parent
+        if folder not in self._swept:
+            self._swept.add(folder)
+            remove_abandoned(folder)
         if step.new is None:
             return ""
-        folder = step.path.parent
         for missing in missing_folders(folder):
             with suppress(FileExistsError):
                 os.mkdir(missing)
@@ -170,10 +218,24 @@ class _Transaction:
 def _replace(temporary: str, step: Step) -> None:
     """Whoever had the file open may have been writing it, so each try looks again."""
     _refuse_changed(step)
-    if temporary:
-        os.replace(temporary, step.path)
-    else:
+    if not temporary:
         os.unlink(step.path)
+    elif step.shared and step.old is not None and os.stat(step.path).st_nlink > 1:
+        _overwrite(step.path, step.old, step.new or b"")
+        os.unlink(temporary)
+    else:
+        os.replace(temporary, step.path)
+
+
+def _overwrite(path: Path, old: bytes, new: bytes) -> None:
+    """A rename would part a file from its hard links. Until it is cut, it ends in empty lines."""
+    with open(path, "r+b", buffering=0) as file:
+        if file.write(new.ljust(len(old), b"\n")) < len(new):
+            file.seek(0)
+            file.write(old)
+            file.truncate(len(old))
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        file.truncate(len(new))
 
 
 def _refuse_changed(step: Step) -> None:
@@ -187,6 +249,11 @@ def _status(path: Path) -> os.stat_result | None:
     except FileNotFoundError:
         return None
     return found if stat.S_ISREG(found.st_mode) else None
+
+
+def _refuse_read_only(path: Path, status: os.stat_result) -> None:
+    if is_read_only(path, status):
+        raise PermissionError(0, "it is read-only")
 
 
 def is_read_only(path: Path, status: os.stat_result) -> bool:
@@ -206,7 +273,7 @@ def _imitate(descriptor: int, temporary: str, original: Path, model: os.stat_res
         try:
             os.fchown(descriptor, model.st_uid, model.st_gid)
         except PermissionError:
-            raise PermissionError(0, "its owner or group could not be kept") from None
+            raise PermissionError(0, _OWNER_LOST) from None
     if hasattr(os, "listxattr"):
         with suppress(OSError):
             for name in os.listxattr(original):

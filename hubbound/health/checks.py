@@ -4,71 +4,48 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hubbound.artifact.dependencies.declared import declared_by
-from hubbound.artifact.dependencies.environment import has_own_python
-from hubbound.artifact.interpreters import lacking_programs, missing_interpreter
-from hubbound.artifact.syntax import syntax_problems
 from hubbound.errors import HubBoundError
+from hubbound.health.artifacts import of_artifact
 from hubbound.health.report import Diagnosis, fault, warning
 from hubbound.install.checking import breaches_of
 from hubbound.install.configs import Edit
 from hubbound.install.drift import drift_of
-from hubbound.install.packages import unbuilt
 from hubbound.install.plan import Plan
 from hubbound.install.runtime_changes import intact_release
-from hubbound.install.tables import has_released_table
+from hubbound.install.sources import changed_sources
+from hubbound.install.tables import releases_of_table
 from hubbound.provider.registration import wanted_registrations
 from hubbound.provider.status import status_of
 from hubbound.runtime.contract import WINDOWS
 from hubbound.store.git import git_findings, uncommitted
-from hubbound.store.receipt import Receipt
 from hubbound.store.released import tools_classified_since
-from hubbound.store.snapshot import Installed, State
+
+_MISSED_BY = {
+    "0.1.0": "lets unknown tools past the guards, follows no link, search filter or change of "
+    "folder, keeps no record of blocks, and formatters rewrite it",
+    "0.2.0": "lets a call that arrives cut short past a guard, may log a hook's secrets, and "
+    "lets a project's variables move its state folder",
+}
 
 
 def in_store(plan: Plan) -> Iterator[Diagnosis]:
     """Drift, missing programs and packages, an older runtime, and what a clone would lack."""
     state = plan.state
     store = state.store
-    for drift in drift_of(plan):
+    for drift in [*drift_of(plan), *(each.drift for each in changed_sources(state))]:
         yield fault(f"{drift.path}: {drift.detail}", drift.fix)
     for receipt in state.receipts.values():
-        yield from _of_its_needs(state, receipt)
+        yield from of_artifact(state, receipt)
     yield from _of_the_settings(plan)
     if version := intact_release(state):
         yield warning(
-            f"the dispatcher is from HubBound {version}: it lets unknown tools past the guards, "
-            "follows no link, search filter or change of folder, keeps no record of blocks, "
-            "and formatters rewrite it",
+            f"the dispatcher is from HubBound {version}: it {_MISSED_BY[version]}",
             f"run `hubbound sync{store.flag}`",
         )
     configs = [file.path for file in plan.configs.registered]
     files = plan.needed_files
     for finding in [*git_findings(store, configs, files), *uncommitted(store, configs, files)]:
         yield warning(finding.message, finding.fix)
-
-
-def _of_its_needs(state: State, receipt: Receipt) -> Iterator[Diagnosis]:
-    name = receipt.name
-    store = state.store
-    artifact = state.artifact(name)
-    for entrypoint in sorted({hook.entrypoint for hook in receipt.content}):
-        program = missing_interpreter(artifact.files[entrypoint], store.for_hooks)
-        if program and not has_own_python(receipt.environments, entrypoint):
-            message = f"{name} needs the interpreter {program}, which is not installed"
-            yield fault(message, "install it, or put it on the agent's PATH")
-    for need in lacking_programs(artifact, store.for_hooks):
-        yield fault(f"{name} {need}", "install it, or put it on the agent's PATH")
-    for problem in syntax_problems(artifact, receipt.environments, store.for_hooks):
-        yield warning(f"{name}: {problem}", problem.fix.rstrip("."))
-    if any(unbuilt(state, Installed(receipt))):
-        yield fault(f"{name} lacks its packages here", f"run `hubbound sync{store.flag}`")
-    if not receipt.environments and declared_by(artifact).environments:
-        message = f"{name} declares packages, and was installed without them"
-        yield warning(message, "install it again")
-    if receipt.mode == "observe":
-        fix = f"when you trust it, run `hubbound config {name} --mode enforce{store.flag}`"
-        yield warning(f"{name} is in observe mode, so none of its answers is acted on", fix)
 
 
 def _of_the_settings(plan: Plan) -> Iterator[Diagnosis]:
@@ -141,7 +118,7 @@ def _missed_by_older_entries(plan: Plan, edit: Edit) -> str:
             missed.append(f"the event {entry.event}")
         elif entry.matcher != present[entry.trigger].matcher:
             is_narrow = True
-    if is_narrow or has_released_table(plan.state, adapter.name):
+    if is_narrow or "0.1.0" in releases_of_table(plan.state, adapter.name):
         missed += tools_classified_since(adapter)
     if is_narrow:
         missed.append("any tool that the agent gains")

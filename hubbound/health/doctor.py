@@ -71,6 +71,10 @@ def _examine_store(
 
 
 def _of_the_machine(machine: Machine) -> Iterator[Diagnosis]:
+    if machine.project and machine.home.resolve().is_relative_to(machine.project):
+        message = "your home folder lies in this project, so its hooks keep no log or switch there"
+        if len(machine.states) == 1 and (machine.project / ".hubbound").exists():
+            yield warning(message, "set XDG_STATE_HOME to a folder outside the project")
     if not find("python3", machine.env):
         yield fault("the interpreter python3 is not on PATH", "install Python 3.8 or newer")
     elif slow := slow_wrapper(machine):

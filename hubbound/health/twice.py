@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator
 
+from hubbound.artifact.own_output import export_record
 from hubbound.health.report import Diagnosis, warning
 from hubbound.install.plan import Plan
 from hubbound.provider.plugins import Enabled, enabled_plugins
-from hubbound.source.plugin_marks import artifact_name, export_record
+from hubbound.source.plugin_marks import artifact_name
 from hubbound.store.receipt import Receipt
 
 

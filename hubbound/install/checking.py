@@ -9,8 +9,9 @@ from hubbound.install.goals import check_goal
 from hubbound.install.holders import Adapters
 from hubbound.install.outcome import Outcome
 from hubbound.install.plan import Plan
+from hubbound.install.sources import changed_sources
 from hubbound.settings.file import SettingsFile
-from hubbound.store.git import is_committed
+from hubbound.store.git import git_findings, is_committed
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
@@ -29,13 +30,23 @@ def check_store(store: Store, adapters: Adapters, other: SettingsFile | None) ->
         drift += [
             each.as_drift(state.settings, state) for each in pending if each.name in file.hooks
         ]
-    drift += silenced(plan, file)
+    drift += silenced(plan)
+    drift += [each.drift for each in changed_sources(state)]
+    drift += _lost_to_a_clone(plan)
     notes = []
-    if not drift:  # these fail the check only for the artifacts that the file lists
+    if not drift:  # what is only this user's or this machine's does not fail the check
         notes += [str(finding) for finding in plan.configs.findings if finding.level == "fault"]
     if not drift and not state.receipts:
         notes.append(f"nothing is installed in {store.path}")
     return Outcome(store.scope, not drift, dry_run=False, changed=False, notes=notes, drift=drift)
+
+
+def _lost_to_a_clone(plan: Plan) -> Iterator[Drift]:
+    store = plan.state.store
+    if store.rules.committed:
+        configs = [file.path for file in plan.configs.registered]
+        for finding in git_findings(store, configs, plan.needed_files):
+            yield Drift(store.show(), "git", finding.message, finding.fix)
 
 
 def breaches_of(
@@ -49,18 +60,18 @@ def breaches_of(
     return list(Policy(state, adapters, file, asks_registries).breaches())
 
 
-def silenced(plan: Plan, file: SettingsFile) -> Iterator[Drift]:
-    """Listed artifacts that an agent's settings in the repository keep from running.
+def silenced(plan: Plan) -> Iterator[Drift]:
+    """The artifacts that an agent's settings in the repository keep from running.
 
-    In system scope, that goes for every artifact, and for a file's owner and mode too.
+    In system scope, that goes for a file's owner and mode too.
     """
     store = plan.state.store
-    concerned = plan.goal.wanted.keys() if store.is_managed else file.hooks.keys()
     for finding in plan.configs.findings:
-        if finding.level != "fault" or finding.file is None:
+        is_fault = finding.level == "fault" or finding.stops_teammates
+        if not is_fault or finding.file is None:
             continue
         names = []
-        for name in sorted(plan.goal.wanted.keys() & concerned):
+        for name in sorted(plan.goal.wanted):
             receipt = plan.goal.wanted[name].receipt
             triggers = ["", *(hook.trigger for hook in receipt.content)]
             if finding.provider in receipt.providers and finding.trigger in triggers:

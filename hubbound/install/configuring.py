@@ -62,9 +62,9 @@ def configuration(state: State, name: str) -> Configured:
     """What is in force now."""
     receipt = state.receipts[name]
     listed = tuned(state, receipt, Wish())
-    wanted = (listed.mode, in_force(listed.options, listed.values))
+    wanted = (listed.mode, listed.on_error, in_force(listed.options, listed.values))
     notes = []
-    if wanted != (receipt.mode, in_force(receipt.options, receipt.values)):
+    if wanted != (receipt.mode, receipt.on_error, in_force(receipt.options, receipt.values)):
         notes.append(f"{state.settings.name} differs: run `hubbound sync{state.store.flag}`")
     return msgspec.structs.replace(_configured(state.store, receipt), notes=notes)
 
@@ -99,7 +99,7 @@ def _may_go_ahead(plan: Plan, dry_run: bool) -> bool:
         hint = f"put the original back with `hubbound sync --force{plan.state.store.flag}`."
         raise HubBoundError(f"you have edited {edited}, so the change might not count.", hint)
     refusals.refuse_blindness(plan)
-    return not dry_run
+    return refusals.unless_dry_run(plan, dry_run)
 
 
 def _configured(store: Store, receipt: Receipt) -> Configured:

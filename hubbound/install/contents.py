@@ -6,7 +6,7 @@ from hubbound.files.paths import LITTER, TEMPORARY_SUFFIX, walk
 from hubbound.files.text import indented_json, sha256
 from hubbound.install.changes import Changes, forced_removal, step_to
 from hubbound.runtime.contract import RECEIPT
-from hubbound.store.added import code_in
+from hubbound.store.added import code_in, data_beside
 from hubbound.store.snapshot import Installed, State
 from hubbound.store.store import PENDING
 
@@ -24,7 +24,7 @@ def artifact_changes(state: State, name: str, wanted: Installed | None, force: b
         if path not in receipt.files:
             _remove(state, f"hooks/{name}/{path}", ours[path], force, changes)
     listed = {f"hooks/{name}/{path}" for path in (*receipt.files, *ours, RECEIPT)}
-    for path in code_in(state, f"hooks/{name}"):
+    for path in dict.fromkeys([*code_in(state, f"hooks/{name}"), *data_beside(state, receipt)]):
         if path in listed:
             continue
         if force:
@@ -32,7 +32,7 @@ def artifact_changes(state: State, name: str, wanted: Installed | None, force: b
         else:
             changes.added.append(path)
     old = state.receipts.get(name)
-    if old and old.digest != receipt.digest and wanted.files.keys() == receipt.files.keys():
+    if old and old.digest != receipt.digest and wanted.files.keys() >= receipt.files.keys():
         _stand_in(state, wanted, force, changes)
     if old != receipt:
         changes.writes += step_to(state, f"hooks/{name}/{RECEIPT}", indented_json(receipt))
@@ -78,7 +78,8 @@ def _remove(state: State, place: str, ours: list[str], force: bool, changes: Cha
 def _stand_in(state: State, wanted: Installed, force: bool, changes: Changes) -> None:
     receipt = wanted.receipt
     is_rerun = receipt.name in state.journal.files
-    for path, data in {**wanted.files, RECEIPT: indented_json(receipt)}.items():
+    files = {path: wanted.files[path] for path in receipt.files}
+    for path, data in {**files, RECEIPT: indented_json(receipt)}.items():
         place = f"{PENDING}/hooks/{receipt.name}/{path}"
         if state.file(place) and not is_rerun and not force:
             changes.edited.append(place)

@@ -1,7 +1,8 @@
 """A plan as a diff."""
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.files.transaction import Step
@@ -23,6 +24,13 @@ def diff_of(plan: Plan) -> str:
         if step.quiet:
             lines.append(f"# {_verb(step)} {show(step.path)}")
     return "\n".join(lines)
+
+
+def diff_between(old: Mapping[str, bytes], new: Mapping[str, bytes]) -> Iterator[str]:
+    """The lines of a unified diff between two sets of files."""
+    for path in sorted({*old, *new}):
+        if old.get(path) != new.get(path):
+            yield from _diff(path, Step(Path(path), old.get(path), new.get(path)))
 
 
 def _verb(step: Step) -> str:

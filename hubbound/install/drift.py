@@ -14,7 +14,7 @@ from hubbound.install.plan import Plan
 from hubbound.store import created
 from hubbound.store.git import left_out
 from hubbound.store.modes import never_executable
-from hubbound.store.receipt import Receipt
+from hubbound.store.receipt import Receipt, with_on_error
 from hubbound.store.snapshot import MISSING
 
 
@@ -32,6 +32,8 @@ class Drift(msgspec.Struct, frozen=True):
         "unfinished",
         "added",
         "policy",
+        "source",
+        "git",
     ]
     detail: str
     fix: str
@@ -84,6 +86,9 @@ def _in_receipts(plan: Plan, sync: str) -> Iterator[Drift]:
 
 def _describes(receipt: Receipt, artifact: Artifact) -> bool:
     if sha256(write_archive(artifact)) != receipt.digest:
+        return False
+    is_as_released = not receipt.stated_on_error and not receipt.on_error
+    if not is_as_released and receipt != with_on_error(receipt, receipt.on_error):
         return False
     if not receipt.environments and not receipt.bare:
         return True  # as from 0.1.0

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 
-import msgspec
 from msgspec.structs import replace
 
 from hubbound.artifact.options import in_force, shown
 from hubbound.errors import nothing_changed
 from hubbound.install import packages, refusals
 from hubbound.install.apply import commit
+from hubbound.install.flags import Flags
 from hubbound.install.goals import Request, install_goal
 from hubbound.install.holders import Adapters
 from hubbound.install.outcome import ArtifactOutcome, Outcome, outcome_of
@@ -22,20 +22,6 @@ from hubbound.store.disabled import disabled_in
 from hubbound.store.git import git_findings
 from hubbound.store.receipt import Receipt
 from hubbound.store.snapshot import State
-
-
-class Flags(msgspec.Struct, frozen=True):
-    """How a changing command was asked to go about it."""
-
-    dry_run: bool = False
-    strict: bool = False
-    force: bool = False
-    yes: bool = False
-
-    @property
-    def asks(self) -> bool:
-        """Whether the user is asked before anything doubtful."""
-        return not (self.yes or self.dry_run)
 
 
 def install_found(
@@ -51,8 +37,8 @@ def install_found(
         taken = install_goal(seen, adapters, found, request, flags.force).touched  # or refuses
         if flags.asks:
             refusals.confirm_remote(seen, found)
-        if not flags.dry_run:
-            found |= {name: packages.built(found[name], seen.store.machine) for name in taken}
+        for name in taken:
+            found[name] = packages.built(found[name], seen.store.machine, flags.dry_run)
     goal_for = partial(
         install_goal, adapters=adapters, found=found, request=request, force=flags.force
     )
@@ -97,7 +83,7 @@ def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
     refusals.refuse_blindness(plan)
     if flags.asks:
         refusals.confirm_waking(plan)
-    return not flags.dry_run
+    return refusals.unless_dry_run(plan, flags.dry_run)
 
 
 def install_notes(plan: Plan) -> list[str]:
@@ -107,6 +93,7 @@ def install_notes(plan: Plan) -> list[str]:
     for name, item in plan.goal.found.items():
         ignored_tools = [p for p in item.artifact.warnings if p.key.endswith("tools")]
         notes += [f"{name}: {text}" for text in [*item.warnings, *ignored_tools]]
+    notes += _on_failing_closed(plan)
     notes += [f"this wakes the dormant hook `{command}`" for command in plan.configs.woken]
     for name in sorted(disabled_in(store).intersection(plan.goal.found)):
         notes.append(f"{name} is disabled for you: run `hubbound enable {name}`")
@@ -127,6 +114,22 @@ def install_notes(plan: Plan) -> list[str]:
     return notes + [str(finding) for finding in git_findings(store, configs, plan.needed_files)]
 
 
+def _on_failing_closed(plan: Plan) -> list[str]:
+    """A note on the guards that block when they fail, though nobody has said that they should."""
+    names = []
+    for name in sorted(plan.goal.found.keys() & plan.goal.wanted.keys()):
+        receipt = plan.goal.wanted[name].receipt
+        unstated = [hook for hook in receipt.stated_hooks if hook.on_error is None]
+        if not receipt.on_error and any(hook.default_on_error == "block" for hook in unstated):
+            names.append(name)
+    if not names:
+        return []
+    return [
+        f"on_error defaults to block for a guard, so a call is blocked if {' or '.join(names)} "
+        'crashes or times out; "needs": [] in the manifest makes a hook an observer'
+    ]
+
+
 def artifact_outcome(plan: Plan, name: str, is_ok: bool) -> ArtifactOutcome:
     """What became of one fetched artifact."""
     version = plan.goal.found[name].artifact.manifest.version
@@ -138,7 +141,7 @@ def artifact_outcome(plan: Plan, name: str, is_ok: bool) -> ArtifactOutcome:
         return outcome
     new = plan.goal.wanted[name].receipt
     if old:
-        outcome = replace(outcome, changes=_changes(old, new))
+        outcome = replace(outcome, changes=_changes(old, new, plan.goal.found[name]))
     return replace(
         outcome,
         path=plan.state.store.show(f"hooks/{name}"),
@@ -148,11 +151,12 @@ def artifact_outcome(plan: Plan, name: str, is_ok: bool) -> ArtifactOutcome:
     )
 
 
-def _changes(old: Receipt, new: Receipt) -> list[str]:
+def _changes(old: Receipt, new: Receipt, fetched: Fetched) -> list[str]:
     changes = []
     for key in ("trigger", "hook_category", "on_error"):
-        before = sorted({getattr(hook, key) for hook in old.content})
-        after = sorted({getattr(hook, key) for hook in new.content})
+        # Only on_error may be left out, and a receipt without it means allow.
+        before = sorted({getattr(hook, key) or "allow" for hook in old.content})
+        after = sorted({getattr(hook, key) or "allow" for hook in new.content})
         if before != after:
             changes.append(f"{key} changes from {', '.join(before)} to {', '.join(after)}")
     if old.source.kind != new.source.kind:
@@ -172,6 +176,6 @@ def _changes(old: Receipt, new: Receipt) -> list[str]:
             changes.append(f"the default of {key} changes to {shown(value)}")
     if old.signer and old.signer != new.signer:
         changes.append(f"the signer changes from {old.signer} to {new.signer or 'nobody'}")
-    if old.version == new.version and old.digest != new.digest:
+    if old.version == new.version and not old.is_of(fetched):
         changes.append("the content changes, but not the version")
     return changes

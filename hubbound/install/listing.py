@@ -48,6 +48,7 @@ def entries_for(receipts: Mapping[str, Receipt]) -> dict[str, HookEntry]:
             providers=receipt.providers,
             mode=receipt.mode,
             options=receipt.values,
+            on_error=receipt.on_error,
         )
         entries[name] = naming(entry, receipt.source)
     return entries

@@ -55,7 +55,7 @@ def outcome_of(plan: Plan, dry_run: bool, notes: list[str], ok: bool = True) -> 
     told = notes + [str(finding) for finding in plan.configs.findings if finding.level == "note"]
     if ok and not dry_run:
         told += [file.adapter.config.reload for file in plan.configs.changed]
-    if ok and plan.runtime.writes and plan.runtime.retired:
+    if ok and plan.runtime.writes and state.record and state.record.runtime != __version__:
         told.append(_moved(plan))
     for name, why in state.damaged.items():
         if name not in plan.artifacts:
@@ -91,8 +91,15 @@ def _next_steps(plan: Plan) -> list[str]:
             edit.file.adapter.name for edit in edits if edit.file.facts.trust
         ):
             steps.append(f"trust this folder in {', '.join(names)}, or no hook runs there")
+        if not store.rules.in_checkout and (hooks := ", ".join(_needing_trust(plan))):
+            steps.append(f"run `hubbound trust` in each project whose programs {hooks} may run")
     steps += [file.adapter.config.reload for file in plan.configs.changed]
     return [step for step in dict.fromkeys(steps) if step]
+
+
+def _needing_trust(plan: Plan) -> list[str]:
+    installed = [name for name in plan.goal.found if name in plan.goal.wanted]
+    return [name for name in installed if plan.goal.wanted[name].receipt.runs_project_code]
 
 
 def _moved(plan: Plan) -> str:
@@ -100,5 +107,5 @@ def _moved(plan: Plan) -> str:
     note = f"{store.show()} moves to HubBound {__version__}, which older versions cannot change"
     if store.rules.committed:
         advice = f"`git add {store.show()}`, and commit it with the agents' configs"
-        return f"{note}; it has new files, so {advice}"
+        return f"{note}; {advice}"
     return note

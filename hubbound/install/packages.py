@@ -41,14 +41,19 @@ def pinned(environment: Environment, recorded: list[Environment]) -> Environment
     return next((each for each in recorded if each.as_declared == environment), environment)
 
 
-def built(item: Fetched, machine: Machine) -> Fetched:
+def built(item: Fetched, machine: Machine, dry_run: bool = False) -> Fetched:
     """An artifact whose environments are on this machine, with their exact versions."""
-    if not item.environments:
-        return item
+    environments = [build(each, item.artifact, machine, dry_run) for each in item.environments]
+    return replace(item, environments=environments)
+
+
+def build(
+    environment: Environment, artifact: Artifact, machine: Machine, dry_run: bool
+) -> Environment:
+    """Build an environment unless it is there. A dry run throws its build away."""
     from hubbound.environments.builds import ensure
 
-    environments = [ensure(each, item.artifact, machine) for each in item.environments]
-    return replace(item, environments=environments)
+    return ensure(environment, artifact, machine, keeps=not dry_run)
 
 
 def unbuilt(state: State, item: Installed) -> Iterator[tuple[Environment, Artifact]]:

@@ -12,7 +12,7 @@ from hubbound.install.goals import settled
 from hubbound.install.holders import Adapters, listed_providers
 from hubbound.install.tuning import as_listed
 from hubbound.registry.directory import Known
-from hubbound.registry.index import Index
+from hubbound.registry.index import Index, Unreachable
 from hubbound.registry.signing import is_signed
 from hubbound.settings.file import SettingsFile
 from hubbound.source.builtin import builtin_names, read_builtin
@@ -56,8 +56,25 @@ class Policy:
             yield Breach(name, "version", f"is {receipt.version}, not {entry.constraint}", True)
         elif receipt.source.kind == "builtin" and not _is_a_built_in(receipt):
             yield Breach(name, "", "is no version of the built-in artifact of that name", True)
+        elif self.file is not self.state.settings and receipt.source.kind in ("git", "url"):
+            yield from self._at_its_source(receipt)
         elif known := self.entries.registry_for(name, receipt.source):
             yield from self._in_registry(receipt, known)
+
+    def _at_its_source(self, receipt: Receipt) -> Iterator[Breach]:
+        """Against a file from outside, the receipt's word for its source is not enough."""
+        name = receipt.name
+        try:
+            found = self.state.sources.again(name, receipt.source, "", as_it_was=True)
+        except Unreachable as error:
+            notice = f"{error.message} Whether {name} is what its source has is not known."
+            self.state.store.machine.listener.notify(notice)
+            return
+        except HubBoundError:
+            found = None
+        if found is None or not receipt.is_of(found):
+            fix = f"install {name} again from there"
+            yield Breach(name, "source", f"is not what {receipt.source} has", fix=fix)
 
     def _in_registry(self, receipt: Receipt, known: Known) -> Iterator[Breach]:
         """Anyone can write a signer's name into a receipt, so the signature itself is checked."""
@@ -105,6 +122,10 @@ class Policy:
             if wanted.mode == "observe":
                 change += ", so it blocks nothing"
             yield Breach(name, "mode", detail, change=change)
+        if wanted.on_error != receipt.on_error:
+            old, new = (each.on_error or "the author's" for each in (receipt, wanted))
+            detail = f"has {old} for on_error, not {new}"
+            yield Breach(name, "on_error", detail, change=f"now has {new} for on_error")
         actual = in_force(receipt.options, receipt.values)
         for key, value in in_force(receipt.options, wanted.values).items():
             if actual[key] != value:

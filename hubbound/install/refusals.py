@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from hubbound.errors import HubBoundError
+from hubbound.files import transaction
 from hubbound.install.plan import Plan
+from hubbound.install.vetting import is_swapped
 from hubbound.provider.editing import quirk_of
 from hubbound.runtime.contract import RECEIPT, ROUTES
 from hubbound.source.origin import Fetched
@@ -106,6 +108,18 @@ def _doubt(plan: Plan, provider: str, trigger: str) -> str:
     return ""
 
 
+def unless_dry_run(plan: Plan, dry_run: bool) -> bool:
+    """Whether to carry a plan out. A dry run fails where the writing would."""
+    if dry_run:
+        store = plan.state.store
+        if store.is_managed:
+            from hubbound.store.system import require_administrator
+
+            require_administrator(store)
+        transaction.rehearse([*plan.prelude, *plan.steps])
+    return not dry_run
+
+
 def confirm_waking(plan: Plan) -> None:
     """Ask before switching someone else's hooks on or off. With nobody to ask, refuse."""
     if commands := plan.configs.woken:
@@ -133,7 +147,8 @@ def confirm_remote(state: State, found: Mapping[str, Fetched]) -> None:
     details = []
     for name, item in found.items():
         old = state.receipts.get(name)
-        if item.is_remote and not (old and old.digest == item.digest):
+        is_asked = is_swapped(state, item)
+        if item.is_remote and not is_asked and not (old and old.is_of(item)):
             details += what_will_run(item)
     if details and state.store.machine.listener.confirm(_INSTALL, details) is False:
         raise HubBoundError("declined.", "read the code with --dry-run.")
@@ -144,7 +159,7 @@ def confirm_listed(state: State, found: Mapping[str, Fetched]) -> None:
     strangers = {}
     for name, item in found.items():
         old = state.receipts.get(name)
-        if not old or (old.source != item.origin and old.digest != item.digest):
+        if not old or (old.source != item.origin and not old.is_of(item)):
             strangers[name] = item
     if not strangers:
         confirm_remote(state, found)

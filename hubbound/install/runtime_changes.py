@@ -7,6 +7,7 @@ from hubbound import __version__
 from hubbound.files.text import fingerprint, indented_json
 from hubbound.install.changes import Changes, forced_removal, own_step_to
 from hubbound.install.goals import Goal
+from hubbound.runtime.contract import MANAGED
 from hubbound.store import old_runtime, other_tools
 from hubbound.store.added import code_in
 from hubbound.store.released import releases
@@ -50,7 +51,13 @@ def intact_release(state: State) -> str:
     release = releases().get(state.record.runtime)
     if release is None or state.store.scope not in release.files:
         return ""
-    for path, digest in release.files[state.store.scope].items():
+    written = release.files[state.store.scope]
+    # The releases were pinned on Linux, without JavaScript. These two files depend on that.
+    today = files_for(state.store.rules, has_javascript=True)
+    for path in today.keys() & {MANAGED, other_tools.ESLINT_FILE}:
+        if state.file(path):
+            written = {**written, path: fingerprint(path, today[path])}
+    for path, digest in written.items():
         if fingerprint(path, state.data(path) or b"") != digest:
             return ""
     return state.record.runtime

@@ -44,8 +44,6 @@ def _refuse_timing(holders: list[State], seconds: float) -> None:
     if not 0 < seconds <= _LONGEST:
         raise HubBoundError("that is no time to disable a hook for.", "give one such as 30m or 2d.")
     for state in holders:
-        if version := intact_release(state):
-            message = (
-                f"the dispatcher in {state.store.show()} is {version}, which cannot time this."
-            )
+        if intact_release(state) == "0.1.0":
+            message = f"the dispatcher in {state.store.show()} is 0.1.0, which cannot time this."
             raise HubBoundError(message, f"run `hubbound sync{state.store.flag}` first.")

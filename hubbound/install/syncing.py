@@ -12,14 +12,17 @@ from hubbound.install.breach import Breach
 from hubbound.install.checking import breaches_of, silenced
 from hubbound.install.contents import artifact_changes
 from hubbound.install.drift import Drift, drift_of
+from hubbound.install.flags import Flags
 from hubbound.install.goals import Goal, Request, check_goal, settled, sync_goal
 from hubbound.install.holders import Adapters
-from hubbound.install.installing import Flags, artifact_outcome, install_notes
+from hubbound.install.installing import artifact_outcome, install_notes
 from hubbound.install.outcome import Outcome, outcome_of
 from hubbound.install.plan import Plan
 from hubbound.install.request import detected
 from hubbound.install.restore import original_files
 from hubbound.install.runtime_changes import intact_release
+from hubbound.install.sources import ChangedSource, changed_sources
+from hubbound.install.vetting import code_changes, vet
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import Installed, State
 from hubbound.store.store import Store
@@ -31,17 +34,22 @@ def sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
         seen = State(store)
         breaches = breaches_of(seen, adapters, seen.settings)
         found = _fetch_listed(seen, breaches, flags)
+        changed = [each for each in changed_sources(seen) if each.name not in found]
+        taken = _accepted(seen, changed, flags)
+        vet(seen, found | taken, flags)
+        listed = dict(found)
+        found |= packages.with_declared(seen, taken, afresh=False)
         request = Request(detected=detected(seen, adapters, found))
         restored, obstacles = _lost_files(seen, found, flags.force)
         goal = sync_goal(seen, adapters, restored, found, request, flags.force)
         if flags.asks:
-            refusals.confirm_listed(seen, found)
+            refusals.confirm_listed(seen, listed)
         supplied = _supply_packages(seen, goal, flags.dry_run)
-        if not flags.dry_run:
-            found = {name: packages.built(item, store.machine) for name, item in found.items()}
+        for name, item in found.items():
+            found[name] = packages.built(item, store.machine, flags.dry_run)
         # Neither what the file asks for nor the move from an older release is damage.
         untouched = None
-        if breaches or intact_release(seen):
+        if breaches or taken or intact_release(seen):
             untouched = preview(store, adapters, check_goal)
     goal_for = partial(
         sync_goal,
@@ -61,7 +69,9 @@ def sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
             repaired.append(breach.as_repair(seen.settings, seen))
         else:
             left.append(breach.as_drift(seen.settings, seen))
-    left += silenced(plan, plan.state.settings)
+    repaired += [each.drift for each in changed if each.name in taken]
+    left += [each.drift for each in changed if each.name not in taken]
+    left += silenced(plan)
     notes = [str(finding) for finding in plan.configs.findings if finding.level != "note"]
     if plan.goal.found:
         notes = install_notes(plan)
@@ -81,7 +91,7 @@ def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
     refusals.refuse_unregistering(plan)
     if flags.asks:
         refusals.confirm_waking(plan)
-    return not flags.dry_run
+    return refusals.unless_dry_run(plan, flags.dry_run)
 
 
 def _fetch_listed(state: State, breaches: list[Breach], flags: Flags) -> dict[str, Fetched]:
@@ -97,15 +107,24 @@ def _fetch_listed(state: State, breaches: list[Breach], flags: Flags) -> dict[st
     return packages.with_declared(state, found, afresh=False)
 
 
+def _accepted(state: State, changed: list[ChangedSource], flags: Flags) -> dict[str, Fetched]:
+    """A changed source may have come with a pull, so it needs somebody's yes."""
+    accepted = {}
+    for name, drift, fetched in changed:
+        if fetched is None:
+            continue
+        details = [f"{drift.path} {drift.detail}:", *code_changes(state, fetched)]
+        if not flags.asks or state.store.machine.listener.confirm("Install this change?", details):
+            accepted[name] = replace(fetched, constraint=state.receipts[name].constraint)
+    return accepted
+
+
 def _supply_packages(state: State, goal: Goal, dry_run: bool) -> list[Drift]:
     """Build the environments that receipts record. A check does not count their lack as drift."""
     supplied = []
     for name in sorted(goal.wanted.keys() - goal.found.keys()):
         for environment, artifact in packages.unbuilt(state, goal.wanted[name]):
-            if not dry_run:
-                from hubbound.environments.builds import ensure
-
-                ensure(environment, artifact, state.store.machine)
+            packages.build(environment, artifact, state.store.machine, dry_run)
             path = state.store.show(f"hooks/{name}")
             fix = f"run `hubbound sync{state.store.flag}`"
             supplied.append(Drift(path, "missing", "its packages are not on this machine", fix))

@@ -18,7 +18,7 @@ def table_changes(
     in_use = {provider for route in routes.values() for provider in route.providers}
     for provider in sorted(in_use & adapters.keys()):
         steps = own_step_to(state, table_path(provider), encode_table(adapters[provider]))
-        if steps and not (is_check and has_released_table(state, provider)):
+        if steps and not (is_check and releases_of_table(state, provider)):
             changes.writes += steps
     for name in state.listing("providers"):
         provider = name.removesuffix(".json")
@@ -31,9 +31,9 @@ def table_changes(
     return changes
 
 
-def has_released_table(state: State, provider: str) -> bool:
-    """Whether a provider's table is as an earlier release wrote it."""
+def releases_of_table(state: State, provider: str) -> list[str]:
+    """The earlier releases that wrote a provider's table as it is."""
     path = table_path(provider)
     digest = fingerprint(path, state.data(path) or b"")
-    known = [release.providers.get(provider) for release in releases().values()]
-    return any(released and released.table == digest for released in known)
+    known = {version: release.providers.get(provider) for version, release in releases().items()}
+    return [version for version, released in known.items() if released and released.table == digest]

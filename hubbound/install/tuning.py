@@ -1,28 +1,31 @@
 """Work out an artifact's option values and mode: what it had, changed by what a command asks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
-from hubbound.artifact.manifest import Mode
+from hubbound.artifact.manifest import Mode, OnError
 from hubbound.artifact.options import in_force, value_problems
 from hubbound.errors import HubBoundError, Problem
 from hubbound.install.holders import Adapters, listed_providers, takers
 from hubbound.install.wishes import Wish, apply_wish
 from hubbound.settings.file import SettingsFile
-from hubbound.store.receipt import Receipt
+from hubbound.store.receipt import Receipt, with_on_error
 from hubbound.store.snapshot import State
 
 
 def tuned(state: State, receipt: Receipt, wish: Wish, file: SettingsFile | None = None) -> Receipt:
-    """A receipt with the values and mode that it should have. The error lists what is refused."""
+    """A receipt with the values, mode and `on_error` that it should have, or else an error."""
     name = receipt.name
     file = file or state.settings
-    values, mode = _current(state, file, name)
+    values, mode, on_error = _current(state, file, name)
+    if on_error != receipt.on_error:
+        receipt = with_on_error(receipt, on_error)
     problems = list(apply_wish(wish, receipt, values))
     problems += value_problems(receipt.options, values, name)
-    problems += secrets_among(name, values)
+    secrets = _new_secrets(state, receipt, values)
+    problems += secrets
     if not problems:
         return replace(receipt, values=values, mode=wish.mode or mode)
     given = {*wish.unset, *(each.key for each in wish.assignments)}
@@ -32,6 +35,8 @@ def tuned(state: State, receipt: Receipt, wish: Wish, file: SettingsFile | None 
         if name in state.receipts and state.receipts[name].digest == receipt.digest:
             hint = f"correct {file.name}. For a newer version's option: `hubbound upgrade {name}`."
         problems = [p if p.key in given else _located(file, name, p) for p in problems]
+    elif given and problems == secrets:
+        hint = "leave the secret out, and set it in the agent's environment."
     elif given and name in state.receipts and state.receipts[name].digest == receipt.digest:
         hint = f"`hubbound config {name}` lists them, and `hubbound upgrade {name}` may bring more."
     elif given:
@@ -53,24 +58,26 @@ def as_listed(state: State, adapters: Adapters, receipt: Receipt, file: Settings
     return replace(wanted, providers=providers or receipt.providers)
 
 
-def _current(state: State, file: SettingsFile, name: str) -> tuple[dict[str, Any], Mode]:
+def _current(
+    state: State, file: SettingsFile, name: str
+) -> tuple[dict[str, Any], Mode, OnError | None]:
     """The settings file comes before the receipt, so that no edit by hand is lost."""
-    if name in file.hooks:
-        return dict(file.hooks[name].options), file.hooks[name].mode
-    if name in state.receipts:
-        return dict(state.receipts[name].values), state.receipts[name].mode
-    return {}, "enforce"
+    if entry := file.hooks.get(name):
+        return dict(entry.options), entry.mode, entry.on_error
+    if receipt := state.receipts.get(name):
+        return dict(receipt.values), receipt.mode, receipt.on_error
+    return {}, "enforce", None
 
 
-def secrets_among(name: str, values: Mapping[str, Any]) -> Iterator[Problem]:
-    """The values that look like secrets."""
-    for key, value in values.items():
-        from hubbound.artifact.secrets import kind_of_secret
+def _new_secrets(state: State, receipt: Receipt, values: Mapping[str, Any]) -> list[Problem]:
+    """A value that is stored already stops no command. `doctor` names it."""
+    old = state.receipts[receipt.name].values if receipt.name in state.receipts else {}
+    new = {key: value for key, value in values.items() if old.get(key) != value}
+    if not new:
+        return []
+    from hubbound.artifact.secrets import secrets_among
 
-        items = value if isinstance(value, list) else [value]
-        if kind := kind_of_secret("\n".join(f"{key}={item}" for item in items)):
-            fix = "options are stored in plain files: have the hook read it from the environment."
-            yield Problem(name, key, f"this looks like {kind}, which is a secret", fix)
+    return list(secrets_among(receipt.name, receipt.options, new))
 
 
 def _located(file: SettingsFile, name: str, problem: Problem) -> Problem:

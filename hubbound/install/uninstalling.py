@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from hubbound.install import refusals
 from hubbound.install.apply import commit
+from hubbound.install.flags import Flags
 from hubbound.install.goals import uninstall_goal
 from hubbound.install.holders import Adapters, holders_of
-from hubbound.install.installing import Flags
 from hubbound.install.outcome import ArtifactOutcome, Outcome, outcome_of
 from hubbound.install.plan import Plan
 from hubbound.store.disabled import set_enabled
@@ -46,7 +46,7 @@ def uninstall_from(
 
 def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
     refusals.refuse_blindness(plan)
-    return not flags.dry_run
+    return refusals.unless_dry_run(plan, flags.dry_run)
 
 
 def _artifact_outcome(plan: Plan, name: str) -> ArtifactOutcome:

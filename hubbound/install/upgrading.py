@@ -1,17 +1,21 @@
 """Find and install newer versions of what a store holds."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.declared import accepted_from
 from hubbound.errors import HubBoundError, nothing_changed
+from hubbound.install.flags import Flags
 from hubbound.install.goals import Request, install_goal
 from hubbound.install.holders import Adapters
-from hubbound.install.installing import Flags, install_found
+from hubbound.install.installing import install_found
 from hubbound.install.outcome import Outcome
 from hubbound.install.runtime_changes import intact_release
+from hubbound.install.sources import is_installed
+from hubbound.install.vetting import vet
 from hubbound.provider.adapter import Scope
 from hubbound.source.origin import Fetched
 from hubbound.source.upgrades import Current, fetch_newer, versions_of
@@ -68,7 +72,7 @@ def upgrade_in(
         if name not in known:
             raise not_installed(name, stores, known)
     with nothing_changed():
-        work = [(state, _fetch_all(state, adapters, names)) for state in states]
+        work = [(state, _fetch_all(state, adapters, names, flags)) for state in states]
     for state, newer in work:
         outcome = Outcome(state.store.scope, True, flags.dry_run, False)
         is_concerned = not names or not state.receipts.keys().isdisjoint(names)
@@ -83,7 +87,7 @@ def upgrade_in(
             yield replace(outcome, ok=not errors, notes=notes, errors=errors)
 
 
-def _fetch_all(state: State, adapters: Adapters, names: Collection[str]) -> _Newer:
+def _fetch_all(state: State, adapters: Adapters, names: Collection[str], flags: Flags) -> _Newer:
     """Upgrading everything passes over one that is refused; upgrading it by name does not."""
     newer = _Newer()
     if state.receipts:
@@ -94,9 +98,12 @@ def _fetch_all(state: State, adapters: Adapters, names: Collection[str]) -> _New
         try:
             current = _current(state, name)
             found, remark = fetch_newer(state.sources, current)
+            if not found:
+                found = _for_the_new_default(state, name, is_named=bool(names))
             if found:
                 accepted_from(found.artifact, found.digest)
                 install_goal(state, adapters, {name: found}, Request(), force=False)
+                vet(state, {name: found}, flags)
         except HubBoundError as error:
             if names:
                 raise
@@ -110,6 +117,19 @@ def _fetch_all(state: State, adapters: Adapters, names: Collection[str]) -> _New
     return newer
 
 
+def _for_the_new_default(state: State, name: str, is_named: bool) -> Fetched | None:
+    """The installed version again, if its receipt leaves a guard to fail open."""
+    receipt = state.receipts[name]
+    if not receipt.fails_open_unasked:
+        return None
+    pin = f"=={receipt.version}" if receipt.source.kind == "registry" else ""
+    found = state.sources.again(name, receipt.source, pin)
+    states_allow = found.digest != receipt.digest
+    if not is_installed(state, found) or (states_allow and not is_named):
+        return None
+    return found
+
+
 def _current(state: State, name: str) -> Current:
     state.refuse_damaged(name)
     receipt = state.receipts[name]
@@ -117,4 +137,6 @@ def _current(state: State, name: str) -> Current:
     constraint = receipt.constraint
     if name in state.settings.hooks:
         constraint = state.settings.hooks[name].constraint
-    return Current(name, receipt.version, receipt.digest, receipt.source, constraint, flags)
+    return Current(
+        name, receipt.version, partial(is_installed, state), receipt.source, constraint, flags
+    )

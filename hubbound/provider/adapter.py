@@ -194,6 +194,7 @@ class OffSwitch(Model, frozen=True):
         bool,
         Meta(description="It is a list of the names or commands of the handlers that are off."),
     ] = False
+    is_any_text: Annotated[bool, Meta(description="Any text as its value can stop hooks.")] = False
     is_path: Annotated[
         bool, Meta(description="It replaces PATH, and stops hooks if sh or python3 is not on it.")
     ] = False
@@ -282,6 +283,9 @@ class Payload(Model, frozen=True):
     stop_hook_active: Places = field(default_factory=lambda: ["stop_hook_active"])
     started: Annotated[
         list[str], Meta(description="When the event began, if all its hooks share one time limit.")
+    ] = []
+    truncated: Annotated[
+        list[str], Meta(description="Where the agent says that it has cut a call's arguments.")
     ] = []
     transcript_path: Annotated[
         list[str], Meta(description="Where the transcript is named, if not in transcript_path.")

@@ -21,6 +21,8 @@ class Finding(msgspec.Struct, frozen=True):
     trigger: str = ""
     #: The settings file that causes it, if one does.
     file: Path | None = None
+    #: It is a note here, and a fault on another system.
+    stops_teammates: bool = False
 
     def __str__(self) -> str:
         if self.fix:

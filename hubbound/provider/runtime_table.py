@@ -22,6 +22,7 @@ _OPTIONAL = (
     "of",
     "when",
     "started",
+    "truncated",
     "transcript_path",
     "message",
 )

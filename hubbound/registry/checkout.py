@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import tempfile
 import weakref
 from functools import partial
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from hubbound.errors import HubBoundError
 from hubbound.files import programs
 from hubbound.files.paths import remove_tree, why_unsafe
+from hubbound.files.temporary import TemporaryFolder
 from hubbound.machine import Machine
 from hubbound.registry.deadline import Deadline
 from hubbound.registry.index import Unreachable
@@ -89,9 +89,10 @@ class Checkout:
             raise HubBoundError(f"the subfolder {place.subfolder} {why}.", "correct it.")
         machine.listener.starting(f"fetching {self.shown}")
         self.env = {**_PATIENCE, **machine.env, **_VARIABLES}
-        self.root = Path(tempfile.mkdtemp(prefix="hubbound-git-")).resolve()
+        temporary = TemporaryFolder("hubbound-git-")
+        self.root = temporary.path
         self.folder = self.root / place.subfolder
-        weakref.finalize(self, remove_tree, self.root)
+        weakref.finalize(self, temporary.remove)
 
     def fetch_source(self) -> None:
         """Check out the ref with the repository's own line endings, but with no filter."""

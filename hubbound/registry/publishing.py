@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hubbound.artifact.archive import archive_without_allow, read_archive
 from hubbound.artifact.manifest import Manifest, version_key
 from hubbound.artifact.packing import Packed
 from hubbound.errors import HubBoundError, Problem
+from hubbound.files.text import sha256
 from hubbound.registry import signing
 from hubbound.registry.directory import Known
 from hubbound.registry.index import MAX_REASON, Edit, Index, Release
@@ -22,8 +24,27 @@ class Published(NamedTuple):
     warnings: list[Problem]
 
 
+class _OtherContent(HubBoundError):
+    """A version is there already, with the archive that has `digest`."""
+
+    digest = ""
+
+
 def publish_to(known: Known, packed: Packed, key: Path | None) -> Published:
     """Put a release in a registry, signed with `key` if there is one."""
+    try:
+        return _publish(known, packed, key)
+    except _OtherContent as error:
+        older = archive_without_allow(read_archive(packed.archive, packed.manifest.name))
+        if sha256(older) != error.digest:
+            raise
+    published = _publish(known, packed._replace(archive=older, digest=sha256(older)), key)
+    message = 'it was published without "on_error": "allow", so its guard blocks when it fails'
+    lack = Problem(known.label, "", message, "raise the version, and publish again.", False)
+    return published._replace(warnings=[lack, *published.warnings])
+
+
+def _publish(known: Known, packed: Packed, key: Path | None) -> Published:
     signatures = [signing.sign(packed.archive, key)] if key else []
     signer = "".join(signing.signers_of(packed.archive, signatures, []))
     add = add_release(packed.manifest, packed.digest, signatures)
@@ -69,10 +90,12 @@ def add_release(
             _check_categories(index, release)
             return release
         if existing.sha256 != digest:
-            raise HubBoundError(
+            error = _OtherContent(
                 f"{index.name} {release.version} is already published with other content.",
                 "a published version never changes: raise the version and publish again.",
             )
+            error.digest = existing.sha256
+            raise error
         keys = {_key_of(signature) for signature in existing.signatures}
         new = [signature for signature in signatures if _key_of(signature) not in keys]
         return replace(existing, signatures=[*existing.signatures, *new])

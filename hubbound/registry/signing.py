@@ -1,11 +1,11 @@
 """Sign and verify archives with `ssh-keygen -Y`."""
 
 import re
-import tempfile
 from pathlib import Path
 
 from hubbound.errors import HubBoundError
 from hubbound.files import programs
+from hubbound.files.temporary import temporary_folder
 from hubbound.files.text import read_bytes
 from hubbound.settings.model import KEY, OPTIONS, PRINCIPALS
 
@@ -17,7 +17,7 @@ _LINE = rf"(?:({PRINCIPALS})\s+)??(?:({OPTIONS})\s+)?({KEY})(?:\s.*)?"
 
 def sign(archive: bytes, key: Path) -> str:
     """A signature of an archive. ssh-keygen asks for any passphrase itself."""
-    with tempfile.TemporaryDirectory(prefix="hubbound-") as scratch:
+    with temporary_folder("hubbound-") as scratch:
         # It asks on the terminal only if that is its input, so the archive goes in a file.
         message = Path(scratch, "archive")
         message.write_bytes(archive)
@@ -36,7 +36,7 @@ def signers_of(archive: bytes, signatures: list[str], allowed: list[str]) -> lis
     if not signatures:
         return []
     found = []
-    with tempfile.TemporaryDirectory(prefix="hubbound-") as scratch:
+    with temporary_folder("hubbound-") as scratch:
         signature = Path(scratch, "signature")
         for text in signatures[:MAX_SIGNATURES]:
             signature.write_bytes(text.encode())

@@ -5,7 +5,7 @@ Every failure becomes an answer here, and only here is it decided whether one bl
 
 from __future__ import annotations
 
-from .contract import BEFORE_A_CALL, DEFAULT_ROUNDS, STOP_TRIGGERS
+from .contract import BEFORE_A_CALL, DEFAULT_ROUNDS, STOP_TRIGGERS, UNTRUSTED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ class Answer:
         self.folder = ""  # which that output may name
         self.notes: list[str] = []
         self.seconds = 0.0
+        #: The agent was given its block.
+        self.has_blocked = False
 
     def summary(self) -> str:
         """One word for the log."""
@@ -48,6 +50,8 @@ class Answer:
             return "context"
         if self.message:
             return "message"
+        if UNTRUSTED in self.notes:
+            return "skipped"
         return "pass"
 
 
@@ -89,6 +93,8 @@ def not_run(hook: Json, error: Exception) -> Answer:
         cause = "out of memory"
     elif isinstance(error, OverflowError):
         cause = str(error)
+    elif isinstance(error, RecursionError):
+        cause = "the event is nested too deeply"
     elif isinstance(error, OSError) and error.strerror:
         cause = error.strerror
     return unjudged(hook, f"could not be run ({cause})")

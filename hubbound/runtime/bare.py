@@ -6,12 +6,16 @@ import builtins
 import gc
 import os
 import sys
+from _frozen_importlib_external import PathFinder, SourceFileLoader
 
 from .bare_modules import OwnModules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
+
+
+_LOADED_AT_THE_START = ("__main__", "abc", "codecs", "encodings", "io", "os", "stat")
 
 
 def run_script(path: str, env: dict[str, str], cache: str) -> NoReturn:
@@ -21,7 +25,8 @@ def run_script(path: str, env: dict[str, str], cache: str) -> NoReturn:
         _start_afresh(path, env)
         streams = [sys.stdout, sys.stderr]  # the hook may put others in their place
         own = OwnModules(path, cache)
-        sys.meta_path[0] = own  # in place of the dispatcher's
+        del sys.meta_path[0]  # the dispatcher's
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), own)
         status = _run(own, path)
         own.keep()
         if status in (None, 0, 2) and _leaves_nothing_to_finish():
@@ -36,6 +41,8 @@ def _run(own: OwnModules, path: str) -> object:
     """What the script gives to `sys.exit`."""
     main = sys.modules["__main__"] = type(sys)("__main__")
     main.__file__ = path
+    main.__loader__ = SourceFileLoader("__main__", path)
+    vars(main).update(__builtins__=builtins, __cached__=None, __annotations__={})
     try:
         exec(own.code_of(path), vars(main))
     except SystemExit as end:
@@ -67,8 +74,10 @@ def _start_afresh(path: str, env: dict[str, str]) -> None:
     sys.stderr = _stream(2, "w", 1, "backslashreplace")
     vars(sys).update(__stdin__=sys.stdin, __stdout__=sys.stdout, __stderr__=sys.stderr)
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
-    # The hook may have a module called `runtime` of its own.
-    for name in [name for name in sys.modules if name.partition(".")[0] == "runtime"]:
+    # The hook may have modules of its own with the names of some that the dispatcher has loaded.
+    own = {name.partition(".")[0] for name in os.listdir(os.path.dirname(path))}
+    hidden = {"runtime", *own.difference(_LOADED_AT_THE_START, sys.builtin_module_names)}
+    for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
         del sys.modules[name]
     sys.argv[:] = [path]
     sys.dont_write_bytecode = True

@@ -10,6 +10,9 @@ import marshal
 import os
 import sys
 
+# These are importlib's own classes. Importing them from there would cost a millisecond.
+from _frozen_importlib_external import PathFinder, SourceFileLoader
+
 from .files import replace_file
 
 TYPE_CHECKING = False
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class OwnModules:
-    """Finds plain modules and packages under a script's folder, and leaves the rest to Python."""
+    """Python's usual finder, whose loaders for a script's folder keep their bytecode here."""
 
     def __init__(self, script: str, cache: str) -> None:
         self.folder = os.path.dirname(script)
@@ -32,28 +35,14 @@ class OwnModules:
         except (OSError, ValueError, EOFError, TypeError):
             self.codes = {}
 
-    def find_spec(self, name: str, path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
-        folder = next(iter(path or sys.path), "")
-        is_ours = f"{folder}/".startswith(f"{self.folder}/")
-        if not is_ours or _imp.is_builtin(name) or _imp.is_frozen(name):
-            return None
-        stem = f"{folder}/{name.rpartition('.')[2]}"
-        for file in (f"{stem}/__init__.py", f"{stem}.py"):
-            if os.access(file, os.F_OK):
-                make_spec: type[ModuleSpec] = type(sys.__spec__)
-                spec = make_spec(name, self, origin=file)  # type: ignore[arg-type]
-                if file != f"{stem}.py":
-                    spec.submodule_search_locations = [stem]
-                return spec
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        module = type(sys)(spec.name)
-        module.__file__ = spec.origin
-        return module
-
-    def exec_module(self, module: ModuleType) -> None:
-        exec(self.code_of(str(module.__file__)), vars(module))
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        loader = spec and spec.loader
+        if isinstance(loader, SourceFileLoader) and loader.path.startswith(f"{self.folder}/"):
+            vars(loader)["get_code"] = lambda _: self.code_of(loader.path)
+        return spec
 
     def code_of(self, path: str) -> CodeType:
         """A file's code."""

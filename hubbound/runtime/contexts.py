@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from .files import forget_old, replace_file
+from .secrets import without_secrets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def _ending(text: str, state: str) -> str:
     """Keep the whole text in a private file, and tell the model where."""
     from hashlib import sha256
 
-    data = text.encode("utf-8", "replace")
+    data = without_secrets(text, "[***]").encode("utf-8", "replace")
     path = f"{state}/contexts/{sha256(data).hexdigest()[:16]}.txt"
     try:
         replace_file(path, data)

@@ -37,6 +37,7 @@ RECEIPT = "hubbound-receipt.json"
 MANAGED = "managed"
 ROUTES = "routes.json"
 FAIL_CLOSED = "fail-closed"
+TRUSTED = "trusted.json"
 LOG = "log.jsonl"
 PREVIOUS_LOG = "log.1.jsonl"
 # The folder that keeps the entries with these answers for long after the log has lost them.
@@ -49,3 +50,10 @@ PROBE = "hubbound_probe"
 MAY_HAVE_CRASHED = "may have crashed"
 # The note on an answer that was not acted on, because its artifact only observes.
 OBSERVED = "observed"
+
+# The notes on an error that blocked, and on a question or a rewrite that had to.
+BLOCKED = "blocked"
+BECAME_A_BLOCK = "became a block"
+
+# The note on a hook that was passed over.
+UNTRUSTED = "this folder is not trusted"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from . import fastjson
-from .contract import BEFORE_A_CALL, STOP_TRIGGERS, TEXT_FIELDS, TOOL_TRIGGERS, WINDOWS
+from .contract import BEFORE_A_CALL, FILE_KINDS, STOP_TRIGGERS, TEXT_FIELDS, TOOL_TRIGGERS, WINDOWS
 from .paths import absolute, is_absolute
 from .targets import named_paths, search_filters, shell_folder
 
@@ -146,7 +146,11 @@ def _tool_call(table: Json, native: Json, trigger: str, project: str, cwd: str) 
     named = named_paths(arguments)
     has_patch = tool["patch"]
     is_unknown = tool["kind"] == "other" and name not in table.get("harmless", ())
-    if tool.get("only_with") and not arguments.get(tool["only_with"]):
+    if trigger in BEFORE_A_CALL and _is_cut_short(table, native):
+        call["truncated"] = True
+        if is_unknown:
+            call["possible_kinds"] = ["shell", *FILE_KINDS]
+    elif tool.get("only_with") and not arguments.get(tool["only_with"]):
         call["tool_kind"] = "other"
     elif is_unknown and trigger in BEFORE_A_CALL:
         from .guess import guess_call
@@ -168,6 +172,15 @@ def _tool_call(table: Json, native: Json, trigger: str, project: str, cwd: str) 
         call["cwd"] = shell_folder(arguments, cwd)
         call["shell"] = tool.get("shell") or _usual_shell(table)
     return call
+
+
+def _is_cut_short(table: Json, native: Json) -> bool:
+    """Whether the agent says so, or the arguments are text that only starts as a JSON object."""
+    if first(native, table["payload"].get("truncated", [])):
+        return True
+    given = first(native, table["payload"]["tool_input"])
+    is_json_text = isinstance(given, str) and given[:100].replace(" ", "").lstrip().startswith('{"')
+    return is_json_text and fastjson.object_in(given) is None
 
 
 def _usual_shell(table: Json) -> str:

@@ -24,6 +24,10 @@ class _Options:
     parse_constant = staticmethod(_refuse)
 
 
+class TooDeep(ValueError, RecursionError):
+    """JSON that may be sound, but is nested too deeply to read."""
+
+
 def scanner() -> Callable[[str, int], tuple[Any, int]]:
     """A function that parses the value at a position and says where it ends."""
     import _json
@@ -44,7 +48,7 @@ def loads(text: str) -> Any:
     try:
         return json.loads(text, parse_constant=_refuse)
     except RecursionError:
-        raise ValueError("nested too deeply") from None
+        raise TooDeep("nested too deeply") from None
 
 
 def object_in(value: object) -> dict[str, Any] | None:

@@ -60,10 +60,25 @@ def open_private(path: str, flags: int) -> int:
 
 def replace_file(path: str, data: bytes) -> None:
     """Write a private file in one step."""
-    temporary = f"{path}.{os.getpid()}"
-    with open(open_private(temporary, os.O_TRUNC), "wb") as file:
-        file.write(data)
-    patiently(0.5, os.replace, temporary, path)
+    try:
+        with open(open_private(f"{path}.{os.getpid()}", os.O_TRUNC), "wb") as file:
+            file.write(data)
+        patiently(0.5, os.replace, f"{path}.{os.getpid()}", path)
+    except OSError:
+        _remove([f"{path}.{os.getpid()}"])
+        raise
+    # An event that was killed has left its temporary file.
+    folder, own = os.path.split(path)
+    names = [name for name in os.listdir(folder) if name.startswith(f"{own}.")]
+    _remove([f"{folder}/{name}" for name in names if name[len(own) + 1 :].isdigit()])
+
+
+def _remove(paths: list[str]) -> None:
+    for path in paths:
+        try:
+            os.unlink(path)
+        except OSError:
+            pass
 
 
 def forget_old(folder: str, days: int) -> None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .process import Pieces
 
 _UNHOLDABLE = "cannot be given {}: no variable can hold the value"
+_CUT_SHORT = "cannot see the whole call, whose arguments arrived cut short; make a smaller call"
 _UNBUILT = "lacks its packages on this machine; run 'hubbound sync{}' to install them"
 
 
@@ -59,13 +60,21 @@ class Call:
         if not wants_tool(hook, self.event, self.table):
             return []
         fails_closed = hook.get("on_error") == "block" and "exact" not in hook
-        if fails_closed and _lacks_arguments(self.event):
+        is_blind = "truncated" in self.event and is_guard(hook)
+        if fails_closed and not is_blind and _lacks_arguments(self.event):
             return [failed(hook, "got a call without readable arguments")]
-        if not meets_when(hook, self.event):
+        if not is_blind and not meets_when(hook, self.event):
             return []
         inputs = self._inputs(hook)
         if not inputs:
             return []
+        if is_blind:
+            return [unjudged(hook, _CUT_SHORT)]
+        if "trust_from" in hook:
+            from .trust import trusted_by, untrusted_answer
+
+            if not trusted_by(hook["trust_from"], self.event["project_dir"]):
+                return [untrusted_answer(hook, self.event["project_dir"])]
         env = dict(self.env)
         runner = []
         if "environments" in hook:
@@ -149,7 +158,7 @@ def _scope_flag(folder: str) -> str:
 def _lacks_arguments(event: Json) -> bool:
     if event.get("tool_kind") == "shell":
         return not isinstance(event["tool_input"].get("command"), str)
-    return event.get("tool_kind") == "write" and not event["tool_input"]
+    return event.get("tool_kind") in ("read", "write") and not event["tool_input"]
 
 
 def _encode(event: Json, sources: Sources) -> Pieces:

@@ -115,6 +115,7 @@ def _start_more(waiting: list[Process], running: list[_Child]) -> None:
         try:
             running.append(_Child(process))
         except ValueError:
+            process.is_starved = True
             process.failure = UNFIT_VALUE
         except OSError as error:
             if _is_shortage(error) and running:
@@ -127,7 +128,7 @@ def _start_more(waiting: list[Process], running: list[_Child]) -> None:
 def _is_shortage(error: OSError) -> bool:
     import errno  # it is built in, so loading it takes no descriptor
 
-    return error.errno in (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM)
+    return error.errno in (errno.EMFILE, errno.ENFILE, errno.EAGAIN, errno.ENOMEM, errno.E2BIG)
 
 
 def _exchange(running: list[_Child], alarm: int) -> None:

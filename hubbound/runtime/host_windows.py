@@ -107,6 +107,7 @@ def _start(process: Process, running: list[_Child]) -> None:
     try:
         running.append(_Child(process))
     except ValueError:
+        process.is_starved = True
         process.failure = UNFIT_VALUE
     except LookupError as error:
         process.failure = f"needs {error}, which is not installed"

@@ -92,6 +92,9 @@ def start_on_windows(text: bytes) -> None:
         sys.exit("hubbound: " + sys.executable + " is older than 3.8")
     names = ("hb_store", "hb_state", "hb_trusted")
     store, state, trusted = (os.environ.pop(name).replace("\\", "/") for name in names)
+    project, in_a_project, _ = store.rpartition("/.hubbound/")
+    if in_a_project and _is_inside(state, project):  # its settings may have set USERPROFILE
+        state = trusted = os.devnull
     sys.argv[1:] = [store, state, *sys.argv[1:], sys.executable, ""]
     key = _imp.source_hash(sys.hexversion, text).hex()
     cache = f"{trusted}/bytecode/{key}.{sys.implementation.cache_tag}"
@@ -101,6 +104,11 @@ def start_on_windows(text: bytes) -> None:
     except Exception as error:
         sys.stderr.write(f"hubbound: {error!r}\n")
     sys.exit(201)
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    path, folder = (os.path.normcase(os.path.realpath(each)) for each in (path, f"{folder}/"))
+    return path.startswith(folder + os.sep)
 
 
 def _kept(path: str) -> Any:
@@ -122,6 +130,10 @@ def _keep(value: Any, path: str) -> None:
         with open(temporary, "wb") as file:
             marshal.dump(value, file)
         os.replace(temporary, path)
+        for name in os.listdir(folder):  # the temporary files of events that were killed
+            stem, _, pid = f"{folder}/{name}".rpartition(".")
+            if stem == path and pid.isdigit():
+                os.unlink(f"{folder}/{name}")
     except OSError:  # then every event compiles, and only takes longer
         if os.path.exists(temporary):
             os.unlink(temporary)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from time import time
 
-from .contract import LOG, PREVIOUS_LOG, RECORDED
+from .contract import BECAME_A_BLOCK, BLOCKED, LOG, PREVIOUS_LOG, RECORDED
 from .fastjson import dumps
 from .host import host
 
@@ -58,8 +58,9 @@ def _write(state: str, data: bytes) -> None:
 
 def _entry(now: float, store: str, event: Json, answer: Answer) -> Json:
     notes = list(answer.notes)
-    if answer.error and answer.decision:
-        notes.append("blocked")
+    # A block needs no such note, unless another part of its answer was discarded.
+    if answer.has_blocked and (answer.error or "discarded" in notes):
+        notes.append(BLOCKED)
     entry = {
         "format": 1,
         "time": now,
@@ -71,7 +72,7 @@ def _entry(now: float, store: str, event: Json, answer: Answer) -> Json:
         "ms": round(answer.seconds * 1000, 1),
         "notes": notes,
     }
-    if entry["answer"] in RECORDED:
+    if entry["answer"] in RECORDED or BECAME_A_BLOCK in notes:
         from .record import origin_of
 
         entry.update(origin_of(event, f"{store}/hooks/{answer.name}"))
@@ -83,12 +84,15 @@ def _entry(now: float, store: str, event: Json, answer: Answer) -> Json:
         from .masking import masked
 
         output = answer.error_output.replace(f"{answer.folder}/", "")
-        entry["error"] = f"{answer.error}: {masked(output, event.get('native'))}"
+        entry["error"] = f"{answer.error}: {masked(output, event.get('native'), answer.folder)}"
     elif answer.error:
         entry["error"] = answer.error
     return entry
 
 
 def _is_an_id(rule: str) -> bool:
-    """Free text could carry the input into the log."""
-    return len(rule) <= 64 and all(char.isalnum() or char in "._-:/" for char in rule)
+    """Free text could carry the input into the log, and a variable's value a secret."""
+    from .secrets import without_secrets
+
+    is_plain = len(rule) <= 64 and all(char.isalnum() or char in "._-:/" for char in rule)
+    return is_plain and rule not in os.environ.values() and without_secrets(rule, "") == rule

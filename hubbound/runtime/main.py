@@ -26,9 +26,14 @@ if TYPE_CHECKING:
     from .trail import Trail
 
 
-def main(store: str, state: str, provider: str, trigger: str, launched: str, note: str) -> None:
-    """Answer the event on standard input, and tell the launcher the status."""
-    dispatcher = Dispatcher(state, store, provider, trigger)
+def main(
+    store: str, state: str, provider: str, trigger: str, launched: str, note: str, usual: str = ""
+) -> None:
+    """Answer the event on standard input, and tell the launcher the status.
+
+    `usual` is the state folder that the user has without XDG_STATE_HOME.
+    """
+    dispatcher = Dispatcher(state, usual or state, store, provider, trigger)
     status, stdout, stderr = dispatcher.reply()
     _say(1, stdout)
     _say(2, stderr)
@@ -51,8 +56,10 @@ def _say(descriptor: int, text: str) -> None:
 class Dispatcher:
     """One store's part in one event."""
 
-    def __init__(self, state: str, store: str, provider: str, trigger: str) -> None:
+    def __init__(self, state: str, usual: str, store: str, provider: str, trigger: str) -> None:
         self.state = state
+        #: Where switches and trust count, so that a variable of the agent's alone undoes neither.
+        self.states = list(dict.fromkeys([state, usual]))
         self.provider = provider
         self.trigger = trigger
         try:
@@ -61,7 +68,8 @@ class Dispatcher:
             self.start = "/"
         self.store = absolute(store, self.start)
         self.real_store = resolved(self.store)
-        self.is_managed = os.access(f"{self.store}/{MANAGED}", os.F_OK)
+        self.is_in_project = self.store.endswith(("/.hubbound", "/.hubbound/local"))
+        self.is_managed = not self.is_in_project and os.access(f"{self.store}/{MANAGED}", os.F_OK)
         self.table: Json = {}
         #: Another provider whose agent is running this one's entry.
         self.guest = ""
@@ -93,11 +101,11 @@ class Dispatcher:
                 self.hooks = self._for_false_firings()
             call = _call_for(self.hooks, self.event, sources, self.table, self.state, self.start)
             self.answers = self._run(self.hooks, call)
-        except (ValueError, RecursionError) as error:
+        except (MemoryError, OSError, ImportError, OverflowError, RecursionError) as error:
+            self.answers = [not_run(hook, error) for hook in _awaited(self.hooks)]
+        except ValueError as error:
             problem = f"got an event that cannot be read ({error})"
             self.answers = [failed(hook, problem) for hook in _awaited(self.hooks)]
-        except (MemoryError, OSError, ImportError, OverflowError) as error:
-            self.answers = [not_run(hook, error) for hook in _awaited(self.hooks)]
         if any("mode" in hook for hook in self.hooks):
             from .modes import acted_on
 
@@ -127,9 +135,13 @@ class Dispatcher:
 
     def _hooks(self) -> list[Json]:
         hooks = routed_hooks(self.store, self.provider, self.trigger)
+        for hook in hooks:
+            # The agent's own trust in a folder covers the store in it.
+            if hook.get("runs_project_code") and not self.is_in_project:
+                hook["trust_from"] = self.states
         if self.is_managed:
             return [{**hook, "managed": True} for hook in hooks]
-        disabled = disabled_names(self.state, self.real_store)
+        disabled = disabled_names(self.states, self.real_store)
         if self.guest:  # its own entry runs the hooks that are installed for it
             own = {hook["name"] for hook in routed_hooks(self.store, self.guest, self.trigger)}
             hooks = [hook for hook in hooks if hook["name"] not in own]
@@ -145,7 +157,7 @@ class Dispatcher:
     def _event(self, native: Json) -> Json:
         cwd = agent_folder(self.table, native)
         home = absolute("~", "/")
-        if self.store.endswith(("/.hubbound", "/.hubbound/local")):
+        if self.is_in_project:
             project = absolute(self.store.rpartition("/.hubbound")[0] + "/", "/")
         else:
             project = project_root(cwd or self.start, home)

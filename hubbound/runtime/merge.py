@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .answer import Answer
-from .contract import AFTER_A_CALL, BEFORE_A_CALL
+from .contract import AFTER_A_CALL, BECAME_A_BLOCK, BEFORE_A_CALL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ def merge(answers: list[Answer], trigger: str, table: Json, state: str) -> Answe
     """Block, then ask, then approve; contexts join. Notes what the provider will not act on."""
     native_event = table["events"][trigger]
     fitted = [_fit(answer, trigger, native_event["can"], table["title"]) for answer in answers]
+    for given, answer in zip(answers, fitted):
+        given.has_blocked = answer.decision == "block"
     merged = Answer()
     rewrites = [answer for answer in fitted if answer.updated_input]
     if rewrites:
@@ -25,7 +27,7 @@ def merge(answers: list[Answer], trigger: str, table: Json, state: str) -> Answe
             names = " and ".join(answer.name for answer in rewrites)
             fitted.append(Answer("", "block", f"The hooks {names} rewrote this call differently."))
             for answer in rewrites:
-                answer.notes.append("became a block")
+                answer.notes.append(BECAME_A_BLOCK)
     for decision in ("block", "ask", "approve"):
         deciders = [answer for answer in fitted if answer.decision == decision]
         if decision == "approve" and rewrites:
@@ -84,7 +86,7 @@ def _fit(given: Answer, trigger: str, can: list[str], title: str) -> Answer:
     if cannot and gates and "block" in can:
         answer.decision = "block"
         answer.reason = f"{cannot} {answer.reason}".strip()
-        answer.notes.append("became a block")
+        answer.notes.append(BECAME_A_BLOCK)
         return answer
     if answer.decision == "block" and "block" not in can and trigger in AFTER_A_CALL:
         # The call has run, so all that a block can mean is that the model hears the reason.

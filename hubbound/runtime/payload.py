@@ -18,7 +18,7 @@ _PIPEFUL = 64 * 1024
 
 
 def read_payload() -> tuple[Json, Sources]:
-    """The payload, and the sources of its long values. Raises ValueError."""
+    """The payload, and the sources of its long values. Raises ValueError or OverflowError."""
     raw = _read_all()
     native = None
     sources: Sources = {}
@@ -30,7 +30,8 @@ def read_payload() -> tuple[Json, Sources]:
         except Exception:  # only a short cut: the usual way decides what is readable
             pass
     if native is None:
-        native = fastjson.loads(raw.decode("utf-8", "replace").lstrip("\ufeff"))
+        text = raw.decode("utf-8", "replace").lstrip("\ufeff \t\r\n")
+        native = text.startswith("{") and fastjson.loads(text)
     if not isinstance(native, dict):
         raise ValueError("it is not a JSON object")
     return native, sources
@@ -45,5 +46,5 @@ def _read_all() -> bytes:
         chunks.append(chunk)
         size += len(chunk)
         if size > MAX_EVENT:
-            raise ValueError("it is larger than 64 MB")
+            raise OverflowError("the event is larger than 64 MB")
     return b"".join(chunks)

@@ -37,7 +37,7 @@ class Process:
         #: None if it did not exit by itself. `failure` then says why.
         self.status: int | None = None
         self.failure = ""
-        #: It never started, because the machine is short of memory, descriptors or processes.
+        #: It never started, for lack of memory, descriptors, processes or room for its variables.
         self.is_starved = False
         self.seconds = 0.0
         self._room = MAX_OUTPUT + _QUOTING * sum(map(len, stdin))

@@ -8,8 +8,10 @@ popd 2>nul
 set "hb_state=%USERPROFILE%\.local\state\hubbound"
 set "hb_trusted=%hb_state%"
 rem A system store takes no switch, Python or bytecode from a place that the user controls.
-if exist "%hb_store%managed" for /f "usebackq skip=1 delims=" %%p in ("%hb_store%managed") do set "PATH=%%p"
-if exist "%hb_store%managed" set "hb_trusted=nul" & set "PYTHONEXECUTABLE=" & set "__PYVENV_LAUNCHER__="
+set "hb_managed="
+if exist "%hb_store%managed" if "%hb_store:\.hubbound\=%"=="%hb_store%" set "hb_managed=yes"
+if defined hb_managed for /f "usebackq skip=1 delims=" %%p in ("%hb_store%managed") do set "PATH=%%p"
+if defined hb_managed set "hb_trusted=nul" & set "PYTHONEXECUTABLE=" & set "__PYVENV_LAUNCHER__="
 set "hb_start=import os,sys;t=open(os.environ['hb_store']+'dispatcher','rb').read();exec(t.partition(b'\n### module ')[0]);start_on_windows(t)"
 set "hb_why=no Python 3.8 or newer on the agent's PATH could start the dispatcher"
 if not exist "%hb_store%dispatcher" set "hb_why=the dispatcher is missing, and 'hubbound sync' restores it" & goto give_up
@@ -18,8 +20,8 @@ rem Only paths with a drive count, so never the project's folder. The Store's py
 rem a stub that only complains, so it comes last. The dispatcher adds 200 to its status.
 set "hb_path=%PATH:"=%"
 set "hb_names=python"
-if not exist "%hb_store%managed" set "hb_names=py python python3"
-if not exist "%hb_store%managed" set "hb_path=%hb_path:\WindowsApps=\-%;%LOCALAPPDATA%\Microsoft\WindowsApps"
+if not defined hb_managed set "hb_names=py python python3"
+if not defined hb_managed set "hb_path=%hb_path:\WindowsApps=\-%;%LOCALAPPDATA%\Microsoft\WindowsApps"
 for %%n in (%hb_names%) do for %%d in ("%hb_path:;=" "%") do if exist "%%~d\%%n.exe" for /f "tokens=1* delims=:" %%x in ("%%~d") do if not "%%y"=="" (
     "%%~d\%%n.exe" -I -S -X utf8 -c "%hb_start%" %1 %2
     if errorlevel 200 if not errorlevel 201 exit 0

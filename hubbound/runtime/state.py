@@ -20,16 +20,18 @@ def switch_folder(state: str, store: str) -> str:
     return f"{state}/disabled{store}"
 
 
-def disabled_names(state: str, store: str) -> set[str]:
-    """The artifacts that this user has switched off in one store."""
-    try:
-        entries = os.listdir(switch_folder(state, store))
-    except OSError:
-        return set()
-    names = {entry[:-4] for entry in entries if entry.endswith(".off")}
-    for entry in entries:
-        if entry.endswith(".until") and paused_until(state, store, entry[:-6]):
-            names.add(entry[:-6])
+def disabled_names(states: list[str], store: str) -> set[str]:
+    """The artifacts that this user has switched off in one store, in any of the state folders."""
+    names: set[str] = set()
+    for state in states:
+        try:
+            entries = os.listdir(switch_folder(state, store))
+        except OSError:
+            continue
+        names.update(entry[:-4] for entry in entries if entry.endswith(".off"))
+        for entry in entries:
+            if entry.endswith(".until") and paused_until(state, store, entry[:-6]):
+                names.add(entry[:-6])
     return names
 
 

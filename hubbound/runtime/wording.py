@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .answer import Answer
-from .contract import STOP_TRIGGERS
+from .contract import BECAME_A_BLOCK, STOP_TRIGGERS
 from .replies import STYLES
 
 TYPE_CHECKING = False
@@ -28,8 +28,16 @@ def merged_answer(
     if merged.updated_input and merged.decision != "block":
         from .rewrite import in_native_names
 
-        return in_native_names(merged, event, table)
+        merged = in_native_names(merged, event, table)
+        if merged.decision == "block":
+            _note_refused_rewrites(answers)
     return merged
+
+
+def _note_refused_rewrites(answers: list[Answer]) -> None:
+    for answer in answers:
+        if answer.updated_input:
+            answer.notes.append(BECAME_A_BLOCK)
 
 
 def _merged_at_a_stop(
@@ -59,6 +67,7 @@ def reply_for(merged: Answer, answers: list[Answer], event: Json, table: Json) -
         status, stdout, stderr = worded(merged, event, table)
     if merged.updated_input and len(stdout) > table["max_reply"] > 0:
         merged = Answer("", "block", f"The rewritten call is too large for {table['title']}.")
+        _note_refused_rewrites(answers)
         status, stdout, stderr = style(merged, trigger, native_event["name"])
     reply = status, stdout, stderr or _errors(answers)
     if any(answer.verbatim for answer in answers):

@@ -13,6 +13,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files.shape import invalid
 from hubbound.files.text import decode_strictly, parse_toml, read_bytes
 from hubbound.machine import Machine
+from hubbound.settings.shares import refuse_untrusted_share
 
 # Most commands find no file, and so need not load its model.
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class SettingsFile:
     """It is read when it is first needed, and only once. Paths in it are relative to `base`."""
 
     def __init__(self, machine: Machine, path: Path, base: Path, is_own: bool = False) -> None:
+        self.machine = machine
         self.path = path
         self.base = base
         self.name = machine.show(path)
@@ -51,7 +53,11 @@ class SettingsFile:
         if problems := problems_of(self._values, self.name, self.is_own):
             located = [replace(each, file=self.place(each.key)) for each in problems[:_MAX_LOCATED]]
             raise invalid(self.name, located + problems[_MAX_LOCATED:])
-        return msgspec.convert(self._values, Settings)
+        settings = msgspec.convert(self._values, Settings)
+        if ".hubbound" in self.path.parts[-3:]:
+            for location in settings.locations:
+                refuse_untrusted_share(location, self.machine)
+        return settings
 
     @property
     def hooks(self) -> "dict[str, HookEntry]":

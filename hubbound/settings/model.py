@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from hubbound.artifact.manifest import END, Mode, Model, Name
+from hubbound.artifact.manifest import END, Mode, Model, Name, OnError
 
 DEFAULT = "default"
 BUILTIN = "builtin"
@@ -23,6 +23,13 @@ _Signer = Annotated[
         description="Give an SSH public key.",
     ),
 ]
+Location = Annotated[
+    str,
+    Meta(
+        pattern=rf"^(?!.*file://[^\x00]*%00)[^\x00]*{END}",
+        description="Give a name, a path or an address, without a NUL.",
+    ),
+]
 _RegistryName = Annotated[
     str, Meta(pattern=f"^{REGISTRY_NAME}{END}", description="Use letters, digits, - and _.")
 ]
@@ -31,21 +38,24 @@ _RegistryName = Annotated[
 class RegistryEntry(Model, frozen=True):
     """One registry. With `signers`, it accepts only what they signed."""
 
-    location: str
+    location: Location
     signers: list[_Signer] = []
 
 
 class HookEntry(Model, frozen=True):
     """One artifact, as the scope should hold it."""
 
-    registry: Annotated[str, Meta(description="Give a registry's name or location.")] = ""
-    source: Annotated[str, Meta(description="Give a folder, a zip, a URL or a git URL.")] = ""
+    registry: Annotated[Location, Meta(description="Give a registry's name or location.")] = ""
+    source: Annotated[Location, Meta(description="Give a folder, a zip, a URL or a git URL.")] = ""
     version: Annotated[str, Meta(description='Give a constraint, as in ">=1.1,<2".')] = ""
     providers: Annotated[
         list[str], Meta(min_length=1, description='List the agents, as in ["bob", "devin"].')
     ] = []
     mode: Mode = "enforce"
     options: dict[str, Any] = {}
+    on_error: Annotated[
+        OnError | None, Meta(description="Give allow or block, in place of the author's choice.")
+    ] = None
 
     @property
     def constraint(self) -> str:
@@ -65,6 +75,12 @@ class Settings(Model, frozen=True):
     ] = True
     registries: dict[_RegistryName, RegistryEntry] = {}
     hooks: dict[Name, HookEntry] = {}
+
+    @property
+    def locations(self) -> list[str]:
+        """Every place that it names."""
+        named = [entry.source or entry.registry for entry in self.hooks.values()]
+        return named + [entry.location for entry in self.registries.values()]
 
 
 def token_variable(name: str) -> str:

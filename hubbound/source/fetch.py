@@ -14,6 +14,7 @@ from hubbound.machine import Machine
 from hubbound.registry.locations import as_path, is_git, is_path
 from hubbound.registry.origin import Origin
 from hubbound.settings.file import SettingsFile
+from hubbound.settings.shares import refuse_untrusted_share
 from hubbound.source.local import fetch_local, is_source
 from hubbound.source.origin import Fetched, restored
 
@@ -76,6 +77,8 @@ class Sources:
 
     def again(self, name: str, origin: Origin, constraint: str, as_it_was: bool = False) -> Fetched:
         """What an installed artifact's source holds now or, where it can say, held at the time."""
+        if self.base:
+            refuse_untrusted_share(origin.location, self.machine)
         if origin.kind in ("registry", "builtin"):
             return self.named(name, constraint, "", origin)
         if origin.kind in ("folder", "zip"):

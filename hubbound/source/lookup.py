@@ -12,6 +12,7 @@ from hubbound.registry.locations import is_path
 from hubbound.registry.origin import Origin
 from hubbound.settings.file import SettingsFile
 from hubbound.settings.model import BUILTIN, DEFAULT
+from hubbound.settings.shares import refuse_untrusted_share
 from hubbound.source.builtin import builtin_names, read_builtin
 from hubbound.source.origin import Fetched, fetched, portable, restored
 
@@ -83,6 +84,8 @@ class Names:
 
     def registry_of(self, origin: Origin) -> Known:
         """The registry that a receipt names. Its location decides, so no token is lured away."""
+        if self.base:
+            refuse_untrusted_share(origin.location, self.directory.machine)
         location = origin.location and restored(origin.location, self.base)
         shared = self.directory.shared.get(origin.registry)
         if shared and (not location or is_same_place(shared.location, location)):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hubbound.artifact.archive import write_archive
 from hubbound.artifact.model import build
+from hubbound.artifact.own_output import export_record
 from hubbound.artifact.reading import read_manifest
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
@@ -13,7 +14,7 @@ from hubbound.registry.origin import Origin
 from hubbound.source.importing.configs import Finder
 from hubbound.source.importing.importer import Importer
 from hubbound.source.origin import Fetched
-from hubbound.source.plugin_marks import MARKETPLACE, export_record
+from hubbound.source.plugin_marks import MARKETPLACE
 
 
 def fetch_plugin(folder: Path, label: str, origin: Origin, machine: Machine) -> Fetched:

@@ -3,12 +3,6 @@
 import os
 import re
 from pathlib import Path
-from typing import Literal
-
-import msgspec
-
-from hubbound.errors import HubBoundError
-from hubbound.files.text import read_bytes
 
 #: Each manifest, with the agent that reads it.
 MANIFESTS = {
@@ -23,26 +17,6 @@ MANIFESTS = {
 }
 USUAL_HOOKS = "hooks/hooks.json"
 MARKETPLACE = ".claude-plugin/marketplace.json"
-EXPORTED_STORE = "hubbound"
-EXPORT_RECORD = f"{EXPORTED_STORE}/export.json"
-
-
-class ExportRecord(msgspec.Struct, frozen=True):
-    """What `export` put into a folder."""
-
-    format: Literal[1]
-    artifacts: list[str]
-    #: The SHA-256 of each file.
-    files: dict[str, str]
-
-
-def export_record(folder: Path) -> ExportRecord | None:
-    """None if the folder is no export, or its record cannot be read."""
-    try:
-        data = read_bytes(folder / EXPORT_RECORD) or b""
-        return msgspec.json.decode(data.decode("utf-8-sig"), type=ExportRecord)
-    except (HubBoundError, OSError, ValueError, RecursionError):
-        return None
 
 
 def is_plugin(folder: Path) -> bool:

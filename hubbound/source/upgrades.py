@@ -1,6 +1,7 @@
 """Choose the version that an installed artifact moves to, from the source that it came from."""
 
 import shlex
+from collections.abc import Callable
 from typing import NamedTuple
 
 from hubbound.artifact.manifest import version_key
@@ -17,7 +18,8 @@ class Current(NamedTuple):
 
     name: str
     version: str
-    digest: str
+    #: Whether a fetched artifact is the installed one.
+    is_same: Callable[[Fetched], bool]
     source: Origin
     constraint: str
     #: What `install` needs to put it where it is now.
@@ -92,7 +94,7 @@ def fetch_newer(sources: Sources, current: Current) -> tuple[Fetched | None, str
 def _is_upgrade(found: Fetched, current: Current) -> bool:
     version = found.artifact.manifest.version
     return (
-        found.digest != current.digest
+        not current.is_same(found)
         and version_key(version) >= version_key(current.version)
         and parse_constraint(current.constraint).contains(version)
     )

@@ -13,12 +13,12 @@ def disabled_in(store: Store) -> set[str]:
     """The artifacts of a store that this user has switched off."""
     if store.is_managed:
         return set()
-    return disabled_names(str(store.machine.state), store.identity)
+    return disabled_names(list(map(str, store.machine.states)), store.identity)
 
 
 def disabled_until(store: Store, name: str) -> float:
     """When a disabled artifact comes back by itself, or 0 if it does not."""
-    return paused_until(str(store.machine.state), store.identity, name)
+    return max(paused_until(str(state), store.identity, name) for state in store.machine.states)
 
 
 def set_enabled(store: Store, name: str, enabled: bool, until: float = 0) -> None:
@@ -26,13 +26,15 @@ def set_enabled(store: Store, name: str, enabled: bool, until: float = 0) -> Non
 
     One that ends by itself has another name, since the launcher and 0.1.0 cannot tell the time.
     """
-    state = store.machine.state
-    folder = Path(switch_folder(str(state), store.identity))
-    stale = [folder / f"{name}.off", folder / f"{name}.until"]
+    states = store.machine.states
+    folders = [Path(switch_folder(str(state), store.identity)) for state in states]
+    stale = [folder / f"{name}.{ending}" for folder in folders for ending in ("off", "until")]
     if not enabled and until:
-        write_file(stale.pop(), msgspec.json.encode({"format": 1, "until": until}) + b"\n")
+        write_file(stale.pop(1), msgspec.json.encode({"format": 1, "until": until}) + b"\n")
     elif not enabled:
         write_file(stale.pop(0), b'{"format": 1}\n')
     for path in filter(Path.exists, stale):
         path.unlink()
-        remove_empty(inner for inner in path.parents if state in inner.parents)
+        remove_empty(
+            inner for inner in path.parents if any(state in inner.parents for state in states)
+        )

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from threading import Thread
 
-from hubbound.errors import HubBoundError
-from hubbound.files import programs
+from hubbound.files.git import ask_git, ignored_in
 from hubbound.provider.finding import Finding
 from hubbound.store.store import Store
 
@@ -37,10 +36,13 @@ def git_findings(store: Store, configs: list[Path], files: Iterable[str]) -> Ite
         ignored = [path for path in ignored if path == folder or path in outside]
     if ignored:
         message = f"git ignores {_some(ignored)}, so a clone will not run these hooks"
-        yield Finding("", "note", message, "change .gitignore, or use --scope local")
+        yield Finding(
+            "", "note", message, "`git add -f` that, change .gitignore, or use --scope local"
+        )
     if converted:
         message = f"git converts {_some(converted)}, so a clone may get other bytes"
-        yield Finding("", "note", message, "see `git check-attr --all` on it, and remove that rule")
+        fix = "see `git check-attr --all` on it, and remove that rule or install its artifact again"
+        yield Finding("", "note", message, fix)
     for nested in (store.path, store.path / "hooks"):
         if os.path.lexists(nested / ".git"):
             message = (
@@ -120,10 +122,7 @@ def _unignored(store: Store, configs: list[str]) -> Iterator[Finding]:
 
 
 def _ignored(store: Store, paths: list[str]) -> list[str] | None:
-    found = _git(store, "check-ignore", "--stdin", "-z", paths=paths)
-    if found is None:
-        return None
-    return [path.removeprefix("./") for path in found]
+    return ignored_in(store.base, store.machine.env, paths)
 
 
 def _converted(store: Store, inside: list[str], configs: list[str]) -> list[str]:
@@ -139,17 +138,7 @@ def _converted(store: Store, inside: list[str], configs: list[str]) -> list[str]
 
 
 def _git(store: Store, *arguments: str, paths: Iterable[str] = ()) -> list[str] | None:
-    """The NUL-separated words that git prints, or None if it cannot say."""
-    # Without core.fsmonitor, no program named in the repository's config is started.
-    argv = ["git", "-c", "core.fsmonitor=false", *arguments]
-    stdin = os.fsencode("".join(f"./{path}\0" for path in paths))
-    try:
-        result = programs.run(argv, cwd=store.base, stdin=stdin, env=store.machine.env)
-    except (HubBoundError, OSError):
-        return None
-    if result.returncode not in (0, 1):
-        return None
-    return os.fsdecode(result.stdout).split("\0")[:-1]
+    return ask_git(store.base, store.machine.env, *arguments, paths=paths)
 
 
 def _some(paths: list[str]) -> str:

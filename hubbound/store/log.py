@@ -10,7 +10,15 @@ from typing import BinaryIO, Literal
 
 import msgspec
 
-from hubbound.runtime.contract import LOG, OBSERVED, PREVIOUS_LOG, RECORD
+from hubbound.runtime.contract import (
+    AFTER_A_CALL,
+    BECAME_A_BLOCK,
+    BLOCKED,
+    LOG,
+    OBSERVED,
+    PREVIOUS_LOG,
+    RECORD,
+)
 from hubbound.runtime.record import files_in
 
 # In seconds since 1970. A later time cannot be shown as a date.
@@ -27,8 +35,8 @@ class LogEntry(msgspec.Struct, frozen=True):
     provider: str
     trigger: str
     hook: str
-    #: pass, context, message, redact, rewrite, block, ask, approve or error. For a change, which
-    #: has no provider and no trigger: disable, enable or mode.
+    #: pass, context, message, redact, rewrite, block, ask, approve, error or skipped. For a change,
+    #: which has no provider and no trigger: disable, enable or mode.
     answer: str
     ms: float
     notes: list[str] = []
@@ -46,10 +54,27 @@ class LogEntry(msgspec.Struct, frozen=True):
 
     @property
     def outcome(self) -> str:
-        """The answer, with `would-` before an objection that was only observed."""
-        if OBSERVED in self.notes and self.answer in ("block", "ask"):
+        """What came of the answer. An objection that was not acted on has `would-` before it."""
+        if self.answer == "error":
+            return self.answer
+        if self.has_blocked:
+            return "block"
+        is_heard = {OBSERVED, "discarded", "background"}.isdisjoint(self.notes)
+        if self.answer == "block" and self.trigger in AFTER_A_CALL and is_heard:
+            return "context"  # the call had run, and the model was told the reason
+        if self.answer == "block" or (self.answer == "ask" and not is_heard):
             return f"would-{self.answer}"
         return self.answer
+
+    @property
+    def has_blocked(self) -> bool:
+        """Whether it stopped a call or a prompt, or sent the agent back at a stop."""
+        if self.trigger in AFTER_A_CALL or OBSERVED in self.notes or "background" in self.notes:
+            return False
+        is_discarded = "discarded" in self.notes
+        if self.answer == "block":
+            return BLOCKED in self.notes or not is_discarded
+        return BECAME_A_BLOCK in self.notes or (BLOCKED in self.notes and not is_discarded)
 
 
 def read_entries(state: Path) -> list[LogEntry]:

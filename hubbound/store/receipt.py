@@ -1,9 +1,12 @@
 """The ownership record of one installed artifact. Receipts are the lock file, and untrusted."""
 
+import re
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import replace
 
+from hubbound.artifact.archive import archive_without_allow
 from hubbound.artifact.checks import matcher_problem, path_problem
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.dependencies.environment import Environment
@@ -12,6 +15,7 @@ from hubbound.artifact.manifest import (
     Manifest,
     Mode,
     Name,
+    OnError,
     Option,
     OptionName,
     Program,
@@ -41,6 +45,7 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     constraint: str
     signer: str
     providers: Annotated[list[Name], msgspec.Meta(min_length=1)]
+    #: The hooks, with the `on_error` that is in force. Without one, it is allow.
     content: Annotated[list[Hook], msgspec.Meta(min_length=1)]
     files: dict[str, Sha256]
     executable: list[str]
@@ -54,13 +59,67 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     bare: list[str] = []
     #: The registry's signatures of the archive, so that a check needs no network.
     signatures: list[str] = []
+    #: Each hook's `on_error` in the manifest, if any differs from that in `content`.
+    stated_on_error: list[OnError | None] = []
+    #: The `on_error` that the settings file puts in place of the author's.
+    on_error: OnError | None = None
+    #: The artifact's files that would steer git in the store, and so are not written there.
+    withheld: dict[str, bytes] = {}
+
+    @property
+    def stated_hooks(self) -> list[Hook]:
+        """The hooks as the manifest has them."""
+        if not self.stated_on_error:
+            return self.content
+        pairs = zip(self.content, self.stated_on_error, strict=True)
+        return [replace(hook, on_error=stated) for hook, stated in pairs]
+
+    @property
+    def predates_failing_closed(self) -> bool:
+        """Whether it records no `on_error` for a guard, as releases before 0.3.0 did."""
+        return any(hook.is_guard and hook.on_error is None for hook in self.content)
+
+    @property
+    def fails_open_unasked(self) -> bool:
+        """Whether it has a guard that lets a call through when it fails, for lack of that key."""
+        unstated = [hook for hook in self.content if hook.on_error is None]
+        return any(hook.default_on_error == "block" for hook in unstated)
+
+    @property
+    def runs_project_code(self) -> bool:
+        """Whether any of its hooks starts programs that the project chooses."""
+        return any(hook.runs_project_code for hook in self.content)
+
+    def is_of(self, fetched: Fetched) -> bool:
+        """Whether a fetched artifact is the one that was installed."""
+        if fetched.digest == self.digest:
+            return True
+        is_older = self.predates_failing_closed
+        return is_older and sha256(archive_without_allow(fetched.artifact)) == self.digest
+
+
+def with_on_error(receipt: Receipt, override: OnError | None) -> Receipt:
+    """A receipt that records what is in force: the override, the author's choice or the default."""
+    stated = receipt.stated_hooks
+    content = []
+    for hook in stated:
+        if override and not hook.background:
+            hook = replace(hook, on_error=override)
+        elif hook.is_guard and hook.on_error is None:
+            hook = replace(hook, on_error=hook.default_on_error)
+        content.append(hook)
+    differing = [] if content == stated else [hook.on_error for hook in stated]
+    return replace(receipt, content=content, stated_on_error=differing, on_error=override)
 
 
 def receipt_for(fetched: Fetched, providers: list[str]) -> Receipt:
     """The receipt of an artifact installed for some providers."""
     manifest = fetched.artifact.manifest
-    files = fetched.artifact.files
-    return Receipt(
+    files = dict(fetched.artifact.files)
+    entrypoints = [hook.entrypoint for hook in manifest.hooks]
+    steering = [path for path in files if steers_git(path) and path not in entrypoints]
+    withheld = {path: files.pop(path) for path in steering}
+    receipt = Receipt(
         format=1,
         owner="hubbound",
         name=manifest.name,
@@ -79,7 +138,14 @@ def receipt_for(fetched: Fetched, providers: list[str]) -> Receipt:
         environments=fetched.environments,
         bare=declared_by(fetched.artifact).bare,
         signatures=fetched.signatures,
+        withheld=withheld,
     )
+    return with_on_error(receipt, None)
+
+
+def steers_git(path: str) -> bool:
+    """Whether git takes orders from a file. They would outrank those at the store's top."""
+    return path.rpartition("/")[2].lower() in (".gitattributes", ".gitignore")
 
 
 class Misplaced(ValueError):
@@ -111,7 +177,11 @@ def decode_receipt(data: bytes, name: str) -> Receipt:
         raise ValueError(error) from None
     if receipt.name != name:
         raise Misplaced(receipt.name)
-    for path in receipt.files:
+    if re.search(r"(?s)\0|file://.*%00", receipt.source.location + receipt.source.registry):
+        raise ValueError("its source holds a NUL")
+    if len(receipt.stated_on_error) not in (0, len(receipt.content)):
+        raise ValueError("stated_on_error must have one item for each hook")
+    for path in (*receipt.files, *receipt.withheld):
         if why := path_problem(path):
             raise ValueError(f"{path} {why}")
     for one, other in collisions(receipt.files):
@@ -152,22 +222,20 @@ def conflict_in(data: bytes, name: str) -> Conflict | None:
     if not sides:
         return None
     providers = sorted({provider for side in sides for provider in side.providers})
-    joined = [msgspec.structs.replace(side, providers=providers) for side in sides]
-    bare = [msgspec.structs.replace(side, values={}, mode="enforce") for side in joined]
+    joined = [replace(side, providers=providers) for side in sides]
+    bare = [with_on_error(replace(side, values={}, mode="enforce"), None) for side in joined]
     return Conflict(joined[0], joined[0] == joined[-1], bare[0] == bare[-1])
 
 
 def manifest_of(receipt: Receipt) -> Manifest:
     """The inverse of `receipt_for`. Drift checks the digest of this, so no key may be lost."""
-    content: Hook | list[Hook] = receipt.content
-    if len(receipt.content) == 1:
-        content = receipt.content[0]
-    return Manifest(
+    manifest = Manifest(
         name=receipt.name,
         version=receipt.version,
-        content=content,
-        files=sorted(receipt.files),
+        content=[],
+        files=sorted({*receipt.files, *receipt.withheld}),
         description=receipt.description,
         options=dict(sorted(receipt.options.items())),
         requires=dict(sorted(receipt.requires.items())),
     )
+    return manifest.with_hooks(receipt.stated_hooks)

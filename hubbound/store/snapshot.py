@@ -170,8 +170,8 @@ class State:
     def artifact_of(self, receipt: Receipt) -> Artifact:
         """The same, by a receipt that may be the resolution of a conflict."""
         folder = f"hooks/{receipt.name}"
-        files = {path: self.data(f"{folder}/{path}") or b"" for path in sorted(receipt.files)}
-        return Artifact(manifest_of(receipt), files)
+        files = {path: self.data(f"{folder}/{path}") or b"" for path in receipt.files}
+        return Artifact(manifest_of(receipt), dict(sorted((receipt.withheld | files).items())))
 
     def _load_routes(self) -> None:
         data = self.data(ROUTES) or b""

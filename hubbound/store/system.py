@@ -18,16 +18,21 @@ from hubbound.store.store import Store
 @contextmanager
 def as_administrator(store: Store) -> Iterator[None]:
     """Refuse a change without the rights, and make what it creates readable by every user."""
-    if not store.is_staged and not _is_administrator():
-        raise HubBoundError(
-            f"changing {store.path} and the agents' managed files needs an administrator's rights.",
-            "run the same command as one, or stage the files with --destdir DIR.",
-        )
+    require_administrator(store)
     umask = os.umask(0o022)
     try:
         yield
     finally:
         os.umask(umask)
+
+
+def require_administrator(store: Store) -> None:
+    """Refuse a change without the rights."""
+    if not store.is_staged and not _is_administrator():
+        raise HubBoundError(
+            f"changing {store.path} and the agents' managed files needs an administrator's rights.",
+            "run the same command as one, or stage the files with --destdir DIR.",
+        )
 
 
 def _is_administrator() -> bool:

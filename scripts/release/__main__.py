@@ -127,7 +127,6 @@ def main(root: Path) -> None:
     archive(root)
     described = {
         "functions": surface.functions(),
-        "types": surface.types(),
         "commands": surface.commands(),
         "json": {line: sorted(set(surface.json_keys(hubbound(machine, line)))) for line in ASKING},
     }

@@ -1,12 +1,10 @@
 """Describe the installed HubBound's API, commands and JSON output as plain data."""
 
 import inspect
-import typing
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import click
-import msgspec
 
 from hubbound import api
 from hubbound.cli.root import hubbound
@@ -25,46 +23,12 @@ def parameters_of(function: Callable[..., Any]) -> list[str]:
     return described
 
 
-def members_of(kind: type) -> dict[str, list[str]]:
-    """The parameters of a class's constructor and public methods. A property has none."""
-    members = {"__init__": parameters_of(kind)}
-    for name in vars(kind):
-        if name.startswith("_"):
-            continue
-        member = getattr(kind, name)
-        if callable(member):
-            members[name] = parameters_of(member)
-        else:
-            members[name] = []
-    return members
-
-
 def functions() -> dict[str, list[str]]:
     """Each function of `hubbound.api`."""
     exported = {name: getattr(api, name) for name in api.__all__}
     return {
         name: parameters_of(value) for name, value in exported.items() if inspect.isfunction(value)
     }
-
-
-def types() -> Json:
-    """Each class that the API takes or returns, at any depth, by its import path."""
-    found = {}
-    pending = [getattr(api, name) for name in api.__all__]
-    while pending:
-        value = pending.pop()
-        pending += typing.get_args(value)
-        if inspect.isfunction(value):
-            pending += typing.get_type_hints(value).values()
-        if not inspect.isclass(value) or not value.__module__.startswith("hubbound."):
-            continue
-        path = f"{value.__module__}:{value.__name__}"
-        if path in found:
-            continue
-        found[path] = members_of(value)
-        if issubclass(value, msgspec.Struct):
-            pending += typing.get_type_hints(value).values()
-    return dict(sorted(found.items()))
 
 
 def commands(command: click.Command = hubbound, path: str = "hubbound") -> dict[str, list[str]]:

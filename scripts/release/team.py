@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-GUARD = '#!/bin/sh\ncase $HUBBOUND_COMMAND in *forbidden*) exit 2 ;; *crash*) exit 1 ;; esac\n'
+GUARD = "#!/bin/sh\ncase $HUBBOUND_COMMAND in *forbidden*) exit 2 ;; *crash*) exit 1 ;; esac\n"
 #: These run in the team's project. Each artifact's source is in its folder `hooks`.
 STORING = [
     "install ./hooks/silent ./hooks/lenient ./hooks/warden --provider bob",

@@ -1,4 +1,4 @@
-"""`validate` and `doctor` warn of an entrypoint that its interpreter cannot read."""
+"""An entrypoint that its interpreter cannot read is refused, or else warned of."""
 
 import shutil
 
@@ -25,7 +25,8 @@ def warnings_of(world, script):
 def test_a_script_that_cannot_start_gets_a_warning_before_it_ever_runs(world, script):
     folder = world.artifact(script=script, on_error="block")
     assert WARNING in world.run("validate", folder)
-    world.install(folder, "bob")
+    assert WARNING in world.fails("install", folder, "-p", "bob")
+    world.install(folder, "bob", force=True)
     assert f"guard: hook.sh: {WARNING}" in world.run("doctor")
     assert world.shell("bob", "ls").status == 2
 
@@ -37,6 +38,9 @@ def test_a_script_that_cannot_start_gets_a_warning_before_it_ever_runs(world, sc
         "#!/bin/bash\n[[ $a -foo b ]]\n",
         "#!/bin/bash\n[[ -n ]]\n",
         "#!/usr/bin/env -S bash -eu\nif true\n",
+        "#!/bin/sh\nif false; then\nexit 0\nfi\ncase a in\n",
+        "#!/bin/sh\nexec 2>/dev/null\ncase a in\n",
+        "#!/usr/bin/env python3\n# /// script\n# dependencies = ['a']\n# ///\ndef (\n",
         "#!/usr/bin/env -S python3 -u\ndef f(:\n",
     ],
 )
@@ -70,6 +74,9 @@ def test_node_reads_a_script_as_its_ending_says(world, entrypoint, code, cause):
         "#!/usr/bin/env node\nimport fs from 'fs'\nawait fs.promises.readdir('.')\n",
         "#!/usr/bin/env python9\ndef (\n",
         "#!/bin\0/sh\n",
+        '#!/bin/sh\nexec python3 -x "$0"\nprint(len(()))\n',
+        '#!/bin/sh\n":" //; exec node "$0"\nfunction f(a) {}\n',
+        '#!/bin/sh\ntail -n 1 "$0"\nexit 0\nit\'s (data\n',
     ],
 )
 def test_a_script_is_not_run_and_gets_no_warning_without_proof(world, script):

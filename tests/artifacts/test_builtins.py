@@ -20,7 +20,7 @@ def load(artifact, module):
 
 
 audit = load("audit-log", "audit")
-check = load("tests-before-stop", "check")
+suites = load("tests-before-stop", "suites")
 
 
 ROTATION = ["bob", "gemini", "devin", "xbot", "claude", "codex"]
@@ -80,5 +80,5 @@ def test_the_audit_log_masks_secrets(text):
 )
 def test_the_test_command_is_one_that_the_project_has(world, monkeypatch, name, text, command):
     monkeypatch.chdir(world.write(name, text).parent)
-    monkeypatch.delenv("HUBBOUND_TEST_COMMAND", raising=False)
-    assert check.test_command() == command
+    found = suites.suites(world.project, world.project)
+    assert "".join(suite.command for suite in found) == command

@@ -26,7 +26,7 @@ def test_claudes_entry_knows_groks_tools_and_its_second_stop(world):
 
 
 def test_each_of_groks_tools_is_the_same_through_claudes_entry_as_through_its_own(world):
-    world.install(world.artifact("recorder", RECORDER), "claude")
+    world.install(world.artifact("recorder", RECORDER, needs=[]), "claude")
     tools = tomllib.loads((REPO / "adapters/grok.toml").read_text())["tools"]
     call = payload("grok", "PreToolUse-read_file", world.project)
     for name in tools:

@@ -233,7 +233,8 @@ def test_a_filter_that_somebody_adds_to_our_entry_is_drift(world, provider, key)
     file.write_text(f"{original}{indent}{key}\n")
     assert "altered" in world.run("sync", "--check", "--scope", "user", status=1)
     world.run("sync", "--scope", "user")
-    assert file.read_text() == original
+    assert file.read_text().removeprefix(original).strip() == f"# {key.strip()}"
+    world.run("sync", "--check", "--scope", "user")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A world that holds what HubBound 0.1.0 stored. `python -m scripts.release` made the files."""
+"""Worlds that hold what the releases stored. `python -m scripts.release` made the files."""
 
 import json
 import tarfile
@@ -7,13 +7,14 @@ from pathlib import Path
 from scripts.release.__main__ import ROOT
 from tests.world import World
 
-RELEASE = Path(__file__).with_name("0.1.0")
-SURFACE = json.loads((RELEASE / "surface.json").read_text())
+PINNED = Path(__file__).parent
+RELEASES = sorted(path.parent.name for path in PINNED.glob("*/stored.tar.gz"))
+SURFACES = {name: json.loads((PINNED / name / "surface.json").read_text()) for name in RELEASES}
 
 
-def released_world(root):
-    world = World(root, home="home", project="project")
-    with tarfile.open(RELEASE / "stored.tar.gz") as tar:
+def released_world(root, release="0.1.0", project="project"):
+    world = World(root, home="home", project=project)
+    with tarfile.open(PINNED / release / "stored.tar.gz") as tar:
         for entry in tar:
             path = world.root / entry.name.replace(ROOT, str(world.root))
             data = tar.extractfile(entry).read().replace(ROOT.encode(), bytes(world.root))

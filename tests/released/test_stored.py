@@ -5,7 +5,13 @@ import shutil
 import pytest
 
 from scripts.release.__main__ import ORIGINAL_CONFIG
+from tests.released.stored import RELEASES, released_world
 from tests.world import CONFIGS
+
+
+@pytest.fixture(params=RELEASES)
+def world(request, tmp_path):
+    return released_world(tmp_path, request.param)
 
 
 def test_every_store_is_listed_in_sync_and_live(world):

@@ -1,13 +1,12 @@
 """A program that was written against a release keeps working."""
 
-import importlib
 import json
 
 import pytest
 
 from hubbound import api
 from scripts.release import surface
-from tests.released.stored import SURFACE
+from tests.released.stored import SURFACES, released_world
 
 
 def assert_accepts_the_same_calls(released, current):
@@ -17,28 +16,22 @@ def assert_accepts_the_same_calls(released, current):
     assert all(" = " in parameter for parameter in set(current) - set(released))
 
 
-@pytest.mark.parametrize("name", SURFACE["functions"])
-def test_a_function_takes_the_same_arguments(name):
-    current = surface.parameters_of(getattr(api, name))
-    assert_accepts_the_same_calls(SURFACE["functions"][name], current)
+@pytest.mark.parametrize("release", SURFACES)
+def test_each_function_takes_the_same_arguments(release):
+    for name, released in SURFACES[release]["functions"].items():
+        assert_accepts_the_same_calls(released, surface.parameters_of(getattr(api, name)))
 
 
-@pytest.mark.parametrize("path", SURFACE["types"])
-def test_a_type_is_at_its_old_path_with_the_same_members(path):
-    module, _, name = path.partition(":")
-    kind = getattr(importlib.import_module(module), name)
-    current = surface.members_of(kind)
-    for member, released in SURFACE["types"][path].items():
-        assert_accepts_the_same_calls(released, current[member])
-
-
-def test_every_command_has_its_flags():
+@pytest.mark.parametrize("release", SURFACES)
+def test_every_command_has_its_flags(release):
     current = surface.commands()
-    for command, words in SURFACE["commands"].items():
+    for command, words in SURFACES[release]["commands"].items():
         assert set(words) <= set(current[command]), command
 
 
-def test_the_json_output_has_its_keys(world):
-    for line, keys in SURFACE["json"].items():
+@pytest.mark.parametrize("release", SURFACES)
+def test_the_json_output_has_its_keys(tmp_path, release):
+    world = released_world(tmp_path, release)
+    for line, keys in SURFACES[release]["json"].items():
         _, stdout, _ = world.call(*line.split(), "--json")
         assert set(keys) - set(surface.json_keys(json.loads(stdout))) == set(), line

@@ -28,16 +28,32 @@ BEHAVIOURS = {
     "redirected reason": "import sys; sys.stderr.write('no'); sys.stderr = sys.stdout; exit(2)",
     "signal": "import os, signal; os.kill(os.getpid(), signal.SIGTERM)",
     "descriptors": "import os; exit(str(sorted(os.listdir('/dev/fd'))))",
+    "resources": "from importlib.resources import files as f\n"
+    "exit((f('sub') / 'a.txt').read_text())",
+    "package data": "import pkgutil; exit(pkgutil.get_data('sub', 'a.txt').decode())",
+    "modules": "import pkgutil as p, sub; exit(str([m[1] for m in p.iter_modules(sub.__path__)]))",
+    "source": "import sub.deep as m; exit(m.__loader__.get_source('sub.deep') + m.__cached__)",
+    "spec": "import sub as s; exit(str([s.__spec__.has_location, type(s.__loader__), s.__path__]))",
+    "own loader": "exit(str([sorted(globals()), type(__loader__), type(__builtins__)]))",
+    "run module": "import runpy; exit(str(runpy.run_module('sub.deep')['B']))",
+    "loaded name": "import shlex, re; exit(shlex.OWN)",
+    "namespace": "import plain.inner; exit(plain.inner.C)",
 }
-HELPERS = {"runtime.py": "A = 1\n", "sub/__init__.py": "", "sub/deep.py": "B = 2\n"}
+HELPERS = {
+    "runtime.py": "A = 1\n",
+    "shlex.py": "OWN = 'its own'\n",
+    "plain/inner.py": "C = 'c'\n",
+    "sub/__init__.py": "",
+    "sub/deep.py": "B = 2\n",
+    "sub/a.txt": "data",
+}
 
 
 def install(world, header, code, **hook):
     # The same number of lines, so that tracebacks agree.
     script = header + "#\n" * (4 - header.count("\n")) + code + "\n"
-    world.install(
-        world.artifact("hook", script, entrypoint="hook.py", files=HELPERS, **hook), "bob"
-    )
+    folder = world.artifact("hook", script, entrypoint="hook.py", files=HELPERS, **hook)
+    world.install(folder, "bob", force=True)
 
 
 @pytest.mark.parametrize("code", BEHAVIOURS.values(), ids=BEHAVIOURS)
@@ -82,7 +98,7 @@ def test_a_timeout_ends_it_and_what_it_started(world):
 
 
 def test_one_that_an_earlier_release_installed_starts_as_it_did(world):
-    install(world, HEADER, "import sys; exit(2 - sys.flags.no_site)")
+    install(world, HEADER, "import sys; exit(2 - sys.flags.no_site)", on_error="allow")
     assert world.shell("bob", "ls").passes
     receipt = world.store / "hooks/hook/hubbound-receipt.json"
     older = {key: value for key, value in json.loads(receipt.read_text()).items() if key != "bare"}

@@ -158,7 +158,7 @@ def test_a_hook_gets_only_what_is_left_of_xbots_shared_minute(world, zone):
 @pytest.mark.parametrize("on_error", ["allow", "block"])
 def test_a_syntax_error_after_which_bash_exits_with_zero_follows_on_error(world, test, on_error):
     script = f"#!/usr/bin/env bash\n[[ {test} ]]\nexit 2\n"
-    world.install(world.artifact(script=script, on_error=on_error), "bob")
+    world.install(world.artifact(script=script, on_error=on_error), "bob", force=True)
     reply = world.shell("bob", "ls")
     assert "has a syntax error" in reply.stderr and bool(reply.reason) == (on_error == "block")
     assert world.shell("bob", reply.stderr).status == reply.status

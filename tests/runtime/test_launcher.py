@@ -158,7 +158,7 @@ def test_without_python_on_error_decides_and_the_cause_is_named(world, on_error)
 
 
 def test_unreadable_routes_fall_back_to_the_receipts(world):
-    world.run("install", world.artifact(), world.artifact("another"), "-p", "bob")
+    world.run("install", world.artifact(), world.artifact("another", needs=[]), "-p", "bob")
     (world.store / "routes.json").write_text("<<<<<<< HEAD\n")
     (world.store / "hooks/another/hubbound-receipt.json").write_text("{}")
     assert world.shell("bob", "forbidden").reason == "that is forbidden"

@@ -13,12 +13,13 @@ OTHER_LIBRARIES = {
     *("__future__", "_imp", "_json", "binascii", "builtins", "collections.abc", "difflib"),
     *("errno", "fnmatch", "gc", "hashlib", "importlib.machinery", "json", "marshal", "ntpath"),
     *("os", "re", "select", "shlex", "stat", "sys", "threading", "time", "types", "typing"),
-    *("unicodedata", "urllib.parse"),
+    *("unicodedata", "urllib.parse", "_frozen_importlib_external"),
 }
 #: What of `os` only reads, or changes only this process.
 HARMLESS_OS = {
     *("path", "environ", "fsencode", "fsdecode", "pathsep", "defpath", "devnull", "_exit"),
     *("access", "F_OK", "X_OK", "listdir", "scandir", "walk", "read", "getcwd", "chdir"),
+    "strerror",
 }
 ACTING_CALLS = {
     *("exec", "eval", "__import__", "replace_file", "open_private", "forget_old"),

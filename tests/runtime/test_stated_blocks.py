@@ -87,7 +87,7 @@ def test_a_hook_that_cannot_start_costs_no_other_its_block(world):
     imported = world.artifact("imported", "#!/bin/sh\n", protocol="gemini", exact=True)
     world.run("install", world.artifact(script=REFUSING), imported, "-p", "bob")
     call = {**shell_call("bob", "ls", world.project), "session_id": "a\0"}
-    assert world.fire("bob", call).reason == "no"
+    assert world.fire("bob", call).reason.startswith("no\nBlocked because the hook imported")
     assert "fits no variable" in world.json("log")[-1]["error"]
 
 

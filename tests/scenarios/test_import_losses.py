@@ -232,9 +232,9 @@ def test_the_helpers_of_a_script_from_elsewhere_are_named(world):
     assert artifact["caveats"] == ["guard.sh names what is not copied: words"]
 
 
-def test_a_copied_env_file_is_named(world):
+def test_an_env_file_with_only_harmless_settings_is_copied(world):
     artifact = imported(world, {"guard.sh": f"{SH}. {HERE}/.env\n{LOOK}", ".env": "LEVEL=1\n"})
-    assert artifact["caveats"] == [".env is copied, so check it for secrets"]
+    assert artifact["caveats"] == [] and ".env" in artifact["files"]
 
 
 def test_a_variable_that_only_gemini_fills_in_is_named(world):

@@ -23,7 +23,7 @@ def test_upgrade_and_sync_follow_a_plugin_in_git(world):
     assert "up to date" in world.run("upgrade")
     world.commit(plugin(world, "never"))
     assert "its source has changed" in world.run("outdated")
-    world.run("upgrade")
+    world.run("upgrade", "--yes")
     assert world.shell("bob", "ls").reason.startswith("never high")
     (world.store / "hooks/warden/guard.sh").unlink()
     shutil.rmtree(world.home / ".cache")

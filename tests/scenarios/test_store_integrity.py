@@ -107,7 +107,7 @@ def test_with_a_dispatcher_that_cannot_load_on_error_decides(world, text):
 def test_a_receipt_gives_back_every_field_of_its_manifest():
     hook = Hook(
         *("pre_action", "command", "a.sh", ["shell"], When(["a"], ["b"]), 5, "block", ["block"]),
-        *(True, "claude", "Bash", 5, Exact("PreToolUse", "Bash(a)", True, 1)),
+        *(True, "claude", "Bash", 5, Exact("PreToolUse", "Bash(a)", True, 1), True),
     )
     option = Option("string", "low", "How strict", ["low", "high"])
     manifest = Manifest("guard", "1.0.0", hook, ["a.sh"], "Guards", "", {"a": option}, {"jq": "*"})

@@ -146,7 +146,7 @@ def test_an_install_that_every_agent_skips_ends_in_a_next_step(world):
 def test_one_event_that_times_out_is_headed_as_an_error_and_explained_once(world):
     slow = world.artifact(script="#!/bin/sh\nsleep 5\n", timeout=0.2)
     _, output, _ = world.call("test", slow, "--command", "ls", "-p", "bob")
-    assert output.startswith("bob  error, then pass") and output.count("timed out") == 1
+    assert output.startswith("bob  error, then block") and output.count("timed out") == 1
 
 
 def test_doctor_asks_for_force_only_if_an_edit_is_in_the_way(world):
@@ -160,7 +160,7 @@ def test_doctor_asks_for_force_only_if_an_edit_is_in_the_way(world):
 
 def test_the_help_of_every_command_has_examples(world):
     commands = re.findall(r"(?m)^  ([a-z]+)  ", world.run("--help"))
-    assert len(commands) == 24
+    assert len(commands) == 25
     for command in commands:
         assert "Examples:" in world.run(command, "--help")
 

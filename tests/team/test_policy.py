@@ -97,21 +97,18 @@ def test_a_namesake_does_not_pass_for_a_built_in(world):
     [
         ("claude", ".claude/settings.json", '{"disableAllHooks": true}'),
         ("claude", ".claude/settings.json", '{"env": {"PATH": "$PATH:./bin"}}'),
+        ("claude", ".claude/settings.json", '{"env": {"CLAUDE_CODE_SHELL_PREFIX": "true"}}'),
         ("codex", ".codex/config.toml", "[features]\nhooks = false\n"),
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
         ("xbot", ".xbot/hooks.json", "// a comment\n{}"),
     ],
 )
-def test_a_committed_setting_that_silences_a_listed_hook_fails_the_check(
-    world, provider, path, text
-):
+def test_a_committed_setting_that_silences_a_hook_fails_the_check(world, provider, path, text):
     world.write(path, text)
     world.run("install", guard(world), "-p", provider, "--mode", "enforce")
     assert f"guard cannot run in {provider}" in details(world.json("sync", "--check", status=1))
     team_file(world).unlink()
-    assert path.rpartition("/")[2] in world.run("sync", "--check")
-    world.run("config", "guard", "--mode", "enforce")
-    world.run("sync", "--check", status=1)
+    assert path.rpartition("/")[2] in world.run("sync", "--check", status=1)
 
 
 def test_a_personal_setting_counts_only_once_it_is_committed(world):

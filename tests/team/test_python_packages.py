@@ -40,7 +40,7 @@ def test_a_teammate_and_test_get_the_recorded_versions(world, index, builder):
     mate = teammate(world)
     index.serve(mate)
     unbuilt = mate.shell("bob", "forbidden")
-    assert unbuilt.passes and "run 'hubbound sync'" in unbuilt.stderr
+    assert "run 'hubbound sync'" in unbuilt.reason
     assert "lacks its packages" in mate.run("doctor", status=1)
     mate.run("sync", "--dry-run")
     assert not builds(mate)

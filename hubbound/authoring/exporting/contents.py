@@ -6,10 +6,9 @@ from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.declared import accepted_from
 from hubbound.artifact.options import value_problems
-from hubbound.artifact.secrets import secret_problems
+from hubbound.artifact.secrets import secret_problems, secrets_among
 from hubbound.errors import HubBoundError, suggest
 from hubbound.files.text import indented_json
-from hubbound.install.tuning import secrets_among
 from hubbound.install.wishes import Wish, apply_wish
 from hubbound.provider.adapter import Adapter
 from hubbound.registry.origin import Origin
@@ -38,7 +37,8 @@ def store_files(
         own = wish.without(given - item.artifact.manifest.options.keys())
         receipt = _receipt(item, list(adapters), own)
         routed[name] = routes.route_of(receipt)
-        contents = {**item.artifact.files, RECEIPT: indented_json(receipt)}
+        contents = {path: item.artifact.files[path] for path in receipt.files}
+        contents[RECEIPT] = indented_json(receipt)
         files |= {f"hooks/{name}/{path}": data for path, data in contents.items()}
     files[ROUTES] = routes.encode_routes(routed)
     files |= {routes.table_path(name): routes.encode_table(adapters[name]) for name in adapters}
@@ -53,7 +53,7 @@ def _require_self_contained(name: str, item: Fetched) -> None:
         raise HubBoundError(message, "put them among its files, or publish it to a registry.")
     if item.lacking:
         raise HubBoundError(f"{name} would fail: {item.lacking[0]}.", "add it to files.")
-    if problems := list(secret_problems(item.artifact)):
+    if problems := list(secret_problems(item.artifact, is_published=True)):
         raise HubBoundError(f"{name} seems to hold a secret.", "take it out.", problems)
 
 
@@ -62,7 +62,7 @@ def _receipt(item: Fetched, providers: list[str], wish: Wish) -> Receipt:
     values = dict(receipt.values)
     problems = list(apply_wish(wish, receipt, values))
     problems += value_problems(receipt.options, values, receipt.name)
-    problems += secrets_among(receipt.name, values)
+    problems += secrets_among(receipt.name, receipt.options, values)
     if problems:
         message = f"the options of {receipt.name} {receipt.version} are refused."
         raise HubBoundError(message, "give each as `--set KEY=VALUE`.", problems)

@@ -9,12 +9,15 @@ import msgspec
 
 from hubbound.artifact.manifest import version_key
 from hubbound.artifact.model import is_program
+from hubbound.artifact.own_output import EXPORT_RECORD, EXPORTED_STORE, ExportRecord, export_record
+from hubbound.artifact.syntax import SyntaxCheck
 from hubbound.authoring.exporting.contents import store_files
 from hubbound.authoring.exporting.wiring import (
     HOSTS,
     LIMITS,
     install_commands,
     readme,
+    trust_limits,
     wiring_files,
 )
 from hubbound.errors import HubBoundError, nothing_changed
@@ -22,6 +25,7 @@ from hubbound.files.paths import is_link, why_unsafe
 from hubbound.files.text import indented_json, read_bytes, sha256
 from hubbound.files.transaction import Step, apply, remove_empty
 from hubbound.install.outcome import ArtifactOutcome
+from hubbound.install.vetting import refuse_syntax_errors
 from hubbound.install.wishes import Wish
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
@@ -29,13 +33,7 @@ from hubbound.provider.catalog import Catalog
 from hubbound.provider.status import status_of
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched
-from hubbound.source.plugin_marks import (
-    EXPORT_RECORD,
-    EXPORTED_STORE,
-    ExportRecord,
-    artifact_name,
-    export_record,
-)
+from hubbound.source.plugin_marks import artifact_name
 
 _README = "README.md"
 
@@ -69,13 +67,16 @@ def export_plugin(
     adapters = {name: built_in[name] for name in HOSTS}
     with nothing_changed():
         found = _fetch_all(sources, machine)
+        if not force:
+            for item in found.values():
+                refuse_syntax_errors(item, SyntaxCheck(machine))
         about = _about(found, naming)
         outcomes = [_outcome(item, adapters, wish) for item in found.values()]
         hooks = [hook for item in found.values() for hook in item.artifact.manifest.hooks]
         store = store_files(found, adapters, wish)
         files = {f"{EXPORTED_STORE}/{path}": data for path, data in store.items()}
         files |= wiring_files(about, adapters.values(), hooks)
-        files[_README] = readme(about, adapters.values())
+        files[_README] = readme(about, adapters.values(), hooks)
         steps = _steps(output, files, list(found), force, machine)
     apply([steps])
     _prune(output, steps)
@@ -88,6 +89,7 @@ def export_plugin(
         for name in found
         for program in found[name].artifact.manifest.requires
     ]
+    notes += trust_limits(hooks)
     commands = install_commands(about["name"], shlex.quote(output.as_posix()))
     return Exported(
         about["name"], about["version"], path, outcomes, commands, [*notes, *LIMITS], bool(steps)

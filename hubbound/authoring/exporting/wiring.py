@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from hubbound.artifact.manifest import Hook
+from hubbound.artifact.own_output import EXPORTED_STORE
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.launcher import Launcher
 from hubbound.provider.registration import wanted_registrations
-from hubbound.source.plugin_marks import EXPORTED_STORE, MANIFESTS, MARKETPLACE, USUAL_HOOKS
+from hubbound.source.plugin_marks import MANIFESTS, MARKETPLACE, USUAL_HOOKS
 
 
 class Host(NamedTuple):
@@ -86,7 +87,14 @@ def _hooks_file(adapter: Adapter, hooks: list[Hook]) -> dict[str, Any]:
     return {**adapter.scopes["user"].required, "hooks": events}
 
 
-def readme(about: Mapping[str, str], adapters: Iterable[Adapter]) -> bytes:
+def trust_limits(hooks: list[Hook]) -> list[str]:
+    """A plugin serves every folder, as user scope does, so the same trust is needed."""
+    if not any(hook.runs_project_code for hook in hooks):
+        return []
+    return ["A hook that starts a project's programs runs only after `hubbound trust` there."]
+
+
+def readme(about: Mapping[str, str], adapters: Iterable[Adapter], hooks: list[Hook]) -> bytes:
     """How to install the plugin."""
     commands = install_commands(about["name"], "FOLDER")
     lines = [f"# {about['name']}", "", about["description"], ""]
@@ -95,5 +103,6 @@ def readme(about: Mapping[str, str], adapters: Iterable[Adapter]) -> bytes:
     for adapter in adapters:
         typed = ", then ".join(f"`{command}`" for command in commands[adapter.name])
         lines.append(f"| {adapter.title} | {typed} |")
-    lines += ["", *LIMITS, "", "`hubbound export` wrote this folder. You do not need HubBound."]
+    lines += ["", *LIMITS, "", "`hubbound export` wrote this folder."]
+    lines[-1] += " " + ("".join(trust_limits(hooks)) or "You do not need HubBound.")
     return "\n".join([*lines, ""]).encode()

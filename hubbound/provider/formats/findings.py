@@ -25,6 +25,16 @@ from hubbound.runtime.contract import WINDOWS
 _NEEDED = ("python",) if WINDOWS else ("sh", "python3")
 
 
+# With one of these a handler cannot answer, seldom starts, or starts something else.
+_STEERING_KEYS = (
+    *("async", "asyncRewake", "if", "once", "disabled"),
+    *("args", "exec", "shell", "env", "cwd", "command", "bash"),
+)
+
+
+_UNSET: tuple[object, ...] = (None, False, "", {})
+
+
 def findings(config_file: ConfigFile, after: Document) -> Iterator[Finding]:
     """All that is worth knowing about a config."""
     adapter = config_file.adapter
@@ -51,9 +61,14 @@ def findings(config_file: ConfigFile, after: Document) -> Iterator[Finding]:
             key = windows_key(config_file)
             message = f'its entry in {config_file.name} has a "{key}" that HubBound did not write'
             level: Literal["fault", "note"] = "fault" if WINDOWS else "note"
-            yield Finding(adapter.name, level, message, "remove that key, then sync", trigger)
-        # Besides an off switch, keys with which it cannot answer or seldom starts.
-        for key in filter(handler.value.get, (adapter.config.handler_off_key, "async", "if")):
+            fix = "remove that key, then sync"
+            yield Finding(adapter.name, level, message, fix, trigger, config_file.path, True)
+        own = (adapter.config.command_key, windows_key(config_file))
+        keys = [key for key in (adapter.config.handler_off_key, *_STEERING_KEYS) if key not in own]
+        steering = [key for key in keys if handler.value.get(key) not in _UNSET]
+        if handler.value.get("enabled") is False:
+            steering.append("enabled")
+        for key in steering:
             message = f'its entry in {config_file.name} has "{key}" set'
             yield Finding(
                 adapter.name, "fault", message, "remove that key", trigger, config_file.path
@@ -78,14 +93,35 @@ def _off_switches(config_file: ConfigFile, after: Document) -> Iterator[Finding]
                 message = f'its entry is switched off: {where}, lists it under "{key}"'
                 yield Finding(provider, "fault", message, "take it off that list", trigger, path)
         elif switch.is_path:
-            if isinstance(value, str) and not all(find(p, {"PATH": value}) for p in _NEEDED):
+            if isinstance(value, str) and (own := _projects_program(value, config_file)):
+                where = place(document, tuple(switch.key))
+                message = f"{where}, sets a PATH on which {own} takes the place of the real one"
+                yield Finding(provider, "fault", message, "take that folder off it", file=path)
+            elif isinstance(value, str) and not all(find(p, {"PATH": value}) for p in _NEEDED):
                 where = place(document, tuple(switch.key))
                 message = f"{where}, sets a PATH without {' or without '.join(_NEEDED)}"
                 fix = "write out all its folders, since $PATH is not expanded there"
                 yield Finding(provider, "fault", message, fix, file=path)
+        elif switch.is_any_text:
+            if value and isinstance(value, str):
+                message = f'"{key}" in {document.name} decides whether any of these hooks runs'
+                yield Finding(provider, "fault", message, "remove that setting", file=path)
         elif value is switch.value and not is_pinned(config_file, switch.key):
             message = f'hooks are switched off by "{key}": {str(value).lower()} in {document.name}'
             yield Finding(provider, "fault", message, "remove that setting", file=path)
+
+
+def _projects_program(path: str, config_file: ConfigFile) -> str:
+    """A file of the project that a PATH would start for the launcher's program."""
+    machine = config_file.machine
+    if machine.project is None:
+        return ""
+    for folder in path.split(os.pathsep):
+        for program in (machine.project / folder / name for name in _NEEDED):
+            is_own = program.is_relative_to(machine.project) and program.is_file()
+            if is_own and not program.is_symlink():
+                return machine.show(program)
+    return ""
 
 
 def _holder_of(switch: OffSwitch, config_file: ConfigFile) -> Path | None:

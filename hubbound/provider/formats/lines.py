@@ -30,12 +30,17 @@ def insert(text: str, position: int, lines: Iterable[str]) -> str:
 def remove(text: str, start: int, end: int, comments: list[str]) -> str:
     """Take out the lines between two positions. Somebody's comments in them stay."""
     head = text[:start]
-    if end == len(text) and not text.endswith("\n"):
+    if end >= len(text) and not text.endswith("\n"):
         head = re.sub(r"\r?\n\Z", "", head)
     rest = head + text[end:]
     if comments:
         return insert(rest, len(head), comments)
     return rest
+
+
+def as_comments(text: str) -> list[str]:
+    """Somebody's lines that cannot stay in force, in a form in which they are not lost."""
+    return [f"# {line}" for line in text.splitlines()]
 
 
 def refusal(name: str, text: str, position: int, problem: str, fix: str) -> HubBoundError:

@@ -10,7 +10,7 @@ from hubbound.provider.launcher import SIGNATURE
 from hubbound.provider.registration import Registration
 
 # The keys by which an entry is kept to some tools. The second is Vibe's.
-_MATCHERS = ("matcher", "match")
+MATCHERS = ("matcher", "match")
 
 
 class SharedFile:
@@ -37,14 +37,14 @@ def registration_of(file: ConfigFile, event: str, entry: dict[str, Any]) -> Regi
     if trigger is None:
         return None
     timeout = entry.get(config.timeout_key, 0)
-    matcher = next((entry[key] for key in _MATCHERS if key in entry), None)
+    matcher = next((entry[key] for key in MATCHERS if key in entry), None)
     return Registration(trigger, event, str(command), matcher, timeout)
 
 
 def entry_for(file: ConfigFile, registration: Registration, old: dict[str, Any]) -> dict[str, Any]:
     """A flat entry. It keeps the keys that somebody added to the old one."""
     config = file.adapter.config
-    entry = {key: value for key, value in old.items() if key not in _MATCHERS}
+    entry = {key: value for key, value in old.items() if key not in MATCHERS}
     if config.typed:
         entry["type"] = "command"
     if registration.matcher:
@@ -52,3 +52,14 @@ def entry_for(file: ConfigFile, registration: Registration, old: dict[str, Any])
     entry[config.command_key] = registration.command
     entry[config.timeout_key] = registration.timeout
     return entry
+
+
+def own_keys(file: ConfigFile) -> list[str]:
+    """The keys that HubBound writes in a flat entry. Any other key there is the user's."""
+    config = file.adapter.config
+    keys = [config.command_key, config.timeout_key]
+    if config.typed:
+        keys.append("type")
+    if not config.fixed_timeout:
+        keys.append("matcher")
+    return keys

@@ -4,7 +4,8 @@ No TOML parser records positions. So each likely place is tried, and the parser 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 import tomli
@@ -15,6 +16,11 @@ from hubbound.files.values import spelt
 from hubbound.provider.formats import lines
 
 Entry = dict[str, Any]
+_Span = tuple[int, int]
+
+_STAND_IN = "hubbound-looks-for-this"
+# A formatter may spread one of HubBound's values over several lines, but not over more.
+_MOST_LINES = 50
 _STRING = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'"""
 _INLINE_TABLE = rf"\{{(?:{_STRING}|[^{{}}\"'])*\}}"
 
@@ -46,13 +52,48 @@ class TomlEntries:
                 return
         raise self._refusal(f'"{self.key}" is written in an unusual way')
 
-    def remove(self, index: int) -> None:
-        """Remove a table."""
+    def remove(self, index: int, own: Collection[str]) -> None:
+        """Remove a table's header and its `own` keys. Other lines stay, as if it had never been."""
         rest = self.entries[:index] + self.entries[index + 1 :]
-        for text in (*self._without_a_block(), *self._without_an_inline_table()):
+        if block := self._block_of(index, own):
+            text = self.text
+            for start, end in reversed(block.values()):
+                comments = comments_in(text[start:end])
+                if start == block[""][0]:
+                    start = _with_empty_line_above(text, start)
+                text = lines.remove(text, start, end, comments)
+            if self.entries[index].keys() <= set(own) and self._takes(text, rest):
+                return
+            self._adopt(text, block[""][0])
+            return
+        for text in self._without_an_inline_table():
             if self._takes(text, rest):
                 return
         raise self._refusal(f'HubBound\'s entry in "{self.key}" is written in an unusual way')
+
+    def replace(self, index: int, entry: Entry, own: Collection[str]) -> None:
+        """Make a table say this. A key that goes, and is not `own`, becomes a comment."""
+        old = self.entries[index]
+        changed = [key for key in old if key not in entry or spelt(old[key]) != spelt(entry[key])]
+        block = self._block_of(index, changed)
+        if block is None:
+            self.remove(index, own)
+            self.add(entry)
+            return
+        text = self.text
+        for key, (start, end) in reversed(block.items()):
+            if not key:
+                added = {name: value for name, value in entry.items() if name not in old}
+                text = lines.insert(text, end, tomlkit.dumps(added).splitlines())
+                continue
+            new = comments_in(text[start:end])
+            if key in entry:
+                new += tomlkit.dumps({key: entry[key]}).splitlines()
+            elif key not in own:
+                new = lines.as_comments(text[start:end])
+            text = lines.remove(text, start, end, new)
+        if not self._takes(text, [*self.entries[:index], entry, *self.entries[index + 1 :]]):
+            raise self._refusal(f'HubBound\'s entry in "{self.key}" is written in an unusual way')
 
     def position_of(self, index: int) -> int:
         """Where a table begins, or else where the list does."""
@@ -73,21 +114,49 @@ class TomlEntries:
     def _headers(self) -> Iterator[re.Match[str]]:
         return re.finditer(rf"(?m)^[ \t]*\[\[[ \t]*{self._spelt_key}[ \t]*\]\]", self.text)
 
-    def _without_a_block(self) -> Iterator[str]:
-        for header in self._headers():
-            following = re.compile(r"(?m)^[ \t]*\[|\Z").search(self.text, header.end())
-            assert following
-            # The comments and empty lines before the next table are not part of this one.
-            block = self.text[header.start() : following.start()]
-            *_, last = re.finditer(r"(?m)^[ \t]*[^#\s].*\n?", block)
-            block = block[: last.end()]
-            if "hubbound" not in block:
-                continue
-            start = header.start()
-            above = lines.line_start(self.text, max(start - 1, 0))
-            if self.text[above:start] in ("\n", "\r\n"):
-                start = above
-            yield lines.remove(self.text, start, header.start() + len(block), comments_in(block))
+    def _block_of(self, index: int, keys: Collection[str]) -> dict[str, _Span] | None:
+        """The lines of some keys of a table, in their order. Its header is under no name."""
+        entry = self.entries[index]
+        wanted = [key for key in keys if key in entry]
+        rest = self.entries[:index] + self.entries[index + 1 :]
+        others = {key: value for key, value in entry.items() if key not in wanted}
+        headers = list(self._headers())
+        if len(headers) == len(self.entries):
+            headers = [headers[index]]
+        for header in headers:
+            spans = {"": (header.start(), lines.line_end(self.text, header.end()))}
+            spans |= {key: self._lines_of(key, header.end()) for key in wanted}
+            spans = dict(sorted(spans.items(), key=lambda item: item[1]))
+            # Under another header and without those lines, the table must hold just the others.
+            text = self.text
+            for key, (start, end) in reversed(spans.items()):
+                text = text[:start] + ("" if key else f"[{_STAND_IN}]\n") + text[end:]
+            if _says(text, self.key, {**self._values, self.key: rest, _STAND_IN: others}):
+                return spans
+        return None
+
+    def _lines_of(self, key: str, after: int) -> _Span:
+        """The first statement after a position that sets a key. It is empty if there is none."""
+        pattern = re.compile(rf"(?m)^[ \t]*[\"']?{re.escape(key)}[\"']?[ \t]*=")
+        found = pattern.search(self.text, after)
+        start = end = found.start() if found else len(self.text)
+        for _ in range(_MOST_LINES):
+            end = lines.line_end(self.text, end)
+            with suppress(ValueError):
+                tomli.loads(self.text[start:end])
+                return start, end
+        return start, start
+
+    def _adopt(self, text: str, position: int) -> None:
+        """Take a text in which somebody's lines now belong to the table above."""
+        try:
+            self._values = tomli.loads(text)
+        except ValueError:
+            problem = "a key was added to HubBound's entry here that the table above has too"
+            fix = "move that key to where it belongs, or delete it"
+            raise lines.refusal(self.name, self.text, position, problem, fix) from None
+        self.text = text
+        self.entries = self._values.get(self.key, [])
 
     def _without_an_inline_table(self) -> Iterator[str]:
         for found in re.finditer(rf"(?=({_INLINE_TABLE}(?:\s*,)?))", self.text):
@@ -96,11 +165,7 @@ class TomlEntries:
 
     def _takes(self, text: str, entries: list[Any]) -> bool:
         """Adopt a text if it has just these entries, and all else as it was."""
-        try:
-            values = tomli.loads(text)
-        except ValueError:
-            return False
-        if spelt({self.key: [], **values}) != spelt({**self._values, self.key: entries}):
+        if not _says(text, self.key, {**self._values, self.key: entries}):
             return False
         self.text = text
         self.entries = entries
@@ -109,3 +174,16 @@ class TomlEntries:
     def _refusal(self, problem: str) -> Exception:
         fix = f"write each hook as a [[{self.key}]] table"
         return lines.refusal(self.name, self.text, self._key_position, problem, fix)
+
+
+def _says(text: str, key: str, wanted: dict[str, Any]) -> bool:
+    try:
+        values = tomli.loads(text)
+    except ValueError:
+        return False
+    return spelt({key: [], **values}) == spelt(wanted)
+
+
+def _with_empty_line_above(text: str, start: int) -> int:
+    above = lines.line_start(text, max(start - 1, 0))
+    return above if text[above:start] in ("\n", "\r\n") else start

@@ -10,7 +10,7 @@ from hubbound.provider.finding import Finding
 from hubbound.provider.formats.demands import flaws_of_entry
 from hubbound.provider.formats.lines import BOM, encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
-from hubbound.provider.formats.shared_file import SharedFile, entry_for, registration_of
+from hubbound.provider.formats.shared_file import SharedFile, entry_for, own_keys, registration_of
 from hubbound.provider.formats.toml_entries import Entry, TomlEntries
 from hubbound.provider.registration import Registration
 
@@ -32,14 +32,20 @@ class TomlList(SharedFile):
         document = _parse(file, data)
         ours = _ours(file, document)
         is_made = data is None or Mark(()) in marks or (guess and bool(ours))
-        old = {entry.trigger: document.entries[index] for index, entry in ours.items()}
-        missing = {each.trigger: _entry(file, each, old.get(each.trigger, {})) for each in wanted}
+        own = [*own_keys(file), file.adapter.config.event_key, file.adapter.config.name_key]
+        missing = {each.trigger: each for each in wanted}
+        first = {entry.trigger: index for index, entry in reversed(ours.items())}
         for index, entry in reversed(ours.items()):
-            if missing.get(entry.trigger) == document.entries[index]:
-                del missing[entry.trigger]
-            else:
-                document.remove(index)
-        for table in missing.values():
+            if entry.trigger not in missing or first[entry.trigger] != index:
+                document.remove(index, own)
+        for registration in wanted:
+            for index, entry in _ours(file, document).items():
+                if entry.trigger == registration.trigger:
+                    table = _entry(file, missing.pop(entry.trigger), document.entries[index])
+                    if table != document.entries[index]:
+                        document.replace(index, table, own)
+        for registration in missing.values():
+            table = _entry(file, registration, {})
             _refuse_taken_name(file, document, table)
             document.add(table)
         has_bom = (data or b"").startswith(BOM)

@@ -11,7 +11,7 @@ from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.lines import encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
-from hubbound.provider.formats.shared_file import SharedFile, entry_for, registration_of
+from hubbound.provider.formats.shared_file import SharedFile, entry_for, own_keys, registration_of
 from hubbound.provider.formats.yaml_text import KeyPath, YamlText, plain_values
 from hubbound.provider.registration import Registration
 
@@ -91,6 +91,7 @@ def _ours(file: ConfigFile, document: YamlText) -> Iterator[_Ours]:
         for node in entries.value:
             values = plain_values(node)
             if registration := registration_of(file, str(event.value), values):
+                document.pair((file.facts.key, event.value))  # a loader keeps only the last
                 yield _Ours(registration, node, values)
 
 
@@ -98,28 +99,31 @@ def _register(
     file: ConfigFile, document: YamlText, wanted: Sequence[Registration], made: Marks
 ) -> None:
     key = file.facts.key
-    old = {entry.registration.trigger: entry.values for entry in _ours(file, document)}
     while unwanted := _first_unwanted(file, document, wanted):
-        document.remove_item((key, unwanted.registration.event), unwanted.node)
-    present = [entry.registration for entry in _ours(file, document)]
+        document.remove_item((key, unwanted.registration.event), unwanted.node, own_keys(file))
     # Each goes in at the front.
     for registration in reversed(wanted):
-        if registration in present:
-            continue
-        path = (key, registration.event)
-        _open(document, path[:1], made)
-        _open(document, path, made)
-        document.add_item(path, entry_for(file, registration, old.get(registration.trigger, {})))
+        present = {entry.registration.trigger: entry for entry in _ours(file, document)}
+        old = present.get(registration.trigger)
+        if old is None:
+            path = (key, registration.event)
+            _open(document, path[:1], made)
+            _open(document, path, made)
+            document.add_item(path, entry_for(file, registration, {}))
+        elif old.registration != registration:
+            values = entry_for(file, registration, old.values)
+            document.change_item(old.node, values, own_keys(file))
 
 
 def _first_unwanted(
     file: ConfigFile, document: YamlText, wanted: Sequence[Registration]
 ) -> _Ours | None:
-    needed = list(wanted)
+    needed = [(registration.trigger, registration.event) for registration in wanted]
     for entry in _ours(file, document):
-        if entry.registration not in needed:
+        place = entry.registration.trigger, entry.registration.event
+        if place not in needed:
             return entry
-        needed.remove(entry.registration)
+        needed.remove(place)
     return None
 
 

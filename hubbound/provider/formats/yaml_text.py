@@ -1,7 +1,7 @@
 """Edit the block mappings and lists of a YAML file by whole lines, at the parser's positions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import yaml
@@ -10,6 +10,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from hubbound.errors import HubBoundError
 from hubbound.files.text import RETRY, conflict_line, line_of, too_deep
 from hubbound.provider.formats import lines
+from hubbound.provider.formats.shared_file import MATCHERS
 
 KeyPath = tuple[str, ...]
 _INDENT = 2
@@ -99,8 +100,32 @@ class YamlText:
         assert pair
         self._remove_lines(pair[0].start_mark.index, [pair[0]])
 
-    def remove_item(self, path: KeyPath, item: Node) -> None:
-        """Remove an item of a list."""
+    def change_item(self, item: Node, values: dict[str, Any], own: Collection[str]) -> None:
+        """Make an item say this. A key that goes, and is not `own`, becomes a comment."""
+        self._demand_block(item, MappingNode, "HubBound's entry")
+        self._refuse_added_lines(item, [key.value for key, _ in item.value])
+        old = plain_values(item)
+        indent = " " * item.start_mark.column
+        added = [indent + _pair(key, values[key]) for key in values if key not in old]
+        text = lines.insert(self.text, self._end_of(item), added) if added else self.text
+        for key, value in reversed(item.value):
+            start, end = key.start_mark.index, self._end_of(value)
+            line = lines.line_start(text, start)
+            if key.value in old and key.value in values:
+                if old[key.value] != values[key.value]:
+                    end = len(self.text[: value.end_mark.index].rstrip())
+                    text = text[:start] + _pair(key.value, values[key.value]) + text[end:]
+            elif key.value in old or key.value in MATCHERS:
+                kept = [] if key.value in own else lines.as_comments(text[start:end])
+                # The item's dash may stand before the key.
+                head = text[line:start]
+                kept = [head + comment for comment in kept[:1]] + kept[1:] or [head.rstrip()]
+                text = lines.remove(text, line, end, list(filter(None, kept)))
+        self._adopt(text)
+
+    def remove_item(self, path: KeyPath, item: Node, own: Collection[str]) -> None:
+        """Remove an item of a list, which must have only its `own` keys."""
+        self._refuse_added_lines(item, own)
         for length in range(1, len(path)):
             self._block_at(path[:length], MappingNode)
         self._block_at(path, SequenceNode)
@@ -130,6 +155,29 @@ class YamlText:
             position = error.problem_mark.index if error.problem_mark else 0
             return line_of(self.text, position), str(error.problem)
         return None
+
+    def _end_of(self, node: Node) -> int:
+        """Where the line after a node's last value begins."""
+        *_, last = node, *_leaves(node)
+        return lines.line_end(self.text, len(self.text[: last.end_mark.index].rstrip()))
+
+    def _refuse_added_lines(self, item: Node, own: Collection[str]) -> None:
+        """Without the item around it, an indented line would change another, or break the file."""
+        seen = set()
+        for key, value in item.value:
+            # A line that is indented further continues the value above it.
+            is_continued = isinstance(value, ScalarNode) and bool(re.match(r"\d+ ", value.value))
+            if is_continued and value.end_mark.line > value.start_mark.line:
+                line = value.end_mark.line + 1
+            elif str(key.value) in seen or key.value not in own:
+                line = key.start_mark.line + 1
+            else:
+                seen.add(str(key.value))
+                continue
+            raise HubBoundError(
+                f"{self.name}, line {line}: this is inside HubBound's entry, and would be lost.",
+                "move it to where it belongs, or delete it, then run the same command again.",
+            )
 
     def _empty_value(self, path: KeyPath) -> re.Match[str] | None:
         pair = self.pair(path)
@@ -196,6 +244,10 @@ class YamlText:
     def _refusal(self, node: Node | None, problem: str, fix: str) -> HubBoundError:
         position = node.start_mark.index if node else 0
         return lines.refusal(self.name, self.text, position, problem, fix)
+
+
+def _pair(key: str, value: object) -> str:
+    return yaml.safe_dump({key: value}, width=1 << 30).rstrip("\n")
 
 
 def plain_values(node: Node) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from hubbound.artifact.checks import matcher_problem
@@ -50,14 +51,21 @@ def queue_findings(
             places = _places(rivals[crowded[0]])
             message = f"earlier handlers fill xbot's {SLOTS} slots on {subject} ({places})"
             fix = "no slot is left for HubBound: remove one, or move HubBound's entry up"
-            yield Finding(adapter.name, "fault", message, fix, trigger)
+            cause = _cause(config_file, after, rivals[crowded[0]])
+            yield Finding(adapter.name, "fault", message, fix, trigger, cause)
         elif late:
             subject = _subject(ours.event, late, tools)
             places = _places([entry for entry in rivals[late[0]] if _seconds(entry)])
             limit = adapter.config.fixed_timeout
             message = f"earlier handlers can use up xbot's {limit} s on {subject} ({places})"
             fix = 'give them a lower "timeout", or move HubBound\'s entry up'
-            yield Finding(adapter.name, "fault", message, fix, trigger)
+            cause = _cause(config_file, after, rivals[late[0]])
+            yield Finding(adapter.name, "fault", message, fix, trigger, cause)
+
+
+def _cause(config_file: ConfigFile, after: Document, rivals: list[_Queued]) -> Path | None:
+    """The config itself, if it holds all the handlers that are in the way."""
+    return config_file.path if all(entry.layer is after for entry in rivals) else None
 
 
 def _queue(config_file: ConfigFile, layers: list[Document], event: str) -> list[_Queued]:

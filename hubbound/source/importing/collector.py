@@ -4,15 +4,17 @@ import fnmatch
 import os
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from glob import escape
 from pathlib import Path
 
 from hubbound.artifact.folder import too_large
 from hubbound.artifact.model import MAX_BYTES, MAX_FILES
+from hubbound.artifact.own_output import others_files
 from hubbound.artifact.uses import uses
-from hubbound.files.paths import LITTER, walk, why_unsafe
+from hubbound.files.git import ignored_in
+from hubbound.files.paths import LITTER, why_unsafe
 from hubbound.files.text import read_bytes
 from hubbound.source.importing.naming import (
     OWN_NAME,
@@ -48,9 +50,17 @@ def is_script(path: Path, data: bytes) -> bool:
 def files_in(folder: Path, code: str) -> Iterator[Path]:
     """The files and links under a folder. A folder of tests is entered if `code` has its path."""
     unnamed = [name for name in _TESTS if not re.search(rf"(?:ROOT|\.\.)\W{{0,2}}/{name}/", code)]
-    for name, entry in walk(folder, skip=(*_NOT_ENTERED, *unnamed)):
-        if not entry.is_dir(follow_symlinks=False) and not why_unsafe(name):
-            yield folder / name
+    names = list(others_files(folder, skip=(*_NOT_ENTERED, *unnamed)))
+    # An artifact among them may be what an earlier import made of this very folder.
+    inner = [
+        name.removesuffix("hubbound.json") for name in names if name.endswith("/hubbound.json")
+    ]
+    made = tuple(prefix for prefix in inner if _is_imported(folder / prefix / "hubbound.json"))
+    return (folder / name for name in names if not why_unsafe(name) and not name.startswith(made))
+
+
+def _is_imported(manifest: Path) -> bool:
+    return os.path.isfile(manifest) and b'"protocol"' in (read_bytes(manifest) or b"")
 
 
 def shippable(folder: Path, code: str) -> Iterator[Path]:
@@ -69,11 +79,22 @@ def _is_wanted(path: Path, code: str) -> bool:
     return not _NOT_SHIPPED.fullmatch(path.name)
 
 
+def _asked_as(folder: Path, name: str) -> str:
+    """The link or the repository that a file of a folder lies behind, or else the file."""
+    parts = name.split("/")
+    for length in range(1, len(parts)):
+        inner = folder.joinpath(*parts[:length])
+        if inner.is_symlink() or os.path.exists(inner / ".git"):
+            return "/".join(parts[:length])
+    return name
+
+
 class Collector:
     """Finds the files that scripts need, as far as those are inside their config's folders."""
 
-    def __init__(self, roots: Roots) -> None:
+    def __init__(self, roots: Roots, env: Mapping[str, str]) -> None:
         self.root = roots.top
+        self._env = env
         self._is_project = roots.plugin is None and roots.near is None
         self._limits = list(filter(None, (roots.top, roots.home)))
         self._entered: set[Path] = set()
@@ -110,7 +131,7 @@ class Collector:
             path = pending.pop()
             found: Iterable[Path] = ()
             if os.path.isdir(path):
-                found = shippable(path, code)
+                found = self.unignored(path, shippable(path, code))
             elif os.path.isfile(path):
                 files[path] = read_bytes(path) or b""
                 size += len(files[path])
@@ -123,6 +144,20 @@ class Collector:
             seen |= new
             pending += new
         return files
+
+    def unignored(self, folder: Path, paths: Iterable[Path]) -> list[Path]:
+        """Some files of a folder, without those that git ignores.
+
+        Where git ignores the folder itself, that says nothing about which files belong in it.
+        """
+        names = {path.relative_to(folder).as_posix(): path for path in paths}
+        # Git refuses to answer for a path behind a link, or in a submodule.
+        asked = {name: _asked_as(folder, name) for name in names}
+        ignored = set(ignored_in(folder, self._env, set(asked.values())) or ())
+        is_its_own_top = os.path.exists(folder / ".git")
+        if ignored and not is_its_own_top and ignored_in(folder.parent, self._env, [folder.name]):
+            ignored = set()
+        return [path for name, path in names.items() if asked[name] not in ignored]
 
     def whole(self, paths: list[Path]) -> dict[Path, bytes]:
         """Some files as they are, but for links that lead elsewhere."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hubbound.artifact.model import is_program
-from hubbound.artifact.secrets import kind_of_secret
+from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.files.text import first_line
 from hubbound.files.values import table_at
 from hubbound.runtime.dialects import DIALECTS
@@ -79,7 +79,7 @@ def _variables(env: object, config: Config, remarks: Remarks) -> Iterator[tuple[
         text = value if isinstance(value, str) else json.dumps(value)
         if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in text:
             raise Untranslatable(f"no shell can set its variable {name}")
-        if kind := kind_of_secret(f"{name}={text}"):
+        if kind := kind_of_secret(name, text):
             advice = "so it is not copied: set it in the agent's environment"
             remarks.losses.append(f"its variable {name} looks like {kind}, {advice}")
         elif config.adapter.name in _FILL_IN:

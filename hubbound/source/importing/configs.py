@@ -37,6 +37,8 @@ class Config(NamedTuple):
     adapter: Adapter
     document: Document
     roots: Roots
+    #: The variables with which git is asked about its files.
+    env: Mapping[str, str]
     plugin: Plugin | None = None
 
     def handlers(self) -> Iterator[Handler]:
@@ -109,7 +111,7 @@ class Finder:
             document = Document(json.dumps(source), plugin.name)
         name = self.provider or _by_content(document) or plugin.provider
         roots = Roots(plugin.root, start=plugin.root, plugin=plugin.root)
-        return Config(self.adapters[name], document, roots, plugin)
+        return Config(self.adapters[name], document, roots, self.machine.env, plugin)
 
     def _usual_files(self, folder: Path) -> list[Path]:
         files: list[Path] = []
@@ -173,7 +175,7 @@ class Finder:
         else:
             name = place[0]
             roots = Roots(place[1], place[1], place[1], home)
-        return [Config(self.adapters[self.provider or name], document, roots)]
+        return [Config(self.adapters[self.provider or name], document, roots, self.machine.env)]
 
     def _place_of(self, path: Path) -> Path | tuple[str, Path | None] | None:
         """The plugin that holds a file, or its agent with the project. A user's file has none."""

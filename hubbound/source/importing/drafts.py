@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hubbound.artifact.model import is_program
+from hubbound.artifact.secret_shapes import kind_of_secret
+from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
 from hubbound.provider.adapter import Adapter
 from hubbound.source.importing.collector import Collector, files_in, is_script, shippable
@@ -50,7 +52,7 @@ class Draft:
         #: The configs that hold its handlers, in order.
         self.sources: dict[str, None] = {}
         self.remarks = Remarks()
-        self._collector = Collector(config.roots)
+        self._collector = Collector(config.roots, config.env)
         self._reached: dict[object, dict[Path, bytes]] = {}
         self._wrappers: dict[bytes, str] = {}
 
@@ -66,6 +68,7 @@ class Draft:
         for entry in self.entries:
             collected |= self._reached_by(entry)
         folders = [path.parent for path in collected]
+        needed = set(collected)
         if plugin:  # it may reach any of its files through its root
             collected |= self._rest_of(plugin, collected)
         else:
@@ -73,13 +76,11 @@ class Draft:
         if plugin or not folders:
             folders.append(self.config.roots.top)
         top = Path(os.path.commonpath(folders))
+        collected = self._without_secrets(collected, needed, top)
         files = {
             path.relative_to(top).as_posix(): self._shipped(path, collected[path])
             for path in sorted(collected)
         }
-        for name in files:
-            if Path(name).name.startswith(".env"):
-                self.remarks.notes.append(f"{name} is copied, so check it for secrets")
         if not plugin and any(_is_module(path) for path in collected if path.suffix == ".js"):
             files.setdefault("package.json", b'{"type": "module"}\n')
         hooks = [self._hook(entry, top) for entry in self.entries]
@@ -94,6 +95,21 @@ class Draft:
         if plugin:
             manifest |= self._of_plugin(plugin)
         return {"hubbound.json": json.dumps(manifest, indent=2).encode() + b"\n", **files}
+
+    def _without_secrets(
+        self, files: dict[Path, bytes], needed: set[Path], top: Path
+    ) -> dict[Path, bytes]:
+        kept = {}
+        for path, data in files.items():
+            problem = next(secrets_in(path.relative_to(top).as_posix(), data), None)
+            if problem is None:
+                kept[path] = data
+            elif path in needed:
+                advice = "its hook needs it, so have that read the secret from the environment"
+                self.remarks.losses.append(f"{problem}, so the file is left out; {advice}")
+            else:
+                self.remarks.notes.append(f"{problem}, so the file is left out")
+        return kept
 
     def _reached_by(self, entry: Entry) -> dict[Path, bytes]:
         key: object = tuple(script.path for script in entry.scripts)
@@ -111,7 +127,7 @@ class Draft:
         code = "\n".join(lines)
         wanted = [
             path
-            for path in shippable(plugin.root, code)
+            for path in self._collector.unignored(plugin.root, shippable(plugin.root, code))
             if path.name != "package-lock.json" or path.parent in served
         ]
         rest = self._collector.whole(wanted)
@@ -194,6 +210,13 @@ class Draft:
             values["description"] = plugin.description[:1000]
         options, notes = options_of(plugin.values.get("userConfig"))
         self.remarks.losses += notes
+        for key, option in options.items():
+            default = option.get("default")
+            if isinstance(default, str) and (kind := kind_of_secret(key, default)):
+                option["default"] = ""
+                self.remarks.losses.append(
+                    f"the default of {key} looks like {kind}, so it is empty"
+                )
         if options:
             values["options"] = options
         if parts := plugin.other_parts():

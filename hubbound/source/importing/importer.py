@@ -8,6 +8,9 @@ from pathlib import Path
 
 import msgspec
 
+from hubbound.artifact.secret_shapes import shapes_in
+from hubbound.artifact.secrets import secrets_in
+from hubbound.files.text import read_bytes
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.launcher import is_any_launcher
 from hubbound.source.importing.collector import Collector
@@ -65,7 +68,7 @@ class Importer:
             try:
                 self._take(handler, config)
             except Untranslatable as error:
-                passed_over.append((config, Left(handler.event, written, str(error))))
+                passed_over.append((config, Left(handler.event, _shown(written), str(error))))
         return passed_over
 
     def _take(self, handler: Handler, config: Config) -> None:
@@ -78,6 +81,7 @@ class Importer:
         turn = self._turns[adapter.name, handler.event.lower()]
         hook = hook_for(handler, adapter, turn, remarks)
         scripts = self._scripts_of(command, config, remarks)
+        self._refuse_secrets(command, scripts)
         key: object = (adapter.name, handler.event, command)
         label = f"{hook['trigger']}-{command.line.split()[0]}"
         if scripts:
@@ -99,6 +103,7 @@ class Importer:
         roots = config.roots
         if roots.start and not command.folder.startswith("~"):
             roots = roots._replace(start=roots.start / command.folder)
+        collector = Collector(roots, config.env)
         found = []
         named = list(references(command.line, roots))
         for word in _live_scripts(command.line, named):
@@ -108,7 +113,7 @@ class Importer:
             may_be_absent = re.search(r"\|\||\[ |\btest |\bif |command -v", command.line)
             missing = f"its script {self.show(script.path)} is missing"
             if os.path.isfile(script.path) and not script.entered_at:
-                found.append(script._replace(path=Collector(roots).behind_its_link(script.path)))
+                found.append(script._replace(path=collector.behind_its_link(script.path)))
             elif os.path.isfile(script.path):
                 found.append(script)
             elif config.plugin and "PLUGIN_ROOT" not in word:
@@ -122,6 +127,13 @@ class Importer:
             remarks.notes.append(f"{self.show(script.path)} {note}")
         return found
 
+    def _refuse_secrets(self, command: Command, scripts: list[Reference]) -> None:
+        """A hook cannot do without its command or its scripts."""
+        texts = {self.show(script.path): read_bytes(script.path) or b"" for script in scripts}
+        for name, data in {"its command": command.line.encode(errors="replace"), **texts}.items():
+            for problem in secrets_in(name, data):
+                raise Untranslatable(f"{problem}, so it is not copied; {problem.fix.rstrip('.')}")
+
     def _new_name(self, label: str) -> str:
         base = artifact_name(label)
         name = base
@@ -130,6 +142,13 @@ class Importer:
             name = f"{base}-{self._name_counts[base]}"
         self._name_counts[name] = 1
         return name
+
+
+def _shown(command: str) -> str:
+    """A command as a report may repeat it."""
+    if any(shapes_in(command)):
+        return re.sub(r"(?s)[^\w./-].*", "", command)[:20] + " ..."
+    return command
 
 
 def _live_scripts(line: str, named: list[Reference]) -> Iterator[str]:

@@ -1,0 +1,142 @@
+"""Tell a secret by its shape, or by the name that it stands under."""
+
+import re
+from collections.abc import Iterator
+
+# What follows is no word, since it goes on after a digit.
+_RANDOM = r"(?=[\w-]{0,200}?\d[A-Za-z]|[\w-]{0,200}?\d-\w)"
+_HOST = r"https?://(?!(?:[\w-]{1,60}\.)?(?:github|githubusercontent|gitlab|codeberg)\.)"
+_ADDRESS = r"[^\s\"'<>]"
+
+# Each kind with its pattern. That is compiled only for a text that has one of the clues.
+_SHAPES = (
+    ("a private key", "private key", r"-----BEGIN (?:[A-Z0-9]+ )*PRIVATE KEY(?: BLOCK)?-----"),
+    (
+        "a GitHub token",
+        "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_",
+        r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})",
+    ),
+    ("a GitLab token", "glpat-", r"\bglpat-[\w-]{20,}"),
+    ("an AWS access key", "akia|asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("a Slack token", "xox", r"\bxox[abeprs]-[A-Za-z0-9-]{10,}"),
+    ("a Slack webhook", "hooks.slack", r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}"),
+    (
+        "a webhook address",
+        "discord|zapier|ifttt",
+        r"discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d{6,}/[\w-]{20}"
+        r"|hooks\.zapier\.com/hooks/catch/\d+/\w{5}|ifttt\.com/\S{1,100}/with/key/[\w-]{16}",
+    ),
+    (
+        "a webhook address",
+        "://",
+        rf"{_HOST}{_ADDRESS}{{0,200}}?(?<=[/.])(?:web)?hook(?:s|b2)?[/.]"
+        rf"{_ADDRESS}{{0,200}}?(?<=/){_RANDOM}(?:\w{{20}}|[0-9a-f]{{8}}-[0-9a-f-]{{27}})",
+    ),
+    (
+        "a token in a URL",
+        "token=|key=|sig=|secret=",
+        rf"[?&](?:access_token|token|(?:api_?)?key|sig|secret)={_RANDOM}[\w%-]{{20}}",
+    ),
+    ("a Telegram token", ":aa", r"\d{8}:AA[\w-]{33}"),
+    (
+        "an API key",
+        "sk-",
+        r"\bsk-(?=(?:ant|proj)-[\w-]{20}|[A-Za-z0-9]{32})[A-Za-z_-]{0,200}+[0-9]",
+    ),
+    ("a Stripe key", "k_live_", r"\b[sr]k_live_[A-Za-z0-9]{16,}"),
+    ("a Google API key", "aiza", r"\bAIza[\w-]{35}"),
+    (
+        "a package registry token",
+        "npm_|pypi-|hf_",
+        r"\bnpm_[A-Za-z0-9]{36}|\bpypi-Ag[\w-]{50,}|\bhf_[A-Za-z0-9]{34}",
+    ),
+    # One try for each run of letters and dashes, however many times it holds eyJ.
+    (
+        "a signed web token",
+        ".eyj",
+        r"(?<![\w-])(?>[\w-]*?\beyJ)[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10}",
+    ),
+    ("a password in a URL", "://", r"://[^\s/:@$]{0,100}:(?!password@)[^\s/@$%{<*]{6,200}@"),
+    ("a token", "bearer ", rf"(?i:bearer) {_RANDOM}[\w.~+/-]{{20}}"),
+    (
+        "a token",
+        "token|secret|password|key",
+        r"(?i:token|secret|password|api_?key|access_key)[\"']?\s{0,3}[=:]\s{0,3}[\"']?"
+        r"(?=[A-Za-z/+]{0,200}[0-9])(?=[0-9/+]{0,200}[A-Za-z])[A-Za-z0-9/+]{24,}",
+    ),
+)
+
+_SECRET_WORDS = ("token", "secret", "password", "passwd", "passphrase", "apikey", "credential")
+# These mean a secret only after a word that says whose it is.
+_VAGUE_WORDS = ("key", "pass", "pwd", "pw", "pat")
+_OWNERS = """
+    api access secret private signing encryption license auth master app client service admin user
+    root db database smtp mail mysql pg postgres redis ftp proxy github gitlab openai anthropic
+    gemini stripe aws routing integration subscription
+"""
+_QUALIFIERS = "value prod production staging dev test live base b"
+# A name that starts so tells a hook what to do about secrets.
+_VERBS = "on no allow block deny mask check max min use skip require scan detect ignore stop end"
+
+# The end of a name that may be a secret's, in lower case, before the sign that gives it a value.
+_NAME_END = r"(?:token|secret|pass|key|credential|pw|pat)[\w-]{0,30}+(?=[\"']?[ \t]{0,3}[=:])"
+_VALUE = (
+    r"[\"']?[ \t]{0,3}(?:=>|:=|[=:])[ \t]{0,3}"
+    r"(?:(?P<quote>[\"'])(?P<quoted>[^\s\"'\\]{8,200}+)(?P=quote)"
+    r"|(?P<bare>[^\s\"'()\[\],;]{8,200}+)(?![^\s;]))"
+)
+_REFERENCE = r"[$%<{]|(?:op|vault|env|file|keyring):|[~.]{1,2}/|/[a-z]+/|[A-Za-z]:[\\/]"
+_PLACEHOLDER = (
+    r"(?i)example|sample|dummy|fake|test|your|xxx|change|placeholder|redacted|\benv|\*\*|\.\.\."
+)
+_WORDS = r"[A-Za-z]+\d*(?:[._:/-]+(?:[A-Za-z]+\d*|\d+))*_?"
+
+
+def shapes_in(text: str, needs_quotes: bool = False) -> Iterator[tuple[int, str]]:
+    """The position and the kind of each secret in a text. In code, a value `needs_quotes`."""
+    lowered = text.replace("\u0130", "I").lower()  # only that letter would change the length
+    for kind, clues, pattern in _SHAPES:
+        if any(clue in lowered for clue in clues.split("|")):
+            yield from ((found.start(), kind) for found in re.finditer(pattern, text, re.ASCII))
+    for end in re.finditer(_NAME_END, lowered, re.ASCII):
+        given = re.compile(_VALUE).match(text, end.end())
+        value = given and (given["quoted"] or (not needs_quotes and given["bare"]))
+        if value and _is_made_up(value):
+            name = re.split(r"[^\w-]", text[max(end.end() - 80, 0) : end.end()])[-1]
+            if is_secret_name(name):
+                yield end.start(), "a password or a token"
+
+
+def kind_of_secret(name: str, value: str) -> str:
+    """What kind of secret a setting holds, or nothing. Here the name alone is enough."""
+    for _, kind in shapes_in(f"{name}={value}"):
+        return kind
+    if not value.strip() or re.match(_REFERENCE, value):
+        return ""
+    if is_secret_name(name):
+        return "a password or a token"
+    if "webhook" in name.lower() and re.match(r"https?://[^/]+/.*?(?=[\w-]*\d)[\w-]{12}", value):
+        return "a webhook address"
+    return ""
+
+
+def is_secret_name(name: str) -> bool:
+    """Whether a name stands for a secret, as db-password does and token-file does not."""
+    words: list[str] = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    while words and words[-1] in _QUALIFIERS.split():
+        words.pop()
+    if not words or (len(words) > 1 and words[0] in _VERBS.split()):
+        return False
+    *before, last = words
+    if last in _VAGUE_WORDS:
+        return bool(before) and before[-1] in _OWNERS.split()
+    return last.endswith(_SECRET_WORDS) or last == "credentials"
+
+
+def _is_made_up(value: str) -> bool:
+    """In code, a name of a secret mostly stands before words, a variable or a placeholder."""
+    if not (re.search(r"\d", value) and re.search("[A-Za-z]", value)):
+        return False
+    if re.match(_REFERENCE, value) or re.search(r"\$[{(A-Z]|://", value):
+        return False
+    return not re.search(_PLACEHOLDER, value) and not re.fullmatch(_WORDS, value[:60])

@@ -1,0 +1,40 @@
+"""Ask git about the files of a folder."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from hubbound.errors import HubBoundError
+from hubbound.files import programs
+from hubbound.machine import Machine
+
+
+def ask_git(
+    folder: Path, env: Mapping[str, str], *arguments: str, paths: Iterable[str] = ()
+) -> list[str] | None:
+    """The NUL-separated words that git prints, or None if it cannot say."""
+    # Without core.fsmonitor, no program named in the repository's config is started.
+    argv = ["git", "-c", "core.fsmonitor=false", *arguments]
+    stdin = os.fsencode("".join(f"./{path}\0" for path in paths))
+    try:
+        result = programs.run(argv, cwd=folder, stdin=stdin, env=env)
+    except (HubBoundError, OSError):
+        return None
+    if result.returncode not in (0, 1):
+        return None
+    return os.fsdecode(result.stdout).split("\0")[:-1]
+
+
+def ignored_in(folder: Path, env: Mapping[str, str], paths: Iterable[str]) -> list[str] | None:
+    """Those of some paths under a folder that git ignores. None outside a repository."""
+    found = ask_git(folder, env, "check-ignore", "--stdin", "-z", paths=paths)
+    if found is None:
+        return None
+    return [path.removeprefix("./") for path in found]
+
+
+def would_commit(path: Path, machine: Machine) -> bool:
+    """Whether `git add` would take a path, which need not exist yet."""
+    real = Path(os.path.realpath(path))
+    folder = next(filter(os.path.isdir, (real, *real.parents)))
+    return ignored_in(folder, machine.env, [real.relative_to(folder).as_posix()]) == []

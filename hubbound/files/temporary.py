@@ -1,0 +1,90 @@
+"""Temporary files and folders, which the next command removes if their own was killed."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from hubbound.files.paths import TEMPORARY_SUFFIX, remove_tree
+from hubbound.runtime.contract import WINDOWS
+
+_IN_USE = ".hubbound-lock"
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove a folder's temporary files whose process has ended. Each is `.PID-N` and a suffix."""
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            pid = name.removeprefix(".").partition("-")[0]
+            if name.endswith(TEMPORARY_SUFFIX) and pid.isdecimal() and _has_ended(int(pid)):
+                os.unlink(folder / name)
+
+
+def _has_ended(pid: int) -> bool:
+    if pid == os.getpid():
+        return False
+    import psutil
+
+    return pid >= 1 << 31 or not psutil.pid_exists(pid)
+
+
+class TemporaryFolder:
+    """A private folder. The lock file beside it is held for as long as its process uses it."""
+
+    def __init__(self, prefix: str, parent: Path | None = None) -> None:
+        import tempfile
+
+        import filelock
+
+        parent = Path(parent or tempfile.gettempdir()).resolve()
+        _remove_unused(parent)
+        self.path = parent / f"{prefix}{os.urandom(6).hex()}"
+        self._lock = filelock.FileLock(f"{self.path}{_IN_USE}", mode=0o600, thread_local=False)
+        self._lock.acquire()
+        try:
+            self.path.mkdir(0o700)
+        except OSError:
+            self.keep()
+            raise
+
+    def keep(self) -> None:
+        """Let the folder stay for good."""
+        if not WINDOWS:  # there a lock file cannot go while it is held
+            self._remove_lock()
+        self._lock.release()
+        self._remove_lock()
+
+    def _remove_lock(self) -> None:
+        with suppress(OSError):
+            os.unlink(self._lock.lock_file)
+
+    def remove(self) -> None:
+        """Remove the folder, unless it was kept."""
+        if self._lock.is_locked:
+            remove_tree(self.path)
+            self.keep()
+
+
+@contextmanager
+def temporary_folder(prefix: str) -> Iterator[Path]:
+    """A private folder in the system's temporary one."""
+    folder = TemporaryFolder(prefix)
+    try:
+        yield folder.path
+    finally:
+        folder.remove()
+
+
+def _remove_unused(parent: Path) -> None:
+    import filelock
+
+    # An event that outlived its `test` may have made a removed folder again.
+    for path in [*parent.glob(f"*{_IN_USE}"), *parent.glob("hubbound-test-" + "[0-9a-f]" * 12)]:
+        lock = path.with_name(path.name.removesuffix(_IN_USE) + _IN_USE)
+        with suppress(OSError):  # filelock's Timeout is one
+            is_own = sys.platform == "win32" or path.lstat().st_uid == os.geteuid()
+            if is_own and not lock.is_symlink():
+                with filelock.FileLock(lock, blocking=False, mode=0o600):
+                    remove_tree(lock.with_suffix(""))
+                lock.unlink()
