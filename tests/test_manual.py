@@ -10,7 +10,12 @@ import pytest
 from hubbound.cli.root import hubbound
 from tests.world import REPO
 
-PAGES = [REPO / "README.md", REPO / "CONTRIBUTING.md", *sorted(REPO.glob("docs/*.md"))]
+PAGES = [
+    REPO / "README.md",
+    REPO / "CHANGELOG.md",
+    REPO / "CONTRIBUTING.md",
+    *sorted(REPO.glob("docs/*.md")),
+]
 BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$')
 # A command goes on in the next line after a pipe.
 COMMAND = re.compile(r"(?m)^\$ ((?:.*\|\n)*.*)\n((?:(?!\$ ).*\n)*)")

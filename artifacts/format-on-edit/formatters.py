@@ -21,6 +21,8 @@ RUFF = "ruff format --quiet --no-cache --force-exclude"
 BLACK = "black --quiet"
 PRETTIER = "prettier --write"
 BIOME = "biome format --write --no-errors-on-unmatched"
+# A requirement on a line of its own, or in a list. Isort's profile and a keyword are none.
+_DEPENDS_ON = r"""(?m)^(?:\s*["']?|(?!keywords)[\w-]+\s*=\s*\[.*["'])%s\s*(?:$|["'<>=~\[])"""
 _FORMATS_WITH_BIOME = r'(?s)\A(?!.*?"formatter"\s*:\s*\{[^{}]*"enabled"\s*:\s*false)'
 
 
@@ -42,9 +44,10 @@ SIGNS = (
     Sign(PYTHON, "autopep8 --in-place", "pyproject.toml", r"(?m)^\[tool\.autopep8\]"),
     Sign(PYTHON, RUFF, PRE_COMMIT, r"id:\s*ruff-format\b"),
     Sign(PYTHON, BLACK, PRE_COMMIT, r"id:\s*black\b"),
-    Sign(PYTHON, BLACK, PYTHON_LISTS, r"""(?m)(^\s*|["'])black\s*($|["'<>=~\[])"""),
+    Sign(PYTHON, BLACK, PYTHON_LISTS, _DEPENDS_ON % "black"),
     Sign(PYTHON, RUFF, "ruff.toml .ruff.toml"),
-    Sign(PYTHON, RUFF, PYTHON_LISTS, r"""(?m)^\[tool\.ruff|(^\s*|["'])ruff\s*($|["'<>=~])"""),
+    Sign(PYTHON, RUFF, "pyproject.toml", r"(?m)^\[tool\.ruff"),
+    Sign(PYTHON, RUFF, PYTHON_LISTS, _DEPENDS_ON % "ruff"),
     Sign(WEB, "dprint fmt --allow-no-files", "dprint.json* .dprint.json*"),
     Sign(BIOMES, BIOME, "biome.json biome.jsonc", _FORMATS_WITH_BIOME),
     Sign(WEB, "oxfmt", ".oxfmtrc.json*"),

@@ -6,6 +6,7 @@ from hubbound.health.doctor import Report, examine
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, load_adapters
+from hubbound.runtime.contract import WOULD_BLOCK
 from hubbound.store.log import LogEntry, follow_entries, read_entries
 from hubbound.store.scopes import scopes_here
 from hubbound.store.store import Store
@@ -42,12 +43,17 @@ def log(
         stores = {store.identity for store in Store.every(machine)}
 
     def is_wanted(entry: LogEntry) -> bool:
-        is_blocking_error = answer == "block" and entry.has_blocked
+        answers = ["", entry.outcome]
+        # An error is listed with the blocks too, if it caused one or would have.
+        if entry.has_blocked:
+            answers.append("block")
+        elif WOULD_BLOCK in entry.notes:
+            answers.append("would-block")
         return (
             hook in ("", entry.hook)
             and provider in ("", entry.provider)
             and trigger in ("", entry.trigger)
-            and (answer in ("", entry.outcome) or is_blocking_error)
+            and answer in answers
             and entry.time >= since
             and (not here or entry.store in stores)
         )

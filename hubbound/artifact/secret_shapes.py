@@ -17,7 +17,7 @@ _SHAPES = (
         r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})",
     ),
     ("a GitLab token", "glpat-", r"\bglpat-[\w-]{20,}"),
-    ("an AWS access key", "akia|asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("an AWS access key", "akia|asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b(?<!EXAMPLE)"),
     ("a Slack token", "xox", r"\bxox[abeprs]-[A-Za-z0-9-]{10,}"),
     ("a Slack webhook", "hooks.slack", r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}"),
     (
@@ -56,7 +56,16 @@ _SHAPES = (
         ".eyj",
         r"(?<![\w-])(?>[\w-]*?\beyJ)[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10}",
     ),
-    ("a password in a URL", "://", r"://[^\s/:@$]{0,100}:(?!password@)[^\s/@$%{<*]{6,200}@"),
+    (
+        "a password in a URL",
+        "://",
+        r"://([^\s/:@$]{0,100}):(?!password@|secret@|\1@)[^\s/@$%{<*]{6,200}@",
+    ),
+    (
+        "a password",
+        "curl",
+        rf"curl\b[^\n]{{0,300}}?\s(?:-u|--user) ?[\"']?[\w.@-]{{0,100}}:{_RANDOM}\w{{4}}",
+    ),
     ("a token", "bearer ", rf"(?i:bearer) {_RANDOM}[\w.~+/-]{{20}}"),
     (
         "a token",
@@ -78,12 +87,14 @@ _QUALIFIERS = "value prod production staging dev test live base b"
 # A name that starts so tells a hook what to do about secrets.
 _VERBS = "on no allow block deny mask check max min use skip require scan detect ignore stop end"
 
-# The end of a name that may be a secret's, in lower case, before the sign that gives it a value.
-_NAME_END = r"(?:token|secret|pass|key|credential|pw|pat)[\w-]{0,30}+(?=[\"']?[ \t]{0,3}[=:])"
+# The end of a name that may be a secret's, in lower case.
+_NAME_END = r"(?:token|secret|pass|key|credential|pw|pat)[\w-]{0,30}+"
+# What stands between a name and its value, or the default of the variable with that name.
+_SIGN = r"[\"']?[\])]?[ \t]{0,3}(?:: ?\w{1,10} ?=|=>|:=|:-|[=:>,]|\|\||\?\?|or )|[ \t]"
 _VALUE = (
-    r"[\"']?[ \t]{0,3}(?:=>|:=|[=:])[ \t]{0,3}"
+    rf"(?P<sign>{_SIGN})[ \t]{{0,3}}"
     r"(?:(?P<quote>[\"'])(?P<quoted>[^\s\"'\\]{8,200}+)(?P=quote)"
-    r"|(?P<bare>[^\s\"'()\[\],;]{8,200}+)(?![^\s;]))"
+    r"|(?P<bare>[^\s\"'()\[\]{}<>,;]{8,200}+)(?P<after>[\s;}<\"']|$))"
 )
 _REFERENCE = r"[$%<{]|(?:op|vault|env|file|keyring):|[~.]{1,2}/|/[a-z]+/|[A-Za-z]:[\\/]"
 _PLACEHOLDER = (
@@ -92,19 +103,28 @@ _PLACEHOLDER = (
 _WORDS = r"[A-Za-z]+\d*(?:[._:/-]+(?:[A-Za-z]+\d*|\d+))*_?"
 
 
-def shapes_in(text: str, needs_quotes: bool = False) -> Iterator[tuple[int, str]]:
-    """The position and the kind of each secret in a text. In code, a value `needs_quotes`."""
+def shapes_in(text: str, is_code: bool = False) -> Iterator[tuple[int, str]]:
+    """The position and the kind of each secret in a text."""
     lowered = text.replace("\u0130", "I").lower()  # only that letter would change the length
     for kind, clues, pattern in _SHAPES:
         if any(clue in lowered for clue in clues.split("|")):
             yield from ((found.start(), kind) for found in re.finditer(pattern, text, re.ASCII))
-    for end in re.finditer(_NAME_END, lowered, re.ASCII):
-        given = re.compile(_VALUE).match(text, end.end())
-        value = given and (given["quoted"] or (not needs_quotes and given["bare"]))
-        if value and _is_made_up(value):
-            name = re.split(r"[^\w-]", text[max(end.end() - 80, 0) : end.end()])[-1]
-            if is_secret_name(name):
-                yield end.start(), "a password or a token"
+    for name in re.finditer(_NAME_END, lowered, re.ASCII):
+        given = re.compile(_VALUE).match(text, name.end())
+        if given and _is_given_a_secret(text[max(name.end() - 80, 0) : name.end()], given, is_code):
+            yield name.start(), "a password or a token"
+
+
+def _is_given_a_secret(before: str, given: re.Match[str], is_code: bool) -> bool:
+    """`before` ends in a name, and `given` is what follows that."""
+    value = given["quoted"] or given["bare"]
+    # In code, a word outside a string is a variable.
+    if not _is_made_up(value) or (is_code and given["bare"] and given["after"] not in ("'", '"')):
+        return False
+    name = re.split(r"[^\w-]", before)[-1]
+    if given["sign"].isspace() and not name.startswith("--"):
+        return False
+    return is_secret_name(name) and (len(value) >= 16 or not given["sign"].endswith(","))
 
 
 def kind_of_secret(name: str, value: str) -> str:
@@ -113,7 +133,7 @@ def kind_of_secret(name: str, value: str) -> str:
         return kind
     if not value.strip() or re.match(_REFERENCE, value):
         return ""
-    if is_secret_name(name):
+    if is_secret_name(name) or (name.lower() in _VAGUE_WORDS and _is_made_up(value)):
         return "a password or a token"
     if "webhook" in name.lower() and re.match(r"https?://[^/]+/.*?(?=[\w-]*\d)[\w-]{12}", value):
         return "a webhook address"

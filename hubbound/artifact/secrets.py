@@ -47,9 +47,11 @@ def secrets_in(path: str, data: bytes) -> Iterator[Problem]:
         return
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
-    found = shapes_in(text, needs_quotes=path.endswith(_CODE))
+    found = shapes_in(text, is_code=path.endswith(_CODE))
     if ".env" in path.lower() and re.search(_ENV_FILE, path):
         found = chain(found, _unknown_settings(text))
+    elif _is_only_a_secret(path, text):
+        found = chain(found, [(0, "a password or a token")])
     starts: list[int] = []
     kinds: dict[int, str] = {}
     for position, kind in found:
@@ -61,6 +63,15 @@ def secrets_in(path: str, data: bytes) -> Iterator[Problem]:
     fix = f"{_FROM_THE_ENVIRONMENT}, or mark a false alarm with `# {ALLOW_MARK}`."
     for number in sorted(filter(kinds.get, kinds))[: MAX_PROBLEMS + 1]:
         yield Problem(path, f"line {number}", f"this looks like {kinds[number]}", fix)
+
+
+def _is_only_a_secret(path: str, text: str) -> bool:
+    """Whether a file is one word under a secret's name, as `api.key` or `token.txt` is."""
+    word = text.strip()
+    if not re.fullmatch(r"[^\s{\[]\S{5,4000}", word):
+        return False
+    name = path.rpartition("/")[2].removesuffix(".txt")
+    return name.endswith(".key") or bool(kind_of_secret(name, word))
 
 
 def _unknown_settings(text: str) -> Iterator[tuple[int, str]]:

@@ -11,7 +11,7 @@ from hubbound.install.outcome import Outcome
 from hubbound.install.plan import Plan
 from hubbound.install.sources import changed_sources
 from hubbound.settings.file import SettingsFile
-from hubbound.store.git import git_findings, is_committed
+from hubbound.store.git import git_findings, is_all_staged, is_committed, uncommitted
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
@@ -45,7 +45,10 @@ def _lost_to_a_clone(plan: Plan) -> Iterator[Drift]:
     store = plan.state.store
     if store.rules.committed:
         configs = [file.path for file in plan.configs.registered]
-        for finding in git_findings(store, configs, plan.needed_files):
+        findings = list(git_findings(store, configs, plan.needed_files))
+        if not findings and is_all_staged(store, configs):
+            findings += uncommitted(store, configs, plan.needed_files)
+        for finding in findings:
             yield Drift(store.show(), "git", finding.message, finding.fix)
 
 

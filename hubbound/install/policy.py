@@ -123,15 +123,18 @@ class Policy:
                 change += ", so it blocks nothing"
             yield Breach(name, "mode", detail, change=change)
         if wanted.on_error != receipt.on_error:
-            old, new = (each.on_error or "the author's" for each in (receipt, wanted))
-            detail = f"has {old} for on_error, not {new}"
-            yield Breach(name, "on_error", detail, change=f"now has {new} for on_error")
+            old, new = map(_on_error_of, (receipt, wanted))
+            yield Breach(name, "on_error", f"has {old}, not {new}", change=f"now has {new}")
         actual = in_force(receipt.options, receipt.values)
         for key, value in in_force(receipt.options, wanted.values).items():
             if actual[key] != value:
                 detail = f"has the option {key} = {shown(actual[key])}, not {shown(value)}"
                 change = f"now has the option {key} = {shown(value)}, and had {shown(actual[key])}"
                 yield Breach(name, f"options.{key}", detail, change=change)
+
+
+def _on_error_of(receipt: Receipt) -> str:
+    return f"on_error = {receipt.on_error}" if receipt.on_error else "its author's on_error"
 
 
 def _is_a_built_in(receipt: Receipt) -> bool:

@@ -57,3 +57,6 @@ BECAME_A_BLOCK = "became a block"
 
 # The note on a hook that was passed over.
 UNTRUSTED = "this folder is not trusted"
+
+# The note on an error whose block was not acted on.
+WOULD_BLOCK = "would block"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from time import time
 
-from .contract import BECAME_A_BLOCK, BLOCKED, LOG, PREVIOUS_LOG, RECORDED
+from .contract import BECAME_A_BLOCK, BLOCKED, LOG, PREVIOUS_LOG, RECORDED, WOULD_BLOCK
 from .fastjson import dumps
 from .host import host
 
@@ -61,6 +61,8 @@ def _entry(now: float, store: str, event: Json, answer: Answer) -> Json:
     # A block needs no such note, unless another part of its answer was discarded.
     if answer.has_blocked and (answer.error or "discarded" in notes):
         notes.append(BLOCKED)
+    elif answer.error and answer.decision:
+        notes.append(WOULD_BLOCK if answer.decision == "block" else "asked the user")
     entry = {
         "format": 1,
         "time": now,

@@ -65,7 +65,10 @@ def _temporary_folder(name: str) -> str:
     if sys.platform == "win32":  # there each user has a temporary folder to themselves
         return tempfile.gettempdir()
     try:
-        own = f"{tempfile.gettempdir()}/hubbound-{os.geteuid()}"
+        parent = os.path.realpath(tempfile.gettempdir())
+        if f"{parent}/".startswith(f"{os.getcwd()}/"):  # the project has set TMPDIR too
+            parent = "/tmp"
+        own = f"{parent}/hubbound-{os.geteuid()}"
         os.makedirs(own, 0o700, exist_ok=True)
         found = os.lstat(own)
         if found.st_uid != os.geteuid() or found.st_mode & 0o077 or stat.S_ISLNK(found.st_mode):

@@ -66,6 +66,12 @@ def uncommitted(store: Store, configs: list[Path], files: Iterable[str]) -> Iter
     yield Finding("", "note", message, "`git add` them before you commit")
 
 
+def is_all_staged(store: Store, configs: list[Path]) -> bool:
+    """Whether git has each change to the files that it tracks, so no `git add` is still due."""
+    paths = [store.key_of(Path(os.path.realpath(path))) for path in (store.path, *configs)]
+    return _git(store, "ls-files", "-z", "--modified", "--", *paths) == []
+
+
 def modes_in_git(store: Store) -> dict[Path, bool]:
     """For each file of the store that git tracks, whether a clone gets it as executable."""
     if not store.rules.committed or store.place.git_top is None:

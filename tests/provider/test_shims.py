@@ -58,7 +58,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 @pytest.mark.parametrize("provider", HOSTS)
 def test_on_error_decides_when_the_dispatcher_gives_no_answer(world, provider, damage):
-    world.install(world.artifact("lenient"), provider)
+    world.install(world.artifact("lenient", on_error="allow"), provider)
     world.install(world.artifact(on_error="block"), provider)
     assert reason(world, provider, "ls") == ""
     assert reason(world, provider, "forbidden") == "that is forbidden"

@@ -24,6 +24,15 @@ def test_an_ignored_file_fails_it_until_git_has_it(world, rule):
     world.run("sync", "--check")
 
 
+def test_a_commit_that_forgot_the_new_files_fails_it(world):
+    world.install(world.artifact(), "bob")
+    world.commit()
+    world.install(world.artifact("other"), "bob")
+    world.run("sync", "--check")
+    world.git("commit", "-am", "another guard")
+    assert "git does not track .hubbound/hooks/other" in drift(world)
+
+
 def test_an_artifacts_git_files_change_no_byte_and_lose_no_file_in_a_clone(world):
     files = {"lib.sh": LIBRARY, ".gitattributes": "* text eol=crlf\n", ".gitignore": "lib.sh\n"}
     folder = world.artifact(files=files)

@@ -11,6 +11,7 @@ from tests.safety.support import TOKEN, WEBHOOK, staged_with, with_manifest
 from tests.scenarios.support import plugin, settings
 from tests.world import GUARD, LIBRARY
 
+KEY = b"9f8e7d6c5b4a39281706f5e4d3c2b1a0"
 UUID = "3f2504e0-4f89-41d3-9a0c-0305e82c3301"
 
 
@@ -67,6 +68,20 @@ def test_these_are_not(name, value):
         ("a.json", json.dumps({"api-key": UUID}).encode(), True),
         ("a.yml", f"auth_token: {UUID}".encode(), True),
         ("a.ps1", f"$t = '{TOKEN}'".encode("utf-16"), True),
+        ("a.py", b'token = os.environ.get("API_TOKEN", "%s")' % KEY, True),
+        ("a.py", b'API_KEY: str = "%s"' % KEY, True),
+        ("a.py", b'os.environ["API_KEY"] = "%s"' % KEY, True),
+        ("a.py", b"run(\"curl -H 'X-Api-Key: %s'\")" % KEY, True),
+        ("a.js", b'const key = process.env.API_KEY || "%s";' % KEY, True),
+        ("a.sh", b'TOKEN="${API_TOKEN:-%s}"' % KEY, True),
+        ("a.sh", b"curl -s -u admin:Xk9mQ2vL8pRw localhost", True),
+        ("a.sh", b"tool --token %s" % KEY, True),
+        ("a.xml", b"<password>Xk9mQ2vL8pRw</password>", True),
+        ("conf/token.txt", KEY + b"\n", True),
+        ("api.key", KEY, True),
+        ("rules.sha256", KEY, False),
+        ("a.md", b"Find the token %s in the log." % KEY, False),
+        ("a.sh", b"DB=postgres://postgres:postgres@localhost/a; docker run -u 1000:1000", False),
         (".env", b"SIGNING=Zq7vK2m9Xw", True),
         (".netrc", b"machine a password b", True),
         (".env", b"# settings\nLEVEL=2\nMODE=strict\n", False),
@@ -138,6 +153,7 @@ def test_an_import_leaves_out_an_ignored_secret_that_a_script_sources(world):
     world.git("init")
     (made,) = world.json("import", ".claude/settings.json", "--output", "mine")["artifacts"]
     assert "level.sh" in made["files"] and not made["whole"] and ".env" in made["caveats"][0]
+    assert "git ignores level.sh" in made["caveats"][-1]
     world.install("mine/notify", "bob")
     assert not staged_with(world, TOKEN)
 

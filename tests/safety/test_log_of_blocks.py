@@ -33,6 +33,7 @@ def test_an_entry_is_listed_by_what_came_of_it(world, provider, mode, reply, out
     is_stopped = world.shell(provider, "ls").status == 2
     assert listed(world, "block") == ["guard"] * is_stopped
     assert listed(world, outcome) == ["guard"]
+    assert listed(world, "would-block") == ["guard"] * (provider == "bob" and mode == "observe")
     assert listed(world, "ask") == ["guard"] * (outcome == "ask")
     assert world.json("log", "--summary")["hooks"][0]["answers"] == {outcome: 1}
 

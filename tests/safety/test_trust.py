@@ -77,6 +77,8 @@ def test_each_file_gets_the_formatter_of_its_own_package_and_no_other(world):
         "pyproject.toml": "[tool.ruff.lint]\n[tool.black]\n",
         ".prettierrc": "{}",
         "api/ruff.toml": "",
+        "cli/pyproject.toml": 'keywords = ["black"]\n[tool.isort]\nprofile = "black"\n[tool.ruff]',
+        "api/v1/pyproject.toml": 'dev = ["pytest", "black>=24"]',
         "web/biome.json": "{}",
         "lint/biome.json": '{"formatter": {"enabled": false}}',
         "edge/deno.json": "{}",
@@ -87,6 +89,8 @@ def test_each_file_gets_the_formatter_of_its_own_package_and_no_other(world):
     chosen = {
         "a.py": ["black my project"],
         "api/src/a.py": ["ruff api"],
+        "cli/a.py": ["ruff cli"],
+        "api/v1/a.py": ["black v1"],
         "web/src/a.ts": ["biome web"],
         "lint/a.ts": ["prettier my project"],
         "edge/a.ts": ["deno edge"],

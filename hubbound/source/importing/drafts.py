@@ -77,6 +77,10 @@ class Draft:
             folders.append(self.config.roots.top)
         top = Path(os.path.commonpath(folders))
         collected = self._without_secrets(collected, needed, top)
+        copied = sorted(needed & collected.keys())
+        for path in sorted({*copied} - {*self._collector.unignored(top, copied)}):
+            name = path.relative_to(top).as_posix()
+            self.remarks.notes.append(f"git ignores {name}, but its hook needs it, so it is copied")
         files = {
             path.relative_to(top).as_posix(): self._shipped(path, collected[path])
             for path in sorted(collected)
