@@ -83,7 +83,7 @@ def test_without_python_a_guard_that_fails_closed_blocks(world, provider):
 
 
 def test_without_python_any_other_hook_lets_the_call_through(world):
-    install(world, python_artifact(world))
+    install(world, python_artifact(world, on_error="allow"))
     reply = world.shell("qwen", "forbidden é", env={"PATH": str(CMD.parent)})
     assert reply.passes and "no Python" in reply.stderr
 
@@ -247,7 +247,10 @@ def test_a_formatter_gets_a_files_name_as_text(world):
 def test_no_powershell_guard_fails_silently(world, entrypoint, code):
     script = f"#!/usr/bin/env pwsh\n{code}\n"
     guard = world.artifact("ps", script, entrypoint=entrypoint, on_error="block", timeout=50)
-    assert (world.install(guard, "qwen")["qwen"]["status"] == "limited") == (entrypoint == "hook")
+    if code == "}":
+        assert "does not parse" in world.fails("install", guard, "-p", "qwen")
+    status = world.install(guard, "qwen", force=True)["qwen"]["status"]
+    assert (status == "limited") == (entrypoint == "hook")
     reason = world.shell("qwen", "ls").reason
     assert reason and "\x1b" not in reason
 
