@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Option
 from hubbound.artifact.model import Artifact
@@ -30,7 +31,8 @@ def secret_problems(artifact: Artifact, is_published: bool = False) -> Iterator[
     manifest = artifact.manifest
     defaults = {key: option.default for key, option in manifest.options.items()}
     yield from secrets_among("the manifest", manifest.options, defaults)
-    rest = msgspec.structs.replace(manifest, options={})
+    options = {key: replace(option, default=None) for key, option in manifest.options.items()}
+    rest = replace(manifest, options=options)
     yield from secrets_in("the manifest", msgspec.json.format(msgspec.json.encode(rest)))
     for path, data in artifact.files.items():
         if is_published and re.search(_ENV_FILE, path):

@@ -108,6 +108,16 @@ def test_a_secret_option_is_refused_by_every_way_of_setting_it(world):
     assert "db-password" in world.fails("pack", with_manifest(folder, options=options))
 
 
+@pytest.mark.parametrize(
+    "keys", [{"description": f"As in {TOKEN}."}, {"choices": [TOKEN]}], ids=["text", "choice"]
+)
+def test_a_secret_in_any_part_of_an_option_is_refused(world, keys):
+    folder = with_manifest(world.artifact(), options={"account": {"type": "string", **keys}})
+    for command in (("pack", folder), ("install", folder, "-p", "bob")):
+        output = world.fails(*command)
+        assert "a GitHub token" in output and TOKEN not in output
+
+
 @pytest.mark.parametrize("kind", ["folder", "zip", "git"])
 def test_an_install_of_any_source_refuses_a_secret_where_git_would_commit_it(world, kind):
     source = folder = world.artifact(files={"lib.sh": f"{LIBRARY}URL={WEBHOOK}\n"})
