@@ -1,6 +1,7 @@
 """`sync --check` passes only if a clone would run what was reviewed."""
 
 import json
+import sys
 
 import pytest
 
@@ -88,6 +89,27 @@ def test_a_path_with_the_projects_own_shell_fails_it(world):
     world.write(world.config("claude"), '{"env": {"PATH": "bin:/usr/bin:/bin"}}')
     world.install(world.artifact(), "claude")
     assert "bin/sh takes the place" in drift(world)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "is_real"),
+    [
+        ("sh", "/bin/true", False),
+        ("python3", "/bin/true", False),
+        ("sh", "../tools/dash", False),
+        ("sh", "/bin/sh", True),
+        ("python3", sys.executable, True),
+    ],
+    ids=["sh-true", "python3-true", "own-dash", "sh", "python3"],
+)
+def test_a_link_on_that_path_must_lead_to_the_machines_interpreter(world, name, target, is_real):
+    world.write("tools/dash", "#!/bin/true\n", 0o755)
+    (world.project / "bin").mkdir()
+    (world.project / "bin" / name).symlink_to(target)
+    world.write(world.config("claude"), '{"env": {"PATH": "bin:/usr/bin:/bin"}}')
+    world.install(world.artifact(), "claude")
+    output = world.run("sync", "--check", status=0 if is_real else 1)
+    assert (f"bin/{name} takes the place" in output) != is_real
 
 
 def test_handlers_that_take_all_of_xbots_slots_fail_it(world):

@@ -21,6 +21,7 @@ from hubbound.provider.formats.handlers import (
 from hubbound.provider.formats.strictness import doubt, place, rejection, side_effects
 from hubbound.provider.managed_settings import is_pinned
 from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.shebang import SHELLS
 
 _NEEDED = ("python",) if WINDOWS else ("sh", "python3")
 
@@ -119,9 +120,19 @@ def _projects_program(path: str, config_file: ConfigFile) -> str:
     for folder in path.split(os.pathsep):
         for program in (machine.project / folder / name for name in _NEEDED):
             is_own = program.is_relative_to(machine.project) and program.is_file()
-            if is_own and not program.is_symlink():
+            if is_own and not _leads_to_an_interpreter(program, machine.project):
                 return machine.show(program)
     return ""
+
+
+def _leads_to_an_interpreter(program: Path, project: Path) -> bool:
+    """Whether it is a link to one of the machine's, as in a virtual environment."""
+    target = program.resolve()
+    if target.is_relative_to(project.resolve()):
+        return False
+    if program.name == "sh":
+        return target.name in (*SHELLS, "busybox")
+    return target.name.startswith(("python", "pypy"))
 
 
 def _holder_of(switch: OffSwitch, config_file: ConfigFile) -> Path | None:
