@@ -167,6 +167,11 @@ class Hook(Model, frozen=True):
         return "block" if self.is_guard and self.protocol == "hubbound" else "allow"
 
     @property
+    def blocks_by_default(self) -> bool:
+        """Whether it states no `on_error`, and the default for it is block."""
+        return self.on_error is None and self.default_on_error == "block"
+
+    @property
     def abilities(self) -> list[Need]:
         """What the hook relies on: its `needs`, or what its trigger is usually for."""
         if self.needs is not None:

@@ -124,10 +124,8 @@ def _for_the_new_default(state: State, name: str, is_named: bool) -> Fetched | N
         return None
     pin = f"=={receipt.version}" if receipt.source.kind == "registry" else ""
     found = state.sources.again(name, receipt.source, pin)
-    states_allow = found.digest != receipt.digest
-    if not is_installed(state, found) or (states_allow and not is_named):
-        return None
-    return found
+    would_block = any(hook.blocks_by_default for hook in found.artifact.manifest.hooks)
+    return found if is_installed(state, found) and (would_block or is_named) else None
 
 
 def _current(state: State, name: str) -> Current:

@@ -126,3 +126,16 @@ def test_a_call_that_is_nested_too_deeply_to_read_hides_nothing(world):
     text = json.dumps({**shell_call("bob", "forbidden", world.project), "pad": "@"})
     padded = text.replace('"@"', "[" * 100_000 + "]" * 100_000)
     assert "nested too deeply" in world.fire("bob", padded.encode()).reason
+
+
+def test_an_older_guard_takes_the_default_though_git_converted_its_source(world):
+    folder = world.artifact(script=FAILING, files={"rules.txt": "one\ntwo\n"})
+    world.install(folder, "bob")
+    receipt = receipt_of(world)
+    del receipt["stated_on_error"], receipt["content"][0]["on_error"]
+    world.write(world.store / "hooks/guard/hubbound-receipt.json", json.dumps(receipt))
+    world.run("sync")
+    assert world.shell("bob", "ls").passes
+    (folder / "rules.txt").write_bytes(b"one\r\ntwo\r\n")
+    world.run("upgrade")
+    assert not world.shell("bob", "ls").passes
