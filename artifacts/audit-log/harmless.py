@@ -36,7 +36,7 @@ def known_parts(command: str, cwd: str) -> str:
     tokens = [token for token in _TOKEN.finditer(command) if not token["comment"]]
     for token in tokens:
         word = token[0]
-        if word.startswith("<<") and word != "<<<":
+        if word == "<<":
             return " ".join([*parts, word, MASK])  # a here-document is a file's content
         if token["operator"]:
             parts.append(word.replace("\n", ";"))
@@ -65,7 +65,7 @@ def _argument(word: str, previous: str, cwd: str) -> str:
     if re.match("-[A-Za-z]", word):
         is_cluster = re.fullmatch("-[A-Za-z]{1,3}", word) and word[1] not in "pPw"
         return word if is_cluster or len(word) == 2 else word[:2] + MASK
-    may_be_secret = re.fullmatch(_BEFORE_A_SECRET, previous) and previous not in ("secret", "-")
+    may_be_secret = re.fullmatch(_BEFORE_A_SECRET, previous) and previous != "secret"
     text = word.strip("'\"")
     if may_be_secret and not ("/" in text or "." in text):
         return MASK

@@ -119,7 +119,7 @@ def _is_given_a_secret(before: str, given: re.Match[str], is_code: bool) -> bool
     """`before` ends in a name, and `given` is what follows that."""
     value = given["quoted"] or given["bare"]
     # In code, a word outside a string is a variable.
-    if not _is_made_up(value) or (is_code and given["bare"] and given["after"] not in ("'", '"')):
+    if not _looks_random(value) or (is_code and given["bare"] and given["after"] not in ("'", '"')):
         return False
     name = re.split(r"[^\w-]", before)[-1]
     if given["sign"].isspace() and not name.startswith("--"):
@@ -133,7 +133,7 @@ def kind_of_secret(name: str, value: str) -> str:
         return kind
     if not value.strip() or re.match(_REFERENCE, value):
         return ""
-    if is_secret_name(name) or (name.lower() in _VAGUE_WORDS and _is_made_up(value)):
+    if is_secret_name(name) or (name.lower() in _VAGUE_WORDS and _looks_random(value)):
         return "a password or a token"
     if "webhook" in name.lower() and re.match(r"https?://[^/]+/.*?(?=[\w-]*\d)[\w-]{12}", value):
         return "a webhook address"
@@ -153,7 +153,7 @@ def is_secret_name(name: str) -> bool:
     return last.endswith(_SECRET_WORDS) or last == "credentials"
 
 
-def _is_made_up(value: str) -> bool:
+def _looks_random(value: str) -> bool:
     """In code, a name of a secret mostly stands before words, a variable or a placeholder."""
     if not (re.search(r"\d", value) and re.search("[A-Za-z]", value)):
         return False

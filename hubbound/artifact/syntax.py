@@ -52,10 +52,11 @@ class SyntaxCheck:
         for entrypoint in sorted({hook.entrypoint for hook in artifact.manifest.hooks}):
             script = artifact.files[entrypoint]
             name = language(first_line(script))
-            program = _program(first_line(script), self.machine)
             if entrypoint in pythons or name == "uv":
                 name = "python"
                 program = _python_for(pythons.get(entrypoint, ""), script)
+            else:
+                program = _program(first_line(script), self.machine)
             if program and (complaint := self._complaint(program, name, entrypoint, script)):
                 message = f"its interpreter cannot read it ({complaint[:_LONGEST_COMPLAINT]})"
                 fix = "correct the script, or use the interpreter that it was written for."

@@ -7,6 +7,7 @@ from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.dependencies.environment import has_own_python
 from hubbound.artifact.interpreters import lacking_programs, missing_interpreter
 from hubbound.artifact.manifest import version_key
+from hubbound.artifact.model import Artifact
 from hubbound.artifact.secrets import secret_problems, secrets_among
 from hubbound.artifact.syntax import SyntaxCheck
 from hubbound.health.report import Diagnosis, fault, warning
@@ -19,14 +20,14 @@ from hubbound.store.trusted import covering
 
 def of_artifact(state: State, receipt: Receipt) -> Iterator[Diagnosis]:
     """All that is found about one artifact."""
-    yield from _of_its_needs(state, receipt)
-    yield from _of_its_safety(state, receipt)
+    artifact = state.artifact(receipt.name)
+    yield from _of_its_needs(state, receipt, artifact)
+    yield from _of_its_safety(state, receipt, artifact)
 
 
-def _of_its_needs(state: State, receipt: Receipt) -> Iterator[Diagnosis]:
+def _of_its_needs(state: State, receipt: Receipt, artifact: Artifact) -> Iterator[Diagnosis]:
     name = receipt.name
     store = state.store
-    artifact = state.artifact(name)
     for entrypoint in sorted({hook.entrypoint for hook in receipt.content}):
         program = missing_interpreter(artifact.files[entrypoint], store.for_hooks)
         if program and not has_own_python(receipt.environments, entrypoint):
@@ -46,7 +47,7 @@ def _of_its_needs(state: State, receipt: Receipt) -> Iterator[Diagnosis]:
         yield warning(f"{name} is in observe mode, so none of its answers is acted on", fix)
 
 
-def _of_its_safety(state: State, receipt: Receipt) -> Iterator[Diagnosis]:
+def _of_its_safety(state: State, receipt: Receipt, artifact: Artifact) -> Iterator[Diagnosis]:
     name = receipt.name
     store = state.store
     upgrade = f"run `hubbound upgrade {name}{store.flag}`"
@@ -64,7 +65,7 @@ def _of_its_safety(state: State, receipt: Receipt) -> Iterator[Diagnosis]:
         yield warning(message, f"run `hubbound trust {shlex.quote(project.as_posix())}`")
     secrets = list(secrets_among(name, receipt.options, receipt.values))
     if store.rules.committed and receipt.source.kind != "builtin":
-        secrets += secret_problems(state.artifact(name))
+        secrets += secret_problems(artifact)
     for problem in secrets:
         fix = "replace that secret, and have the hook read the new one from the environment"
         yield warning(f"{store.show(f'hooks/{name}')}: {problem}", fix)

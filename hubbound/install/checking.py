@@ -45,9 +45,10 @@ def _lost_to_a_clone(plan: Plan) -> Iterator[Drift]:
     store = plan.state.store
     if store.rules.committed:
         configs = [file.path for file in plan.configs.registered]
-        findings = list(git_findings(store, configs, plan.needed_files))
+        files = plan.needed_files
+        findings = list(git_findings(store, configs, files))
         if not findings and is_all_staged(store, configs):
-            findings += uncommitted(store, configs, plan.needed_files)
+            findings += uncommitted(store, configs, files)
         for finding in findings:
             yield Drift(store.show(), "git", finding.message, finding.fix)
 

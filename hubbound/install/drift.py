@@ -5,10 +5,8 @@ from typing import Literal
 
 import msgspec
 
-from hubbound.artifact.archive import write_archive
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.model import Artifact
-from hubbound.files.text import sha256
 from hubbound.files.transaction import Step
 from hubbound.install.plan import Plan
 from hubbound.store import created
@@ -85,7 +83,7 @@ def _in_receipts(plan: Plan, sync: str) -> Iterator[Drift]:
 
 
 def _describes(receipt: Receipt, artifact: Artifact) -> bool:
-    if sha256(write_archive(artifact)) != receipt.digest:
+    if not receipt.has_digest_of(artifact):
         return False
     is_as_released = not receipt.stated_on_error and not receipt.on_error
     if not is_as_released and receipt != with_on_error(receipt, receipt.on_error):

@@ -119,8 +119,7 @@ def _on_failing_closed(plan: Plan) -> list[str]:
     names = []
     for name in sorted(plan.goal.found.keys() & plan.goal.wanted.keys()):
         receipt = plan.goal.wanted[name].receipt
-        unstated = [hook for hook in receipt.stated_hooks if hook.on_error is None]
-        if not receipt.on_error and any(hook.default_on_error == "block" for hook in unstated):
+        if not receipt.on_error and any(hook.blocks_by_default for hook in receipt.stated_hooks):
             names.append(name)
     if not names:
         return []

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from hubbound.artifact.archive import write_archive
 from hubbound.artifact.dependencies.declared import accepted_from
 from hubbound.artifact.dependencies.environment import Environment
 from hubbound.artifact.model import Artifact
 from hubbound.errors import HubBoundError
-from hubbound.files.text import sha256
 from hubbound.machine import Machine
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import Installed, State
@@ -66,7 +64,7 @@ def unbuilt(state: State, item: Installed) -> Iterator[tuple[Environment, Artifa
     on_disk = state.artifact_of(receipt)
     artifact = replace(on_disk, files=on_disk.files | item.files)
     # Builds are shared between projects, so an altered copy must never be taken for this one.
-    is_intact = sha256(write_archive(artifact)) == receipt.digest
+    is_intact = receipt.has_digest_of(artifact)
     for environment in receipt.environments:
         if environment.kind == "node" and not (is_intact and environment.digest == receipt.digest):
             continue  # that is drift

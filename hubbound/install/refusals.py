@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from hubbound.errors import HubBoundError
 from hubbound.files import transaction
 from hubbound.install.plan import Plan
-from hubbound.install.vetting import is_swapped
 from hubbound.provider.editing import quirk_of
 from hubbound.runtime.contract import RECEIPT, ROUTES
 from hubbound.source.origin import Fetched
@@ -27,6 +26,15 @@ def refuse_another_signer(plan: Plan) -> None:
             hint = "if that is expected, name the new key with `registry add --signer`, or --force."
         message = f"{name} {version} is not signed by {old.signer}, who signed {old.version}."
         raise HubBoundError(message, hint)
+
+
+def is_swapped(state: State, item: Fetched) -> bool:
+    """Whether a remote source has other code under the installed version, and nobody vouches."""
+    manifest = item.artifact.manifest
+    old = state.receipts.get(manifest.name)
+    if not old or not item.is_remote or old.version != manifest.version or old.is_of(item):
+        return False
+    return not (item.is_vouched or old.signer in item.signers)
 
 
 def refuse_overwriting(plan: Plan) -> None:

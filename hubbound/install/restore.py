@@ -26,5 +26,4 @@ def original_files(sources: Sources, receipt: Receipt, paths: list[str]) -> dict
 def _candidates(sources: Sources, receipt: Receipt) -> Iterator[Artifact]:
     if data := Cache(sources.machine).archive(receipt.digest):
         yield read_archive(data, "the cached archive")
-    pin = f"=={receipt.version}" if receipt.source.kind == "registry" else ""
-    yield sources.again(receipt.name, receipt.source, pin, as_it_was=True).artifact
+    yield sources.again(receipt.name, receipt.source, receipt.pin, as_it_was=True).artifact

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hubbound.artifact.archive import write_archive
 from hubbound.artifact.model import Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.git import would_commit
-from hubbound.files.text import sha256
 from hubbound.install.drift import Drift
 from hubbound.source.origin import Fetched, restored
 from hubbound.store.receipt import Receipt
@@ -39,7 +37,7 @@ def is_installed(state: State, fetched: Fetched) -> bool:
 
 
 def _is_converted(copy: Artifact, fetched: Fetched, receipt: Receipt) -> bool:
-    if sha256(write_archive(copy)) != receipt.digest:  # it was edited, and proves nothing
+    if not receipt.has_digest_of(copy):  # it was edited, and proves nothing
         return False
     return all(
         data.replace(b"\r\n", b"\n") == copy.files[path].replace(b"\r\n", b"\n")

@@ -113,9 +113,11 @@ def _accepted(state: State, changed: list[ChangedSource], flags: Flags) -> dict[
     for name, drift, fetched in changed:
         if fetched is None:
             continue
-        details = [f"{drift.path} {drift.detail}:", *code_changes(state, fetched)]
-        if not flags.asks or state.store.machine.listener.confirm("Install this change?", details):
-            accepted[name] = replace(fetched, constraint=state.receipts[name].constraint)
+        if flags.asks:
+            details = [f"{drift.path} {drift.detail}:", *code_changes(state, fetched)]
+            if not state.store.machine.listener.confirm("Install this change?", details):
+                continue
+        accepted[name] = replace(fetched, constraint=state.receipts[name].constraint)
     return accepted
 
 

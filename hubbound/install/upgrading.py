@@ -122,8 +122,7 @@ def _for_the_new_default(state: State, name: str, is_named: bool) -> Fetched | N
     receipt = state.receipts[name]
     if not receipt.fails_open_unasked:
         return None
-    pin = f"=={receipt.version}" if receipt.source.kind == "registry" else ""
-    found = state.sources.again(name, receipt.source, pin)
+    found = state.sources.again(name, receipt.source, receipt.pin)
     would_block = any(hook.blocks_by_default for hook in found.artifact.manifest.hooks)
     return found if is_installed(state, found) and (would_block or is_named) else None
 

@@ -12,6 +12,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files.git import would_commit
 from hubbound.files.text import indented_json
 from hubbound.install.flags import Flags
+from hubbound.install.refusals import is_swapped
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import State
 
@@ -41,27 +42,20 @@ def refuse_syntax_errors(item: Fetched, syntax: SyntaxCheck) -> None:
 
 def _refuse_secrets(state: State, artifact: Artifact) -> None:
     store = state.store
+    if store.rules.in_checkout and not store.rules.committed:
+        return  # git ignores a local store
     problems = list(secret_problems(artifact))
     if not problems:
         return
     is_shared = store.rules.committed or store.is_managed
     # A user's store may lie in a repository of dotfiles.
-    if is_shared or (not store.rules.in_checkout and would_commit(store.path, store.machine)):
+    if is_shared or would_commit(store.path, store.machine):
         raise HubBoundError(
             f"{artifact.manifest.name} seems to hold a secret, which others would get with "
             f"{store.show()}.",
             "take it out, or install with --scope local, which git ignores.",
             problems,
         )
-
-
-def is_swapped(state: State, item: Fetched) -> bool:
-    """Whether a remote source has other code under the installed version, and nobody vouches."""
-    manifest = item.artifact.manifest
-    old = state.receipts.get(manifest.name)
-    if not old or not item.is_remote or old.version != manifest.version or old.is_of(item):
-        return False
-    return not (item.is_vouched or old.signer in item.signers)
 
 
 def _confirm_swap(state: State, item: Fetched) -> None:

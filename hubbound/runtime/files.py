@@ -60,12 +60,13 @@ def open_private(path: str, flags: int) -> int:
 
 def replace_file(path: str, data: bytes) -> None:
     """Write a private file in one step."""
+    temporary = f"{path}.{os.getpid()}"
     try:
-        with open(open_private(f"{path}.{os.getpid()}", os.O_TRUNC), "wb") as file:
+        with open(open_private(temporary, os.O_TRUNC), "wb") as file:
             file.write(data)
-        patiently(0.5, os.replace, f"{path}.{os.getpid()}", path)
+        patiently(0.5, os.replace, temporary, path)
     except OSError:
-        _remove([f"{path}.{os.getpid()}"])
+        _remove([temporary])
         raise
     # An event that was killed has left its temporary file.
     folder, own = os.path.split(path)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec.structs import replace
 
-from hubbound.artifact.archive import archive_without_allow
+from hubbound.artifact.archive import archive_without_allow, write_archive
 from hubbound.artifact.checks import matcher_problem, path_problem
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.dependencies.environment import Environment
@@ -23,7 +23,7 @@ from hubbound.artifact.manifest import (
     Value,
     Version,
 )
-from hubbound.artifact.model import is_program
+from hubbound.artifact.model import Artifact, is_program
 from hubbound.artifact.options import value_problems
 from hubbound.files.paths import collisions
 from hubbound.files.text import conflict_line, sha256
@@ -82,13 +82,21 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def fails_open_unasked(self) -> bool:
         """Whether it has a guard that lets a call through when it fails, for lack of that key."""
-        unstated = [hook for hook in self.content if hook.on_error is None]
-        return any(hook.default_on_error == "block" for hook in unstated)
+        return any(hook.blocks_by_default for hook in self.content)
 
     @property
     def runs_project_code(self) -> bool:
         """Whether any of its hooks starts programs that the project chooses."""
         return any(hook.runs_project_code for hook in self.content)
+
+    @property
+    def pin(self) -> str:
+        """The constraint that asks its source for this version. Only a registry has several."""
+        return f"=={self.version}" if self.source.kind == "registry" else ""
+
+    def has_digest_of(self, artifact: Artifact) -> bool:
+        """Whether a copy is byte for byte what was installed."""
+        return sha256(write_archive(artifact)) == self.digest
 
     def is_of(self, fetched: Fetched) -> bool:
         """Whether a fetched artifact is the one that was installed."""

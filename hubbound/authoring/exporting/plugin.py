@@ -68,8 +68,9 @@ def export_plugin(
     with nothing_changed():
         found = _fetch_all(sources, machine)
         if not force:
+            syntax = SyntaxCheck(machine)
             for item in found.values():
-                refuse_syntax_errors(item, SyntaxCheck(machine))
+                refuse_syntax_errors(item, syntax)
         about = _about(found, naming)
         outcomes = [_outcome(item, adapters, wish) for item in found.values()]
         hooks = [hook for item in found.values() for hook in item.artifact.manifest.hooks]

@@ -54,7 +54,6 @@ class TomlEntries:
 
     def remove(self, index: int, own: Collection[str]) -> None:
         """Remove a table's header and its `own` keys. Other lines stay, as if it had never been."""
-        rest = self.entries[:index] + self.entries[index + 1 :]
         if block := self._block_of(index, own):
             text = self.text
             for start, end in reversed(block.values()):
@@ -62,14 +61,13 @@ class TomlEntries:
                 if start == block[""][0]:
                     start = _with_empty_line_above(text, start)
                 text = lines.remove(text, start, end, comments)
-            if self.entries[index].keys() <= set(own) and self._takes(text, rest):
-                return
             self._adopt(text, block[""][0])
             return
+        rest = self.entries[:index] + self.entries[index + 1 :]
         for text in self._without_an_inline_table():
             if self._takes(text, rest):
                 return
-        raise self._refusal(f'HubBound\'s entry in "{self.key}" is written in an unusual way')
+        raise self._unusual_entry()
 
     def replace(self, index: int, entry: Entry, own: Collection[str]) -> None:
         """Make a table say this. A key that goes, and is not `own`, becomes a comment."""
@@ -93,7 +91,7 @@ class TomlEntries:
                 new = lines.as_comments(text[start:end])
             text = lines.remove(text, start, end, new)
         if not self._takes(text, [*self.entries[:index], entry, *self.entries[index + 1 :]]):
-            raise self._refusal(f'HubBound\'s entry in "{self.key}" is written in an unusual way')
+            raise self._unusual_entry()
 
     def position_of(self, index: int) -> int:
         """Where a table begins, or else where the list does."""
@@ -170,6 +168,9 @@ class TomlEntries:
         self.text = text
         self.entries = entries
         return True
+
+    def _unusual_entry(self) -> Exception:
+        return self._refusal(f'HubBound\'s entry in "{self.key}" is written in an unusual way')
 
     def _refusal(self, problem: str) -> Exception:
         fix = f"write each hook as a [[{self.key}]] table"
