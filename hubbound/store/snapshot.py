@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -116,7 +117,10 @@ class State:
     def listing(self, folder: str) -> list[str]:
         """The names in a folder of the store."""
         if folder not in self._listings:
-            names = os.listdir(self.store.path / folder) if self.is_folder(folder) else []
+            names = []
+            if self.is_folder(folder):
+                with suppress(FileNotFoundError):  # without the lock, another command may remove it
+                    names = os.listdir(self.store.path / folder)
             self._listings[folder] = sorted(names)
         return self._listings[folder]
 

@@ -92,3 +92,20 @@ def test_a_hook_whose_files_are_upgraded_under_it_is_answered_by_the_new_version
         world.install(world.artifact(version="2.0.0"))
         (world.home / "go").touch()
     assert event.result().reason == "that is forbidden"
+
+
+def test_a_folder_that_another_command_removes_meanwhile_is_empty(world, monkeypatch):
+    world.install(world.artifact("first"), "bob")
+    pending = world.store / "pending"
+    pending.mkdir()
+    listdir = os.listdir
+
+    def after_the_other_command(path):
+        if path == pending and pending.exists():
+            pending.rmdir()
+        return listdir(path)
+
+    monkeypatch.setattr(os, "listdir", after_the_other_command)
+    machine = api.Machine.scratch(world.home, world.project)
+    assert api.install(world.artifact("second"), providers=["bob"], machine=machine).ok
+    world.run("sync", "--check")
