@@ -62,16 +62,28 @@ def replace_file(path: str, data: bytes) -> None:
     """Write a private file in one step."""
     temporary = f"{path}.{os.getpid()}"
     try:
-        with open(open_private(temporary, os.O_TRUNC), "wb") as file:
-            file.write(data)
-        patiently(0.5, os.replace, temporary, path)
+        while not patiently(0.5, _put_in_place, temporary, path, data):
+            pass
     except OSError:
         _remove([temporary])
         raise
-    # An event that was killed has left its temporary file.
+    # An event that was killed has left its temporary file. One that lives writes its own again.
     folder, own = os.path.split(path)
     names = [name for name in os.listdir(folder) if name.startswith(f"{own}.")]
     _remove([f"{folder}/{name}" for name in names if name[len(own) + 1 :].isdigit()])
+
+
+def _put_in_place(temporary: str, path: str, data: bytes) -> bool:
+    """False if another event took the temporary file for one that was left behind."""
+    with open(open_private(temporary, os.O_TRUNC), "wb") as file:
+        file.write(data)
+    try:
+        os.replace(temporary, path)
+    except FileNotFoundError:
+        if os.path.exists(temporary):
+            raise
+        return False
+    return True
 
 
 def _remove(paths: list[str]) -> None:

@@ -120,6 +120,7 @@ def _kept(path: str) -> Any:
 
 
 def _keep(value: Any, path: str) -> None:
+    """Never raises OSError: without its bytecode, an event only takes longer."""
     if path.startswith(f"{os.devnull}/"):  # a system store keeps nothing
         return
     folder = os.path.dirname(path)
@@ -130,10 +131,13 @@ def _keep(value: Any, path: str) -> None:
         with open(temporary, "wb") as file:
             marshal.dump(value, file)
         os.replace(temporary, path)
-        for name in os.listdir(folder):  # the temporary files of events that were killed
-            stem, _, pid = f"{folder}/{name}".rpartition(".")
-            if stem == path and pid.isdigit():
-                os.unlink(f"{folder}/{name}")
-    except OSError:  # then every event compiles, and only takes longer
-        if os.path.exists(temporary):
-            os.unlink(temporary)
+        # Each is of an event that was killed, or of one that is about to keep the same value.
+        files = [f"{folder}/{name}".rpartition(".") for name in os.listdir(folder)]
+        spare = [f"{path}.{pid}" for stem, _, pid in files if stem == path and pid.isdigit()]
+    except OSError:
+        spare = [temporary]
+    for leftover in spare:
+        try:
+            os.unlink(leftover)
+        except OSError:
+            pass
