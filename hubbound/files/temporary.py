@@ -5,11 +5,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hubbound.files.paths import TEMPORARY_SUFFIX, remove_tree
 from hubbound.runtime.contract import WINDOWS
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 _IN_USE = ".hubbound-lock"
+_KEPT = ".hubbound-kept"
 
 
 def remove_abandoned(folder: Path) -> None:
@@ -45,25 +50,20 @@ class TemporaryFolder:
         try:
             self.path.mkdir(0o700)
         except OSError:
-            self.keep()
+            _give_up(self._lock)
             raise
 
     def keep(self) -> None:
         """Let the folder stay for good."""
-        if not WINDOWS:  # there a lock file cannot go while it is held
-            self._remove_lock()
-        self._lock.release()
-        self._remove_lock()
-
-    def _remove_lock(self) -> None:
-        with suppress(OSError):
-            os.unlink(self._lock.lock_file)
+        # Another command may have seen the lock file already, and take it once it is free.
+        (self.path / _KEPT).touch()
+        _give_up(self._lock)
 
     def remove(self) -> None:
         """Remove the folder, unless it was kept."""
         if self._lock.is_locked:
             remove_tree(self.path)
-            self.keep()
+            _give_up(self._lock)
 
 
 @contextmanager
@@ -81,10 +81,21 @@ def _remove_unused(parent: Path) -> None:
 
     # An event that outlived its `test` may have made a removed folder again.
     for path in [*parent.glob(f"*{_IN_USE}"), *parent.glob("hubbound-test-" + "[0-9a-f]" * 12)]:
-        lock = path.with_name(path.name.removesuffix(_IN_USE) + _IN_USE)
+        folder = path.with_name(path.name.removesuffix(_IN_USE))
+        lock = filelock.FileLock(f"{folder}{_IN_USE}", blocking=False, mode=0o600)
         with suppress(OSError):  # filelock's Timeout is one
             is_own = sys.platform == "win32" or path.lstat().st_uid == os.geteuid()
-            if is_own and not lock.is_symlink():
-                with filelock.FileLock(lock, blocking=False, mode=0o600):
-                    remove_tree(lock.with_suffix(""))
-                lock.unlink()
+            if is_own and not os.path.islink(lock.lock_file):
+                lock.acquire()
+                if not os.path.exists(folder / _KEPT):
+                    remove_tree(folder)
+                _give_up(lock)
+
+
+def _give_up(lock: "BaseFileLock") -> None:
+    """Release a lock and remove its file, so that no other process is left holding that file."""
+    if WINDOWS:  # there the file can go only while nobody holds it
+        lock.release()
+    with suppress(OSError):
+        os.unlink(lock.lock_file)
+    lock.release()
