@@ -21,6 +21,9 @@ from harmless import MASK, known_address, known_parts
 
 MAX_TEXT = 2000
 MAX_LOG = 50 * 1024 * 1024
+PAST_ANY_LOG = 1 << 30
+# Seconds to wait for another writer.
+PATIENCE = 5
 _NAME = (
     r"(?:token|secret|pass(?:w(?:or)?d|phrase|(?==))|(?:api|access|[_-])key|credential|_pwd)[\w-]*"
 )
@@ -65,6 +68,34 @@ def with_own_masks(text: str, more: Iterable[str]) -> str:
     return text[:MAX_TEXT]
 
 
+def set_aside_if_full(path: str) -> None:
+    """Calls side by side may all do this, so no name is used twice."""
+    try:
+        if os.path.getsize(path) > MAX_LOG:
+            os.rename(path, f"{path}.{int(time.time())}-{os.urandom(4).hex()}")
+    except OSError:  # another call was quicker, or on Windows has the file open
+        pass
+
+
+def append(path: str, line: bytes) -> None:
+    """Add a line to a private file. On Windows, writers overwrite each other without a lock."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            with open(path, "ab", 0, opener=lambda name, flags: os.open(name, flags, 0o600)) as log:
+                if sys.platform == "win32":
+                    import msvcrt
+
+                    log.seek(PAST_ANY_LOG)  # a locked byte could not be read
+                    msvcrt.locking(log.fileno(), msvcrt.LK_NBLCK, 1)
+                log.write(line)
+            return
+        except OSError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+        time.sleep(0.005)
+
+
 def main() -> None:
     """Write one line."""
     event = json.load(sys.stdin)
@@ -94,10 +125,8 @@ def main() -> None:
     if options["file"]:
         path = os.path.join(event["project_dir"], os.path.expanduser(options["file"]))
         os.makedirs(os.path.dirname(path), exist_ok=True)
-    if os.path.exists(path) and os.path.getsize(path) > MAX_LOG:
-        os.replace(path, f"{path}.{int(time.time())}")
-    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-    os.write(descriptor, json.dumps(entry).encode() + b"\n")
+    set_aside_if_full(path)
+    append(path, json.dumps(entry).encode() + b"\n")
     for pattern in options["mask"]:
         try:
             re.compile(pattern)
