@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 from threading import Thread
-from time import monotonic
+from time import monotonic, sleep
 
 from .process import UNFIT_VALUE
 from .windows_programs import command_for, without_colours
@@ -32,7 +32,10 @@ _SUSPENDED = 4
 # Too little memory, of one kind or another.
 _SHORTAGES = (8, 14, 1450, 1455)
 _LOOK_EVERY_MS = 5
-_PAST_ANY_LOG = 1 << 30
+# Two bytes that serve as locks. They lie past any log, since a locked byte could not be read.
+_LOCK = 1 << 30
+_TURN_TO_WRITE = _LOCK + 1
+_SECONDS_FOR_A_TURN = 2
 _RESUME = (
     "import marshal, sys; text, cache, module, name, arguments = marshal.load(sys.stdin.buffer); "
     "exec(text.partition(b'\\n### module ')[0]); sys.meta_path.insert(0, Importer(text, cache)); "
@@ -83,16 +86,27 @@ def detach(work: Callable[..., None], *arguments: Any) -> None:
 
 
 def open_log(path: str) -> int:
-    """Open a private file to which many processes append."""
+    """Open a private file to which many processes append.
+
+    Under Wine an append is not one step, so they take turns. One that waits in vain still writes.
+    """
     from .windows_api import open_for_appending
 
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    return open_for_appending(path)
+    descriptor = open_for_appending(path)
+    deadline = monotonic() + _SECONDS_FOR_A_TURN
+    while not _lock_byte(descriptor, _TURN_TO_WRITE) and monotonic() < deadline:
+        sleep(0.002)
+    return descriptor
 
 
 def try_lock(descriptor: int) -> bool:
     """Lock an open file until it is closed, unless another process has."""
-    os.lseek(descriptor, _PAST_ANY_LOG, os.SEEK_SET)  # a locked byte could not be read
+    return _lock_byte(descriptor, _LOCK)
+
+
+def _lock_byte(descriptor: int, position: int) -> bool:
+    os.lseek(descriptor, position, os.SEEK_SET)
     try:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
     except OSError:
