@@ -61,11 +61,6 @@ _SHAPES = (
         "://",
         r"://([^\s/:@$]{0,100}):(?!password@|secret@|\1@)[^\s/@$%{<*]{6,200}@",
     ),
-    (
-        "a password",
-        "curl",
-        rf"curl\b[^\n]{{0,300}}?\s(?:-u|--user) ?[\"']?[\w.@-]{{0,100}}:{_RANDOM}\w{{4}}",
-    ),
     ("a token", "bearer ", rf"(?i:bearer) {_RANDOM}[\w.~+/-]{{20}}"),
     (
         "a token",
@@ -73,6 +68,19 @@ _SHAPES = (
         r"(?i:token|secret|password|api_?key|access_key)[\"']?\s{0,3}[=:]\s{0,3}[\"']?"
         r"(?=[A-Za-z/+]{0,200}[0-9])(?=[0-9/+]{0,200}[A-Za-z])[A-Za-z0-9/+]{24,}",
     ),
+)
+
+# What parts two words of a command, in a shell's line or in a list.
+_GAP = r"(?:[ \t]{1,3}[\"']?|[\"'], ?[\"'])"
+# Programs, and what stands before a password in their commands where no name tells.
+_PASSWORD_OPTIONS = (
+    ("curl", rf"(?:-u|--user){_GAP}?[\w.@-]{{0,100}}:"),
+    ("mysql|mariadb", "-p[\"']?"),
+    ("sshpass|login|mongo|7z", rf"-p{_GAP}?"),
+    ("redis-cli|valkey-cli", rf"-a{_GAP}"),
+    ("sqlcmd|mosquitto|ipmitool|zip", rf"-P{_GAP}"),
+    ("ldap", rf"-w{_GAP}"),
+    ("openssl", rf"-pass(?:in|out)?{_GAP}pass:"),
 )
 
 _SECRET_WORDS = ("token", "secret", "password", "passwd", "passphrase", "apikey", "credential")
@@ -109,10 +117,26 @@ def shapes_in(text: str, is_code: bool = False) -> Iterator[tuple[int, str]]:
     for kind, clues, pattern in _SHAPES:
         if any(clue in lowered for clue in clues.split("|")):
             yield from ((found.start(), kind) for found in re.finditer(pattern, text, re.ASCII))
+    for programs, option in _PASSWORD_OPTIONS:
+        if any(program in lowered for program in programs.split("|")):
+            yield from ((start, "a password") for start in _passwords_of(programs, option, text))
     for name in re.finditer(_NAME_END, lowered, re.ASCII):
         given = re.compile(_VALUE).match(text, name.end())
         if given and _is_given_a_secret(text[max(name.end() - 80, 0) : name.end()], given, is_code):
             yield name.start(), "a password or a token"
+
+
+def _passwords_of(programs: str, option: str, text: str) -> Iterator[int]:
+    """Where a command of one of the programs has a password after the option."""
+    for found in re.finditer(rf"[\s\"']{option}(?P<value>[^\s\"'`]{{6,200}})", text, re.ASCII):
+        is_port = re.match(r"[\d.]+:\d", found["value"])
+        if is_port or not _looks_random(found["value"]):
+            continue
+        before = text[max(found.start() - 300, 0) : found.start() + 1]
+        line = re.sub(r"\\\r?\n", " ", before).rpartition("\n")[2]
+        command = re.split(r"[;&|]\s", line)[-1]
+        if re.search(rf"\b(?:{programs})", command):
+            yield found.start("value")
 
 
 def _is_given_a_secret(before: str, given: re.Match[str], is_code: bool) -> bool:

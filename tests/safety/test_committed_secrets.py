@@ -94,6 +94,39 @@ def test_a_file_is_judged_by_what_it_holds(path, data, is_secret):
     assert bool(list(secrets_in(path, data))) == is_secret
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mysql -uroot -p{} app",
+        "mysqldump -u root \\\r\n  -p'{}' app",
+        "sshpass -p {} ssh host",
+        'run(["sshpass", "-p", "{}", "ssh", host])',
+        "docker login -u me -p {}",
+        'mongosh -u app -p "{}"',
+        "redis-cli -a {} ping",
+        "sqlcmd -U sa -P {}",
+        "ldapsearch -D cn=admin -w {}",
+        "openssl enc -aes256 -pass pass:{}",
+        "curl 'localhost/?a=1&b=2' --user 'admin:{}'",
+    ],
+)
+def test_a_password_in_a_command_is_a_secret_and_a_variable_is_not(command):
+    for word, is_secret in (("Tr0ub4dor9xQ", True), ("P@s5w0rd!x", True), ("$PHRASE_2a", False)):
+        assert bool(list(secrets_in("a.sh", command.format(word).encode()))) == is_secret
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mysql -u root -p db2prod",
+        "docker run --name mongo -p 27017:27017/tcp mongo",
+        "docker login && mkdir -p k8s2out",
+    ],
+)
+def test_the_same_option_with_another_meaning_is_none(command):
+    assert not list(secrets_in("a.sh", command.encode()))
+
+
 def test_a_secret_option_is_refused_by_every_way_of_setting_it(world):
     names = ("webhook", "db-password", "max-tokens", "token-file")
     options = {name: {"type": "string", "default": ""} for name in names}
