@@ -62,7 +62,7 @@ def secrets_in(path: str, data: bytes) -> Iterator[Problem]:
         if number not in kinds:
             is_allowed = ALLOW_MARK in text[starts[number - 1] : starts[number]]
             kinds[number] = "" if is_allowed else kind
-    fix = f"{_FROM_THE_ENVIRONMENT}, or mark a false alarm with `# {ALLOW_MARK}`."
+    fix = f"{_FROM_THE_ENVIRONMENT}, or mark a false alarm with `{ALLOW_MARK}` on its line."
     for number in sorted(filter(kinds.get, kinds))[: MAX_PROBLEMS + 1]:
         yield Problem(path, f"line {number}", f"this looks like {kinds[number]}", fix)
 

@@ -53,7 +53,8 @@ def _refuse_secrets(state: State, artifact: Artifact) -> None:
         raise HubBoundError(
             f"{artifact.manifest.name} seems to hold a secret, which others would get with "
             f"{store.show()}.",
-            "take it out, or install with --scope local, which git ignores.",
+            "take it out, or install where git commits nothing: with --scope local, or with "
+            "--scope user for an agent that has no local scope.",
             problems,
         )
 

@@ -123,8 +123,9 @@ def _unignored(store: Store, configs: list[str]) -> Iterator[Finding]:
     if ignored is None:
         return
     if shared := [path for path in configs if path not in ignored]:
-        message = f"git does not ignore {', '.join(shared)}, which is for this checkout only"
-        yield Finding("", "note", message, "add it to .gitignore")
+        verb, pronoun = ("is", "it") if len(shared) == 1 else ("are", "them")
+        message = f"git does not ignore {', '.join(shared)}, which {verb} for this checkout only"
+        yield Finding("", "note", message, f"add {pronoun} to .gitignore")
 
 
 def _ignored(store: Store, paths: list[str]) -> list[str] | None:
