@@ -61,6 +61,12 @@ _SHAPES = (
         "://",
         r"://([^\s/:@$]{0,100}):(?!password@|secret@|\1@)[^\s/@$%{<*]{6,200}@",
     ),
+    # After curl's `user:` even a short or wordlike value counts, unlike after the options below.
+    (
+        "a password",
+        "curl",
+        rf"curl\b[^\n]{{0,300}}?\s(?:-u|--user) ?[\"']?[\w.@-]{{0,100}}:{_RANDOM}\w{{4}}",
+    ),
     ("a token", "bearer ", rf"(?i:bearer) {_RANDOM}[\w.~+/-]{{20}}"),
     (
         "a token",
@@ -72,6 +78,7 @@ _SHAPES = (
 
 # What parts two words of a command, in a shell's line or in a list.
 _GAP = r"(?:[ \t]{1,3}[\"']?|[\"'], ?[\"'])"
+_QUOTED = r"'[^']*'|\"[^\"]*\""
 # Programs, and what stands before a password in their commands where no name tells.
 _PASSWORD_OPTIONS = (
     ("curl", rf"(?:-u|--user){_GAP}?[\w.@-]{{0,100}}:"),
@@ -134,6 +141,7 @@ def _passwords_of(programs: str, option: str, text: str) -> Iterator[int]:
             continue
         before = text[max(found.start() - 300, 0) : found.start() + 1]
         line = re.sub(r"\\\r?\n", " ", before).rpartition("\n")[2]
+        line = re.sub(_QUOTED, lambda quoted: re.sub("[;&|]", " ", quoted[0]), line)
         command = re.split(r"[;&|]\s", line)[-1]
         if re.search(rf"\b(?:{programs})", command):
             yield found.start("value")
