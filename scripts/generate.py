@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 
 from hubbound.artifact.manifest import Manifest
-from hubbound.authoring.cases import Cases
+from hubbound.commands.test.cases import Cases
+from hubbound.migrate import released
 from hubbound.provider.adapter import Adapter
 from hubbound.settings.model import Settings
-from hubbound.store import dispatcher, released
+from hubbound.store import dispatcher
 from hubbound.store.log import LogEntry
 from hubbound.store.receipt import Receipt
 from scripts import REPO

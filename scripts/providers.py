@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hubbound import api
 from hubbound.cli.inspecting import LEGEND, ability_tables, evidence_of
+from hubbound.commands.providers import ProviderInfo
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, ScopeFile
 from hubbound.provider.catalog import load_adapters
@@ -30,7 +31,7 @@ def providers_page() -> dict[Path, str]:
     return page("providers", "adapters/", blocks)
 
 
-def _section(info: api.ProviderInfo, adapter: Adapter) -> Iterator[str]:
+def _section(info: ProviderInfo, adapter: Adapter) -> Iterator[str]:
     yield f"## {info.title}"
     scopes = [
         [scope, f"`{info.scopes[scope]}`", _remarks(file)] for scope, file in adapter.scopes.items()

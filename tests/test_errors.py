@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hubbound import api
-from hubbound.api import inspecting
+from hubbound.commands import list_installed
 
 SECRET = "ghp_" + "s3cr3t" * 6
 
@@ -21,7 +21,7 @@ def broken(monkeypatch):
         except KeyError as error:
             raise RuntimeError(f"cannot use {SECRET}") from error
 
-    monkeypatch.setattr(inspecting, "list_installed", crash)
+    monkeypatch.setattr(list_installed, "list_installed", crash)
 
 
 @pytest.mark.parametrize("has_state", [True, False])

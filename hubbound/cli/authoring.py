@@ -5,9 +5,11 @@ from typing import Any, get_args
 import click
 
 from hubbound import api
-from hubbound.authoring.scaffold import USUAL_LANGUAGE, Language
 from hubbound.cli import options
 from hubbound.cli.terminal import machine, report, say
+from hubbound.commands.import_output import Imported
+from hubbound.commands.init.scaffold import USUAL_LANGUAGE, Language
+from hubbound.commands.new_folders import Created
 
 
 @options.command(
@@ -30,7 +32,7 @@ from hubbound.cli.terminal import machine, report, say
 def init(name: str, **flags: Any) -> int:
     """Start a working artifact, with test cases, in a new folder."""
 
-    def render(created: api.Created) -> None:
+    def render(created: Created) -> None:
         say(f"created {created.path}: {', '.join(created.files)}")
         for caveat in created.caveats:
             say(f"note: {caveat}", "yellow")
@@ -61,7 +63,7 @@ def import_hooks(file: str, **flags: Any) -> int:
     FILE may also be a folder that holds some, such as a project, or a git URL.
     """
 
-    def render(imported: api.Imported) -> None:
+    def render(imported: Imported) -> None:
         for item in imported.artifacts:
             say(f"{item.name} → {item.path} ({', '.join(item.triggers)})")
             say(f"  from {', '.join(item.sources)}")
@@ -79,7 +81,7 @@ def import_hooks(file: str, **flags: Any) -> int:
     return report(imported, render, bool(imported.artifacts))
 
 
-def _next_steps(imported: api.Imported) -> None:
+def _next_steps(imported: Imported) -> None:
     whole = [item.name for item in imported.artifacts if item.whole]
     partial = [item.name for item in imported.artifacts if not item.whole]
     if not partial and not imported.skipped:

@@ -9,6 +9,9 @@ from hubbound.artifact.options import shown
 from hubbound.cli import options, times
 from hubbound.cli.installing import MODE_WORDS
 from hubbound.cli.terminal import diff, machine, report, say, table
+from hubbound.commands.list_installed import Listed
+from hubbound.commands.trust import Trusted
+from hubbound.plan.configuring import Configured
 
 
 @options.command(
@@ -33,7 +36,7 @@ def config(name: str, words: tuple[str, ...], **flags: Any) -> int:
     return report(api.config(name, given, **flags, machine=machine()), _print_configured)
 
 
-def _print_configured(configured: api.Configured) -> None:
+def _print_configured(configured: Configured) -> None:
     say(f"{configured.name} {configured.version} ({configured.scope})")
     say(f"  {MODE_WORDS[configured.mode]}")
     rows = []
@@ -71,7 +74,7 @@ def disable(name: str, **flags: Any) -> int:
     return report(api.disable(name, **flags, machine=machine()), _switched)
 
 
-def _switched(rows: list[api.Listed]) -> None:
+def _switched(rows: list[Listed]) -> None:
     for row in rows:
         state = "enabled" if row.enabled else "disabled"
         end = f", until {times.moment(row.disabled_until)}" if row.disabled_until else ""
@@ -90,7 +93,7 @@ def trust(folder: str | None, remove: bool, list_only: bool) -> int:
     if list_only and (remove or folder is not None):
         raise click.UsageError("--list takes no folder, and no --remove.")
 
-    def render(trusted: api.Trusted) -> None:
+    def render(trusted: Trusted) -> None:
         if list_only:
             table([folder] for folder in trusted.folders or ["no folder is trusted"])
         elif not remove:

@@ -8,6 +8,7 @@ from hubbound.artifact.manifest import TRIGGERS
 from hubbound.cli import options
 from hubbound.cli.terminal import is_verbose, machine, report, say, table
 from hubbound.cli.times import moment
+from hubbound.commands.doctor.report import Diagnosis, Fired, Report
 
 
 @options.command("doctor", "hubbound doctor", "hubbound doctor --scope user --json")
@@ -22,7 +23,7 @@ def doctor(**flags: Any) -> int:
     return report(found, _print_report, found.ok)
 
 
-def _print_report(found: api.Report) -> None:
+def _print_report(found: Report) -> None:
     if not found.hooks and not found.findings:
         say("nothing is installed")
         return
@@ -45,16 +46,16 @@ def _print_report(found: api.Report) -> None:
         say("no registered command was probed")
 
 
-def _print_grouped(findings: list[api.Diagnosis]) -> None:
+def _print_grouped(findings: list[Diagnosis]) -> None:
     """Those with one fix stand together. The report has the faults first."""
-    groups: dict[tuple[str, str], list[api.Diagnosis]] = {}
+    groups: dict[tuple[str, str], list[Diagnosis]] = {}
     for finding in findings:
         groups.setdefault((finding.level, finding.fix), []).append(finding)
     for group in groups.values():
         _print_findings(group)
 
 
-def _print_findings(findings: list[api.Diagnosis]) -> None:
+def _print_findings(findings: list[Diagnosis]) -> None:
     """Each message once, with all the triggers and providers that have it, and then their fix."""
     alike: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for finding in findings:
@@ -73,13 +74,13 @@ def _print_findings(findings: list[api.Diagnosis]) -> None:
         say(f"  fix: {findings[0].fix}")
 
 
-def _print_unconfirmed(findings: list[api.Diagnosis]) -> None:
+def _print_unconfirmed(findings: list[Diagnosis]) -> None:
     if providers := _joined(finding.provider for finding in findings):
         say(f"cannot confirm: that this folder is trusted in {providers}", "yellow")
         say("  fix: start each here and trust it, since it runs no hook until then")
 
 
-def _print_fired(hooks: list[api.Fired]) -> None:
+def _print_fired(hooks: list[Fired]) -> None:
     rows = []
     for hook in hooks:
         name = f"{hook.name} ({hook.scope})"

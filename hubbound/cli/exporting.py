@@ -8,6 +8,7 @@ from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.statuses import print_in_full
 from hubbound.cli.terminal import machine, quote, report, say
+from hubbound.exporting.plugin import Exported
 
 
 @options.command(
@@ -30,7 +31,7 @@ def export(sources: tuple[str, ...], **flags: Any) -> int:
     Claude Code, Codex, Copilot CLI, Gemini CLI and Qwen Code all install the same folder.
     """
 
-    def render(plugin: api.Exported) -> None:
+    def render(plugin: Exported) -> None:
         for item in plugin.artifacts:
             say(f"{item.name} {item.version}, once the plugin is installed:")
             print_in_full(item.statuses)

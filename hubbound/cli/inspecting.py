@@ -5,13 +5,17 @@ from typing import Any
 import click
 
 from hubbound import api
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.manifest import TRIGGERS, Hook, Option
 from hubbound.artifact.options import shown as shown_value
 from hubbound.cli import options
 from hubbound.cli.layout import fits
 from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import is_verbose, machine, report, say, table, width
 from hubbound.cli.times import moment
+from hubbound.commands.list_installed import Listed
+from hubbound.commands.providers import ProviderInfo
+from hubbound.commands.show import Shown
+from hubbound.provider.events import Event
 
 _LETTERS = {"block": "B", "context": "C", "approve": "A", "ask": "Q", "rewrite": "R"}
 _LETTERS |= {"redact": "X", "message": "M"}
@@ -36,7 +40,7 @@ def list_installed(**flags: Any) -> int:
     return report(api.list_installed(**flags, machine=machine()), _print_installed)
 
 
-def _print_installed(installed: list[api.Listed]) -> None:
+def _print_installed(installed: list[Listed]) -> None:
     if not installed:
         say("nothing is installed; see `hubbound search`")
         return
@@ -75,7 +79,7 @@ def show(source: str, **flags: Any) -> int:
     return report(api.show(source, **flags, machine=machine()), _print_shown)
 
 
-def _print_shown(shown: api.Shown) -> None:
+def _print_shown(shown: Shown) -> None:
     manifest = shown.manifest
     title = f"{manifest.name} {manifest.version}"
     if manifest.description:
@@ -102,7 +106,7 @@ def _print_shown(shown: api.Shown) -> None:
     say("note: `install --dry-run` also checks this machine, and your agents' settings")
 
 
-def _option(key: str, option: api.Option) -> str:
+def _option(key: str, option: Option) -> str:
     facts: list[str] = [option.type]
     if option.choices:
         facts.append(" or ".join(map(shown_value, option.choices)))
@@ -113,7 +117,7 @@ def _option(key: str, option: api.Option) -> str:
     return f"{key} ({', '.join(facts)}) {option.description}".rstrip()
 
 
-def _described(hook: api.Hook) -> str:
+def _described(hook: Hook) -> str:
     text = f"{hook.entrypoint} on {hook.trigger}"
     if hook.tools:
         text += f" for {', '.join(hook.tools)}"
@@ -131,7 +135,7 @@ def _described(hook: api.Hook) -> str:
 def providers(names: tuple[str, ...]) -> int:
     """Show what each agent can do, and how that is known."""
 
-    def render(infos: list[api.ProviderInfo]) -> None:
+    def render(infos: list[ProviderInfo]) -> None:
         _print_summaries(infos)
         say()
         columns = min(_COLUMNS, max((width() - 22) // 8, 1)) if width() else _COLUMNS
@@ -146,7 +150,7 @@ def providers(names: tuple[str, ...]) -> int:
     return report(api.providers(names, machine=machine()), render)
 
 
-def _print_summaries(infos: list[api.ProviderInfo]) -> None:
+def _print_summaries(infos: list[ProviderInfo]) -> None:
     rows = [["PROVIDER", "AGENT", "FOUND", "SCOPES", "EVIDENCE"], *map(_summary, infos)]
     if fits(rows, width()):
         table(rows)
@@ -156,7 +160,7 @@ def _print_summaries(infos: list[api.ProviderInfo]) -> None:
     table([row[0], row[-1]] for row in rows)
 
 
-def _print_details(info: api.ProviderInfo) -> None:
+def _print_details(info: ProviderInfo) -> None:
     say()
     table([scope, path] for scope, path in info.scopes.items())
     table(
@@ -165,7 +169,7 @@ def _print_details(info: api.ProviderInfo) -> None:
     table([trigger, "skipped", reason] for trigger, reason in info.skipped.items())
 
 
-def evidence_of(info: api.ProviderInfo) -> str:
+def evidence_of(info: ProviderInfo) -> str:
     """How a provider's facts are known, in a few words."""
     words = _LEVELS[info.evidence.level]
     if info.evidence.version:
@@ -173,20 +177,20 @@ def evidence_of(info: api.ProviderInfo) -> str:
     return words
 
 
-def ability_tables(infos: list[api.ProviderInfo], columns: int = _COLUMNS) -> list[list[list[str]]]:
+def ability_tables(infos: list[ProviderInfo], columns: int = _COLUMNS) -> list[list[list[str]]]:
     """Trigger by provider by ability, in as many tables as keep the lines short."""
     starts = range(0, len(infos), columns)
     return [_ability_rows(infos[start : start + columns]) for start in starts]
 
 
-def _ability_rows(infos: list[api.ProviderInfo]) -> list[list[str]]:
+def _ability_rows(infos: list[ProviderInfo]) -> list[list[str]]:
     rows = [["trigger", *(info.name for info in infos)]]
     for trigger in TRIGGERS:
         rows.append([trigger, *(_abilities(info.events.get(trigger)) for info in infos)])
     return rows
 
 
-def _abilities(event: api.Event | None) -> str:
+def _abilities(event: Event | None) -> str:
     if event is None:
         return "-"
     if event.silent:
@@ -201,7 +205,7 @@ def _abilities(event: api.Event | None) -> str:
     return letters
 
 
-def _summary(info: api.ProviderInfo) -> list[str]:
+def _summary(info: ProviderInfo) -> list[str]:
     return [
         info.name,
         info.title,

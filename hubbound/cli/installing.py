@@ -8,6 +8,8 @@ from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import diff, machine, report, say, table
+from hubbound.plan.outcome import Outcome
+from hubbound.plan.upgrading import Outdated
 
 MODE_WORDS = {
     "enforce": "enforce mode: its answers are acted on",
@@ -44,7 +46,7 @@ def install(sources: tuple[str, ...], **flags: Any) -> int:
     """
     outcome = api.install(sources, **flags, machine=machine())
 
-    def render(outcome: api.Outcome) -> None:
+    def render(outcome: Outcome) -> None:
         _installed(outcome)
         if not outcome.ok:
             message = "--strict, and not every hook is fully installed. Nothing was changed."
@@ -70,7 +72,7 @@ def uninstall(names: tuple[str, ...], **flags: Any) -> int:
     if bool(names) == flags["everything"]:
         raise click.UsageError("give either names or --all.")
 
-    def render(outcome: api.Outcome) -> None:
+    def render(outcome: Outcome) -> None:
         verb = "would be removed" if outcome.dry_run else "removed"
         for item in outcome.artifacts:
             line = f"{item.name} {item.version}".rstrip() + f" {verb}"
@@ -95,7 +97,7 @@ def uninstall(names: tuple[str, ...], **flags: Any) -> int:
 def upgrade(names: tuple[str, ...], **flags: Any) -> int:
     """Install newer versions, within the recorded constraints."""
 
-    def render(outcomes: list[api.Outcome]) -> None:
+    def render(outcomes: list[Outcome]) -> None:
         for outcome in outcomes:
             _installed(outcome)
         if not outcomes:
@@ -110,7 +112,7 @@ def upgrade(names: tuple[str, ...], **flags: Any) -> int:
 def outdated(**flags: Any) -> int:
     """List the artifacts that have a newer version."""
 
-    def render(rows: list[api.Outdated]) -> None:
+    def render(rows: list[Outdated]) -> None:
         if not rows:
             say("everything is up to date")
             return
@@ -141,7 +143,7 @@ def sync(**flags: Any) -> int:
     if flags["config"] is not None and not flags["check"]:
         raise click.UsageError("--config needs --check.")
 
-    def render(outcome: api.Outcome) -> None:
+    def render(outcome: Outcome) -> None:
         for drift in outcome.repaired:
             done, planned = "mended", "would mend"
             if drift.kind in ("policy", "source"):
@@ -163,7 +165,7 @@ def sync(**flags: Any) -> int:
     return report(outcome, render, outcome.ok)
 
 
-def _installed(outcome: api.Outcome) -> None:
+def _installed(outcome: Outcome) -> None:
     statuses = {item.name: item.statuses for item in outcome.artifacts}
     is_in_full = is_shown_in_full(statuses)
     for item in outcome.artifacts:
@@ -193,7 +195,7 @@ def _installed(outcome: api.Outcome) -> None:
         say("next: use your agent as usual; `hubbound log` shows each hook that runs")
 
 
-def _footer(outcome: api.Outcome) -> None:
+def _footer(outcome: Outcome) -> None:
     for path in outcome.kept:
         say(f"kept {path}: you edited or added it (delete it if you do not need it)")
     for note in outcome.notes:

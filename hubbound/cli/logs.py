@@ -8,6 +8,8 @@ from hubbound import api
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.cli import options, times
 from hubbound.cli.terminal import machine, print_json, report, say, table, wants_json, width
+from hubbound.store.log import LogEntry
+from hubbound.store.summary import Summary, Tally
 
 _ANSWERS = (
     *("pass", "context", "message", "redact", "rewrite", "block", "ask", "approve", "error"),
@@ -71,14 +73,14 @@ def log(name: str | None, summary: bool, **flags: Any) -> int:
     return 0
 
 
-def _print_entries(entries: list[api.LogEntry]) -> None:
+def _print_entries(entries: list[LogEntry]) -> None:
     if entries:
         table(map(_row, entries))
     else:
         say(_NOTHING)
 
 
-def _row(entry: api.LogEntry) -> list[str]:
+def _row(entry: LogEntry) -> list[str]:
     when = times.moment(entry.time)
     if 0 < width() < _WIDE:
         when = when.partition("-")[2]  # without the year
@@ -96,12 +98,12 @@ def _row(entry: api.LogEntry) -> list[str]:
     ]
 
 
-def _details(change: api.LogEntry) -> str:
+def _details(change: LogEntry) -> str:
     detail = f"until {times.moment(change.until)}" if change.until else change.mode
     return f"{detail} in {change.store}".strip()
 
 
-def _print_summary(summary: api.Summary) -> None:
+def _print_summary(summary: Summary) -> None:
     rows: list[list[str]] = []
     groups = {"HOOK": summary.hooks, "RULE": summary.rules, "AGENT": summary.providers}
     for title, tallies in groups.items():
@@ -119,7 +121,7 @@ def _print_summary(summary: api.Summary) -> None:
         say(_NOTHING)
 
 
-def _tally_row(tally: api.Tally) -> list[str]:
+def _tally_row(tally: Tally) -> list[str]:
     spans = [f"{ms:.0f} ms" for ms in (tally.median_ms, tally.slowest_ms)]
     return [tally.name, str(tally.runs), *spans, _counted(tally.answers)]
 

@@ -8,12 +8,16 @@ import click
 from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.terminal import examples, machine, problems, report, say, table
+from hubbound.commands.publish import Checked
+from hubbound.commands.registry import RegistryInfo
+from hubbound.commands.yank import Yanked
+from hubbound.source.search import Match
 
 _folder = click.argument("path", default=".", type=click.Path())
 
 
-def _checked(checked: api.Checked, outcome: str) -> int:
-    def render(checked: api.Checked) -> None:
+def _checked(checked: Checked, outcome: str) -> int:
+    def render(checked: Checked) -> None:
         problems(checked.warnings)
         say(f"{checked.name} {checked.version} {outcome}")
 
@@ -66,7 +70,7 @@ def publish(path: str, registry: str, sign: str | None) -> int:
 def yank(name: str, version: str, **flags: Any) -> int:
     """Hide a version from resolution. Exact pins keep working."""
 
-    def render(done: api.Yanked) -> None:
+    def render(done: Yanked) -> None:
         verb = "yanked" if done.yanked else "restored"
         line = f"{done.name} {done.version} {verb} in {done.registry}"
         if done.reason:
@@ -82,7 +86,7 @@ def yank(name: str, version: str, **flags: Any) -> int:
 def search(words: tuple[str, ...], registry: str) -> int:
     """Find artifacts in the registries and among the built-in ones."""
 
-    def render(matches: list[api.Match]) -> None:
+    def render(matches: list[Match]) -> None:
         if not matches:
             say("nothing matches")
             return
@@ -92,7 +96,7 @@ def search(words: tuple[str, ...], registry: str) -> int:
     return report(api.search(" ".join(words), registry=registry, machine=machine()), render)
 
 
-def _registries(infos: list[api.RegistryInfo]) -> None:
+def _registries(infos: list[RegistryInfo]) -> None:
     rows = [["NAME", "SCOPE", "SIGNERS", "TOKEN FROM", "LOCATION"]]
     for info in infos:
         signers = str(len(info.signers) or "any")

@@ -7,10 +7,12 @@ from typing import Any, get_args
 import click
 
 from hubbound import api
-from hubbound.authoring.cases import Expectation
 from hubbound.cli import options
 from hubbound.cli.layout import fits
 from hubbound.cli.terminal import is_verbose, machine, quote, report, say, table, width
+from hubbound.commands.test.cases import Expectation
+from hubbound.commands.test.testing import Tested
+from hubbound.commands.test.trial import Result
 from hubbound.files.shape import convert
 
 _USUAL_WIDTH = 120
@@ -51,7 +53,7 @@ def test(source: str, providers: tuple[str, ...], **fields: Any) -> int:
     return report(tested, _one_event, tested.ok)
 
 
-def _grid(tested: api.Tested) -> None:
+def _grid(tested: Tested) -> None:
     providers = list(dict.fromkeys(result.provider for result in tested.results))
     rows = [["case (times in ms)", *providers], *_rows(tested.results)]
     if fits(rows, width() or _USUAL_WIDTH) or (is_verbose() and not width()):
@@ -66,9 +68,9 @@ def _grid(tested: api.Tested) -> None:
     _totals(tested)
 
 
-def _counted_rows(results: list[api.Result]) -> list[list[str]]:
+def _counted_rows(results: list[Result]) -> list[list[str]]:
     """For more providers than fit side by side. The remarks name those that did not pass."""
-    by_case: dict[str, list[api.Result]] = {}
+    by_case: dict[str, list[Result]] = {}
     for result in results:
         by_case.setdefault(result.case, []).append(result)
     rows = [["case", "passed in", "slowest", ""]]
@@ -80,7 +82,7 @@ def _counted_rows(results: list[api.Result]) -> list[list[str]]:
     return rows
 
 
-def _rows(results: list[api.Result]) -> list[list[str]]:
+def _rows(results: list[Result]) -> list[list[str]]:
     rows: dict[str, list[str]] = {}
     for result in results:
         row = rows.setdefault(result.case, [result.case])
@@ -91,9 +93,9 @@ def _rows(results: list[api.Result]) -> list[list[str]]:
     return list(rows.values())
 
 
-def _remarks(tested: api.Tested) -> None:
+def _remarks(tested: Tested) -> None:
     """Why cases did not pass. Each reason is given once, with the providers that share it."""
-    alike: dict[tuple[str, str], list[api.Result]] = {}
+    alike: dict[tuple[str, str], list[Result]] = {}
     for result in tested.results:
         if result.detail and result.result != "passed":
             alike.setdefault((result.result, _detail(result)), []).append(result)
@@ -111,22 +113,22 @@ def _remarks(tested: api.Tested) -> None:
                 quote(result.printed)
 
 
-def _detail(result: api.Result) -> str:
+def _detail(result: Result) -> str:
     """What a hook printed is shown apart, so its abridged form is left out."""
     return result.detail.partition(" | ")[0] if result.printed else result.detail
 
 
-def _where(results: list[api.Result], tested: api.Tested) -> str:
+def _where(results: list[Result], tested: Tested) -> str:
     providers = dict.fromkeys(result.provider for result in results)
     if len(providers) == len({result.provider for result in tested.results}) > 3:
         return f"all {len(providers)} providers"
     return ", ".join(providers)
 
 
-def _one_event(tested: api.Tested) -> None:
+def _one_event(tested: Tested) -> None:
     if tested.project:
         say(f"tried with the options and files of {tested.project}")
-    alike: dict[tuple[str, str], list[api.Result]] = {}
+    alike: dict[tuple[str, str], list[Result]] = {}
     for result in tested.results:
         if result.has_crashed:
             alike.setdefault((f"error, then {result.answer}", ""), []).append(result)
@@ -143,7 +145,7 @@ def _one_event(tested: api.Tested) -> None:
     _totals(tested)
 
 
-def _totals(tested: api.Tested) -> None:
+def _totals(tested: Tested) -> None:
     for warning in tested.warnings:
         say(f"warning: {warning}", "yellow")
     results = [result.result for result in tested.results]

@@ -8,10 +8,10 @@ from hubbound.artifact.folder import manifest_in, read_folder
 from hubbound.artifact.manifest import MANIFEST_NAMES
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes
+from hubbound.importing.plugin_marks import MARKETPLACE, is_plugin
 from hubbound.machine import Machine
 from hubbound.registry.origin import Origin
 from hubbound.source.origin import Fetched, fetched, portable
-from hubbound.source.plugin_marks import MARKETPLACE, is_plugin
 
 
 def fetch_local(path: Path, label: str, base: Path | None, machine: Machine) -> Fetched:

@@ -8,13 +8,13 @@ from hubbound.artifact.own_output import export_record
 from hubbound.artifact.reading import read_manifest
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
+from hubbound.importing.configs import Finder
+from hubbound.importing.importer import Importer
+from hubbound.importing.plugin_marks import MARKETPLACE
 from hubbound.machine import Machine
 from hubbound.provider.catalog import load_adapters
 from hubbound.registry.origin import Origin
-from hubbound.source.importing.configs import Finder
-from hubbound.source.importing.importer import Importer
 from hubbound.source.origin import Fetched
-from hubbound.source.plugin_marks import MARKETPLACE
 
 
 def fetch_plugin(folder: Path, label: str, origin: Origin, machine: Machine) -> Fetched:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from hubbound.artifact.manifest import version_key
 from hubbound.files.text import fingerprint, indented_json
+from hubbound.migrate.released import Release, ReleasedProvider
 from hubbound.provider.adapter import Scope
 from hubbound.runtime.contract import RECEIPT
-from hubbound.store.released import Release, ReleasedProvider
 from scripts import REPO
 
 PINNED = REPO / "tests/released"

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from hubbound.provider.formats.regexes import is_js_regex
+from hubbound.provider.checks.regexes import is_js_regex
 from tests.agents.adapters import known_tools
 from tests.agents.cursor_engine import job, play
 from tests.agents.harness import binary_of

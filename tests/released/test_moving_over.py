@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hubbound.store import old_runtime
+from hubbound.migrate import old_runtime
 from tests.sizes import only_in_system
 from tests.world import eventually, payload, shell_call
 

@@ -13,7 +13,7 @@ import pytest
 
 from hubbound import api
 from hubbound.files.paths import TEMPORARY_SUFFIX
-from hubbound.store import old_runtime
+from hubbound.migrate import old_runtime
 from tests.released.stored import released_world
 from tests.world import COMMAND, World
 

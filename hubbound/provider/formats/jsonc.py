@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, encode
+from hubbound.provider.checks.config import findings
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.formats.editor import Editor
-from hubbound.provider.formats.findings import findings
 from hubbound.provider.formats.handlers import our_handlers, windows_key
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.formats.shared_file import SharedFile

@@ -5,9 +5,9 @@ from typing import Any
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import decode_strictly, line_of, parse_toml
+from hubbound.provider.checks.demands import flaws_of_entry
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
-from hubbound.provider.formats.demands import flaws_of_entry
 from hubbound.provider.formats.lines import BOM, encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.formats.shared_file import SharedFile, entry_for, own_keys, registration_of

@@ -11,12 +11,12 @@ from hubbound.files.jsontext import Document
 from hubbound.files.text import parse_toml, read_bytes, sha256
 from hubbound.files.values import table_at, value_at
 from hubbound.provider.catalog import user_folder
+from hubbound.provider.checks.managed_settings import is_pinned
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.events import snake_case
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import Handler, events_path, handlers, our_handlers
 from hubbound.provider.formats.quirk import Quirk
-from hubbound.provider.managed_settings import is_pinned
 from hubbound.runtime.contract import WINDOWS
 
 _SWITCH = ("features", "hooks")

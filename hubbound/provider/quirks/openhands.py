@@ -12,12 +12,12 @@ from msgspec.structs import replace
 
 from hubbound.files.jsontext import Document
 from hubbound.provider.catalog import user_folder
+from hubbound.provider.checks.strictness import place
 from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.events import snake_case
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import commands_in, events_path, handlers, readable_config
 from hubbound.provider.formats.quirk import Quirk
-from hubbound.provider.formats.strictness import place
 from hubbound.provider.registration import Registration
 
 _WRAPPER = "hooks"

@@ -11,6 +11,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import read_bytes
 from hubbound.provider.catalog import user_folder
+from hubbound.provider.checks.strictness import rejection, side_effects
 from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import (
@@ -19,7 +20,6 @@ from hubbound.provider.formats.handlers import (
     our_handlers,
 )
 from hubbound.provider.formats.quirk import Quirk
-from hubbound.provider.formats.strictness import rejection, side_effects
 from hubbound.provider.quirks.xbot_queue import queue_findings
 from hubbound.provider.registration import Registration
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from hubbound.artifact.checks import matcher_problem
 from hubbound.files.jsontext import Document
 from hubbound.files.timelimit import TooSlow, time_limit
+from hubbound.provider.checks.strictness import place
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import Handler, events_path, handlers, our_handlers
-from hubbound.provider.formats.strictness import place
 from hubbound.provider.launcher import is_any_launcher
 from hubbound.provider.runtime_table import max_seconds
 from hubbound.runtime.contract import TOOL_TRIGGERS

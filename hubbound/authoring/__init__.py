@@ -1,1 +1,0 @@
-"""Authoring: scaffold, test and import artifacts."""

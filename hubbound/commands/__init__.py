@@ -1,0 +1,1 @@
+"""One module or folder for each command, with its function, its result and its refusals."""

@@ -1,0 +1,1 @@
+"""`hubbound doctor`: is each hook live, and what did it answer?"""

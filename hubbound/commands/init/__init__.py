@@ -1,0 +1,1 @@
+"""`hubbound init` and its templates."""

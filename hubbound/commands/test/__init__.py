@@ -1,0 +1,1 @@
+"""`hubbound test` and the cases that it runs."""

@@ -1,0 +1,69 @@
+"""Install an artifact for some providers in a home and a project that are thrown away."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from hubbound.errors import HubBoundError
+from hubbound.files.temporary import temporary_folder
+from hubbound.machine import Machine
+from hubbound.plan.apply import commit
+from hubbound.plan.goal import Goal, Request, install_goal
+from hubbound.plan.options import Assignment, Wish
+from hubbound.provider.adapter import Adapter
+from hubbound.simulate.payloads import in_a_project
+from hubbound.source.origin import Fetched
+from hubbound.store.snapshot import State
+from hubbound.store.store import Store
+
+
+class Scratch:
+    """One artifact's scratch project."""
+
+    def __init__(self, store: Store, found: Fetched, adapters: list[Adapter]) -> None:
+        self.store = store
+        self.found = found
+        self.adapters = {adapter.name: in_a_project(adapter) for adapter in adapters}
+        self._values: str | None = None
+
+    def install(self, values: Mapping[str, Any], wish: Wish, case: str) -> bool:
+        """Install with these values and then the wish. False if it is installed so already."""
+        if repr(values) == self._values:
+            return False
+        self._values = repr(values)
+        manifest = self.found.artifact.manifest
+        replaced = {each.key for each in wish.assignments if not each.appends}
+        own = [Assignment(key, value) for key, value in values.items() if key not in replaced]
+        request = Request(self.adapters, wish=Wish(own + wish.assignments, manifest.options))
+
+        def goal_for(state: State) -> Goal:
+            return install_goal(state, self.adapters, {manifest.name: self.found}, request, True)
+
+        try:
+            commit(self.store, self.adapters, goal_for, lambda _: True)
+        except HubBoundError as error:
+            if not error.problems:
+                raise
+            hint = "give the case `options`, or add --set KEY=VALUE."
+            problems = [replace(problem, file=f"the case {case!r}") for problem in error.problems]
+            raise HubBoundError(error.cause, hint, problems) from None
+        return True
+
+
+@contextmanager
+def scratch_install(found: Fetched, adapters: list[Adapter], real: Machine) -> Iterator[Scratch]:
+    """A scratch project in which the artifact's packages are those that `real` has built."""
+    with temporary_folder("hubbound-test-") as root:
+        machine = Machine.scratch(root / "home", root / "project")
+        machine.home.mkdir()
+        machine.cwd.mkdir()
+        with suppress(OSError):  # it only saves compiling the dispatcher again
+            shutil.copytree(real.state / "bytecode", machine.state / "bytecode")
+        for environment in found.environments:
+            from hubbound.environments.builds import lend
+
+            lend(environment, real, machine)
+        yield Scratch(Store(machine, "project"), found, adapters)

@@ -1,1 +1,0 @@
-"""Health: is each hook live, and what did it answer?"""

@@ -1,0 +1,220 @@
+"""Gather the files that an imported script needs."""
+
+import fnmatch
+import os
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from glob import escape
+from pathlib import Path
+
+from hubbound.artifact.folder import too_large
+from hubbound.artifact.model import MAX_BYTES, MAX_FILES
+from hubbound.artifact.own_output import others_files
+from hubbound.artifact.uses import uses
+from hubbound.files.git import ignored_in
+from hubbound.files.paths import LITTER, why_unsafe
+from hubbound.files.text import read_bytes
+from hubbound.importing.naming import (
+    OWN_NAME,
+    OWN_PATH,
+    bare_words,
+    code_of,
+    enters_its_folder,
+    mentions,
+)
+from hubbound.importing.scripts import (
+    LONGEST_PATH,
+    SCRIPT_ENDINGS,
+    TOOL_FOLDERS,
+    Reference,
+    Roots,
+    is_inside,
+)
+
+_UPWARD = r"(?<![\w.])(?:\.\./|(?!)){1,50}+(?:[\w-][\w.-]*+/){0,50}\w[\w.-]*"
+_NOT_SHIPPED = re.compile(
+    r"settings\.local\.json|hubbound\.(?:json|toml)|\.env.*|\.git.*|.*\.(?:log|jsonl)|logs?"
+)
+_ONLY_IF_NAMED = re.compile(r"settings\.json|hooks\.json|README.*")
+_TESTS = ("test", "tests", "__tests__")
+_NOT_ENTERED = (*LITTER, ".git", ".venv", "venv")
+
+
+def is_script(path: Path, data: bytes) -> bool:
+    """Whether a file is code, by its ending or its first line."""
+    return path.suffix in SCRIPT_ENDINGS or data.removeprefix(BOM_UTF8).startswith(b"#!")
+
+
+def files_in(folder: Path, code: str) -> Iterator[Path]:
+    """The files and links under a folder. A folder of tests is entered if `code` has its path."""
+    unnamed = [name for name in _TESTS if not re.search(rf"(?:ROOT|\.\.)\W{{0,2}}/{name}/", code)]
+    names = list(others_files(folder, skip=(*_NOT_ENTERED, *unnamed)))
+    # An artifact among them may be what an earlier import made of this very folder.
+    inner = [
+        name.removesuffix("hubbound.json") for name in names if name.endswith("/hubbound.json")
+    ]
+    made = tuple(prefix for prefix in inner if _is_imported(folder / prefix / "hubbound.json"))
+    return (folder / name for name in names if not why_unsafe(name) and not name.startswith(made))
+
+
+def _is_imported(manifest: Path) -> bool:
+    return os.path.isfile(manifest) and b'"protocol"' in (read_bytes(manifest) or b"")
+
+
+def shippable(folder: Path, code: str) -> Iterator[Path]:
+    """Its files but for logs and secrets, and for tests and configs that `code` does not name."""
+    for path in files_in(folder, code):
+        paths = [path]
+        if os.path.isdir(path) and is_inside(path, [folder]) and not is_inside(folder, [path]):
+            paths = list(files_in(path, code))
+        yield from (each for each in paths if os.path.isfile(each) and _is_wanted(each, code))
+
+
+def _is_wanted(path: Path, code: str) -> bool:
+    if _ONLY_IF_NAMED.fullmatch(path.name):
+        is_the_agents = path.parent.name.startswith(".")
+        return not is_the_agents and mentions(code, path.name)
+    return not _NOT_SHIPPED.fullmatch(path.name)
+
+
+def _asked_as(folder: Path, name: str) -> str:
+    """The link or the repository that a file of a folder lies behind, or else the file."""
+    parts = name.split("/")
+    for length in range(1, len(parts)):
+        inner = folder.joinpath(*parts[:length])
+        if inner.is_symlink() or os.path.exists(inner / ".git"):
+            return "/".join(parts[:length])
+    return name
+
+
+class Collector:
+    """Finds the files that scripts need, as far as those are inside their config's folders."""
+
+    def __init__(self, roots: Roots, env: Mapping[str, str]) -> None:
+        self.root = roots.top
+        self._env = env
+        self._is_project = roots.plugin is None and roots.near is None
+        self._limits = list(filter(None, (roots.top, roots.home)))
+        self._entered: set[Path] = set()
+        # Many scripts share a folder, and many name the same one.
+        self._names_in = cache(lambda folder: set(os.listdir(folder)))
+        self._matching = cache(lambda folder, glob: fnmatch.filter(self._names_in(folder), glob))
+
+    def for_command(self, line: str, found: list[Reference]) -> dict[Path, bytes]:
+        """A command's scripts and their helpers, with what it names in a folder that it enters."""
+        entered = [script.path for script in found if script.entered_at]
+        self._entered.update(path.parent for path in entered)
+        named = [path for script in entered for path in self._beside(script, line + "\n")]
+        inside = [path for path in named if is_inside(path, self._limits)]
+        return self.with_helpers([script.path for script in found], inside)
+
+    def behind_its_link(self, script: Path) -> Path:
+        """The file that a script links to, if only that has all its helpers beside it."""
+        real = Path(os.path.realpath(script))
+        if not script.is_symlink() or not any(map(real.is_relative_to, self._limits)):
+            return script
+        if len(self.with_helpers([real])) > len(self.with_helpers([script])):
+            return real
+        return script
+
+    def with_helpers(self, scripts: list[Path], more: Iterable[Path] = ()) -> dict[Path, bytes]:
+        """Scripts, with what they load or name beside them."""
+        files: dict[Path, bytes] = {}
+        size = 0
+        code = ""
+        pending = list(dict.fromkeys([*more, *scripts]))
+        seen = set(pending)
+        roots = list(dict.fromkeys(script.parent for script in scripts))
+        while pending:
+            path = pending.pop()
+            found: Iterable[Path] = ()
+            if os.path.isdir(path):
+                found = self.unignored(path, shippable(path, code))
+            elif os.path.isfile(path):
+                files[path] = read_bytes(path) or b""
+                size += len(files[path])
+                if len(files) > MAX_FILES or size > MAX_BYTES:
+                    raise too_large(str(scripts[0]))
+                if is_script(path, files[path]) or (path in scripts and b"\0" not in files[path]):
+                    code += code_of(files[path])
+                    found = self._needed_by(path, files[path], roots)
+            new = {other for other in found if other not in seen and is_inside(other, self._limits)}
+            seen |= new
+            pending += new
+        return files
+
+    def unignored(self, folder: Path, paths: Iterable[Path]) -> list[Path]:
+        """Some files of a folder, without those that git ignores.
+
+        Where git ignores the folder itself, that says nothing about which files belong in it.
+        """
+        names = {path.relative_to(folder).as_posix(): path for path in paths}
+        # Git refuses to answer for a path behind a link, or in a submodule.
+        asked = {name: _asked_as(folder, name) for name in names}
+        ignored = set(ignored_in(folder, self._env, set(asked.values())) or ())
+        is_its_own_top = os.path.exists(folder / ".git")
+        if ignored and not is_its_own_top and ignored_in(folder.parent, self._env, [folder.name]):
+            ignored = set()
+        return [path for name, path in names.items() if asked[name] not in ignored]
+
+    def whole(self, paths: list[Path]) -> dict[Path, bytes]:
+        """Some files as they are, but for links that lead elsewhere."""
+        inside = [path for path in paths if is_inside(path, self._limits)]
+        if len(inside) > MAX_FILES or sum(map(os.path.getsize, inside)) > MAX_BYTES:
+            raise too_large(self.root.name)
+        return {path: read_bytes(path, MAX_BYTES) or b"" for path in inside}
+
+    def _needed_by(self, path: Path, data: bytes, roots: list[Path]) -> Iterator[Path]:
+        """Files, and folders that are needed whole."""
+        text = data.decode(errors="replace") + "\n"
+        yield from self._above(path, text)
+        named = self._beside(path, text)
+        folders = list(filter(os.path.isdir, named))
+        # What lies beside a script in the project root or in the agent's folder is not its own.
+        if path.parent != self.root or not self._is_project:
+            yield from filter(os.path.isfile, named)
+            if not path.parent.name.startswith("."):
+                yield from folders
+        for use in uses(str(path), data, tuple(map(str, [*roots[:10], *folders]))):
+            candidates = (self.root / name for name in use.candidates)
+            if found := next(filter(os.path.isfile, candidates), None):
+                yield Path(os.path.normpath(found))
+                if found.suffix == ".py" and found.parent != path.parent:
+                    yield found.with_name("__init__.py")
+
+    def _above(self, path: Path, text: str) -> Iterator[Path]:
+        """What a script reaches by `../`, short of the project's own files, which stay live."""
+        for name in set(re.findall(_UPWARD, text)):
+            found = Path(os.path.normpath(path.parent / name))
+            start = Path(os.path.normpath(path.parent / ("../" * name.count("../"))))
+            if self.root in start.parents and _is_wanted(found, text):
+                yield found
+
+    def _beside(self, path: Path, text: str) -> list[Path]:
+        """A file, a folder or a glob beside a script: in quotes, in a path, or with a dot."""
+        words = set(re.findall(r"""["'/`]((?:\*\.|\.?\w)[\w.*-]*+)(?=["'/`\s;)|&])""", text))
+        words.update(re.findall(r"[\s<=](\w[\w.-]*+(?=/)|[\w*][\w-]*+\.[\w.*-]+)", text))
+        code = code_of(text.encode())
+        names = words & self._names_in(path.parent)
+        names.update(name for name in self._names_in(path.parent) if mentions(code, name))
+        if path.parent in self._entered or enters_its_folder(code):
+            names |= bare_words(code) & self._names_in(path.parent)
+        if re.search(OWN_PATH, text) and re.search(OWN_NAME, text):
+            namesakes = self._matching(path.parent, f"{escape(path.stem)}.*")
+            names.update(name for name in namesakes if not name.endswith(SCRIPT_ENDINGS))
+        for word in words:
+            if "*" in word and len(word) < LONGEST_PATH:
+                names.update(self._matching(path.parent, word))
+        # A guard names the hidden files that it protects, and an agent's folder holds its keys.
+        is_own_folder = path.parent not in self._limits and not path.parent.name.startswith(".")
+        takes_hidden = is_own_folder and re.search(OWN_PATH, text)
+        for name in [name for name in names if name.startswith(".")]:
+            if not takes_hidden or not os.path.isfile(path.parent / name):
+                names.remove(name)
+        return [
+            path.parent / name
+            for name in sorted(names - TOOL_FOLDERS)
+            if not why_unsafe(name) and _is_wanted(path.parent / name, text)
+        ]

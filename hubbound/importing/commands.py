@@ -1,0 +1,178 @@
+"""A handler's command, and the script that runs it from the artifact's folder."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hubbound.artifact.model import is_program
+from hubbound.artifact.secret_shapes import kind_of_secret
+from hubbound.files.text import first_line
+from hubbound.files.values import table_at
+from hubbound.importing.configs import Config
+from hubbound.importing.mapping import Remarks, Untranslatable
+from hubbound.importing.scripts import Reference
+from hubbound.importing.user_config import variable_of
+from hubbound.runtime.dialects import DIALECTS
+from hubbound.runtime.shebang import interpreter, language
+
+_USER_CONFIG = r"\$\{user_config\.([^}]+)\}"
+_BASH = r"\[\[|<<<|&>|<\(|\bsource |pipefail|\$'|\[ [^]\n]{0,200} == |\$\{\w+(?:/|,|\^|:\d)|\w=\("
+_FILL_IN = ("gemini", "qwen")
+_SETTINGS_VARIABLE = r"\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})"
+_GEMINI_WORDS = {
+    "${extensionPath}": "${CLAUDE_PLUGIN_ROOT}",
+    "${workspacePath}": "${GEMINI_PROJECT_DIR}",
+    "${pathSeparator}": "/",
+    "${/}": "/",
+}
+
+
+class Command(NamedTuple):
+    """A shell line, and what its handler sets up for it."""
+
+    line: str
+    #: Where it starts, from the project root or the home folder, if its handler says.
+    folder: str = ""
+    #: Each name with its value as a word of the shell.
+    variables: tuple[tuple[str, str], ...] = ()
+
+
+def written_command(native: Mapping[str, Any], key: str) -> str:
+    """The command as its config has it."""
+    command = native.get(key) or native.get("command") or native.get("exec")
+    return command.strip() if isinstance(command, str) else ""
+
+
+def command_of(native: Mapping[str, Any], config: Config, remarks: Remarks) -> Command:
+    """Raises Untranslatable if sh cannot run it."""
+    line = written_command(native, config.adapter.config.command_key)
+    if not line:
+        raise Untranslatable("it has no command for Linux or macOS")
+    if native.get("shell") == "powershell":
+        raise Untranslatable("its command is for PowerShell, which import cannot read")
+    arguments = native.get("args")
+    if "exec" in native or (isinstance(arguments, list) and config.adapter.name == "claude"):
+        words = [line, *arguments] if isinstance(arguments, list) else [line]
+        line = " ".join(_word(str(word), config) for word in words)
+    elif re.search(_USER_CONFIG, line):
+        raise Untranslatable("Claude Code never runs it: only args may hold ${user_config.KEY}")
+    for word, replacement in _GEMINI_WORDS.items():
+        line = line.replace(word, replacement)
+    line = _with_quoted_folders(line)
+    if config.adapter.name in _FILL_IN and (name := _quoted_variable(line)):
+        loss = f"{config.adapter.title} filled in {name} between single quotes, and no shell does"
+        remarks.losses.append(loss)
+    if "\0" in line:
+        raise Untranslatable("its command holds a NUL")
+    folder = native.get("cwd") or native.get("working_directory") or ""
+    if config.adapter.name == "cursor" and config.roots.project is None and not config.plugin:
+        folder = "~/.cursor"
+    variables = tuple(_variables(native.get("env"), config, remarks))
+    return Command(line, "" if folder in (".", "./") else str(folder), variables)
+
+
+def _variables(env: object, config: Config, remarks: Remarks) -> Iterator[tuple[str, str]]:
+    for name, value in table_at(env).items():
+        text = value if isinstance(value, str) else json.dumps(value)
+        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in text:
+            raise Untranslatable(f"no shell can set its variable {name}")
+        if kind := kind_of_secret(name, text):
+            advice = "so it is not copied: set it in the agent's environment"
+            remarks.losses.append(f"its variable {name} looks like {kind}, {advice}")
+        elif config.adapter.name in _FILL_IN:
+            yield name, _filled_in(text)
+        else:
+            yield name, shlex.quote(text)
+
+
+def _filled_in(text: str) -> str:
+    """Gemini and Qwen fill in the variables in their settings, and leave one that is not set."""
+    pieces = []
+    done = 0
+    for found in re.finditer(_SETTINGS_VARIABLE, text, re.ASCII):
+        name = found[1] or found[2]
+        fallback = f"-{shlex.quote(found[0])}"
+        if found[3] is not None:
+            fallback = f":-{shlex.quote(found[3])}"
+        pieces += [shlex.quote(text[done : found.start()]), f"${{{name}{fallback}}}"]
+        done = found.end()
+    return "".join([*pieces, shlex.quote(text[done:])])
+
+
+def _quoted_variable(line: str) -> str:
+    """The first name in capitals that is a variable but for the single quotes around it."""
+    for quoted in re.findall(r"""'([^']*+)'|"(?:[^"\\]|\\.|(?!))*+"|\\.""", line):
+        if found := re.search(r"\$\{?(?!NF\b)([A-Z][A-Z0-9_]+)\b", quoted):
+            return found[1]
+    return ""
+
+
+def _with_quoted_folders(line: str) -> str:
+    """An artifact's folder may have a space in it where the original's had none."""
+    if re.search(r"\$\(|`|<<", line):  # quotes may nest there
+        return line
+    name = r"\w*(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)"
+    pieces = rf"""'[^']*+'|"(?:[^"\\]|\\.|(?!))*+"|\\.|(\$\{{{name}\}}|\${name}\b)"""
+    return re.sub(pieces, lambda found: f'"{found[1]}"' if found[1] else found[0], line)
+
+
+def _word(word: str, config: Config) -> str:
+    """No shell reads it, but the agent fills in its own ${NAMES}."""
+    if config.plugin:
+        word = re.sub(_USER_CONFIG, lambda found: f"${{{variable_of(found[1])}}}", word)
+    own = r"\$\{\w*(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA|PLUGIN_OPTION_\w+)\}"
+    return re.sub(own, "'\"\\g<0>\"'", shlex.quote(word))
+
+
+def sole_script(command: Command, found: list[Reference], files: Mapping[Path, bytes]) -> bool:
+    """Whether the command only starts a script, which can then be the entrypoint itself."""
+    if len(found) != 1 or command.line[found[0].end :].strip() or command[1:] != ("", ()):
+        return False
+    line = first_line(files[found[0].path])
+    runner = command.line[: found[0].start].strip()
+    if not runner:
+        return bool(language(line))
+    # Started through an interpreter, a script does without the path and options in its first line.
+    if interpreter(line) == ["/bin/sh"]:
+        return runner == "sh"
+    return interpreter(line) == ["/usr/bin/env", runner]
+
+
+def _needs_a_shell(script: Reference, data: bytes) -> bool:
+    return script.is_run_directly and not is_program(data)
+
+
+def wrapper(
+    command: Command, found: list[Reference], files: Mapping[Path, bytes], top: Path, protocol: str
+) -> list[str]:
+    """The lines of a script that runs the command. `top` is where the artifact's files were."""
+
+    def moved(path: Path) -> str:
+        return f'"$HUBBOUND_HOOK_DIR"/{shlex.quote(path.relative_to(top).as_posix())}'
+
+    shell = DIALECTS[protocol].shell
+    # A file without a #! line is run by the shell that starts it.
+    plain = [script for script in found if _needs_a_shell(script, files[script.path])]
+    texts = [files[script.path].decode(errors="replace") for script in plain]
+    if re.search(_BASH, "\n".join([command.line, *texts])):  # on macOS and Windows, sh is bash
+        shell = "/usr/bin/env bash"
+    words = {script.entered_at: moved(script.path.parent) for script in found if script.entered_at}
+    for script in found:
+        runner = f"{shell} " if script in plain else ""
+        words[script.start, script.end] = runner + moved(script.path)
+    pieces = []
+    done = 0
+    for (start, end), word in sorted(words.items()):
+        pieces += [command.line[done:start], word]
+        done = end
+    line = "".join([*pieces, command.line[done:]])
+    lines = [f"#!{shell}"]
+    lines += [f"{name}={word}; export {name}" for name, word in command.variables]
+    if command.folder.startswith("~/"):
+        lines.append(f"cd ~/{shlex.quote(command.folder[2:])} 2>/dev/null")
+    elif command.folder:
+        lines.append(f"cd -- {shlex.quote(command.folder)} || exit 1")
+    return [*lines, line]

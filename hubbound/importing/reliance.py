@@ -1,0 +1,103 @@
+"""What a hook relies on, as far as the words in its scripts show."""
+
+import re
+from typing import Any
+
+from hubbound.artifact.manifest import Hook
+from hubbound.importing.mapping import Remarks
+from hubbound.importing.naming import code_of
+from hubbound.provider.adapter import Adapter
+from hubbound.runtime.dialects import MCP_OUTPUT
+
+_ABILITIES = {
+    "context": r"additionalContext|additional_context",
+    "rewrite": r"updatedInput|updated_input|modifiedArgs",
+    "redact": r"updatedToolOutput|updatedMCPToolOutput|modifiedResult",
+    "message": r"systemMessage|type\W{1,8}progress",
+}
+# In these agents a block after a call takes the place of the output.
+_HIDING = {
+    "codex": r"decision|stopReason|exit\W+2",
+    "gemini": r"decision|exit\W+2",
+    "copilot": r"decision\W{1,8}block",
+    "qwen": r"stopReason",
+}
+_USES = {
+    "transcript": (r"transcript_path|transcriptPath", "it reads the transcript"),
+    "env_file": (r"CLAUDE_ENV_FILE", "it uses CLAUDE_ENV_FILE"),
+    "ending": (r"stopReason|continue\W{1,6}[fF]alse", "it may end the turn"),
+}
+# What Cursor sends to its events for one kind of tool, and not to the event for all of them.
+_ONLY_PER_TOOL = {
+    "beforeShellExecution": r"\bsandbox\b",
+    "afterFileEdit": r"\bold_string\b|\bnew_string\b",
+    "beforeMCPExecution": r"\bmcp_server_\w+",
+    "afterMCPExecution": r"\bmcp_server_\w+",
+}
+# A file in a folder such as .claude/hooks, as a path or as the arguments of a join.
+_IN_HOOKS_FOLDER = r"""(?<!\w)\.(?!git\b)\w+["'/, )]{1,6}hooks["'/, )]{1,6}([\w.*$-]+)"""
+
+
+def add_needs(hook: dict[str, Any], text: str, adapter: Adapter) -> None:
+    """Give a hook the `needs` by which an install tells where it falls short."""
+    event = adapter.event_for(hook["trigger"])
+    if event is None or hook.get("background"):
+        return
+    usual = Hook(hook["trigger"], "", "").abilities
+    wanted = [*usual, *(need for need, words in _ABILITIES.items() if re.search(words, text))]
+    if adapter.name in _HIDING and re.search(_HIDING[adapter.name], text):
+        wanted.append("redact")
+    if hook["trigger"] == "permission_request" and re.search(r"allow|approve", text):
+        wanted.append("approve")
+    needs = [need for need in dict.fromkeys(wanted) if need in event.can]
+    if adapter.name == "cursor" and event.name == "postToolUse" and MCP_OUTPUT in text:
+        needs.append("redact")
+    if needs != usual:
+        hook["needs"] = needs
+
+
+def add_uses(
+    hook: dict[str, Any], native: dict[str, Any], text: str, adapter: Adapter, remarks: Remarks
+) -> None:
+    """Record what only the hook's own agent offers, and what not even that offers any more."""
+    if "exact" not in hook:
+        return
+    uses = []
+    for use, (words, remark) in _USES.items():
+        if re.search(words, text) and (
+            use != "ending" or adapter.name not in ("cursor", "copilot")
+        ):
+            uses.append(use)
+            remarks.notes.append(f"{remark}, which works only in {adapter.title}")
+    speaks = re.search(f"{_ABILITIES['context']}|systemMessage", text) and adapter.name != "xbot"
+    if hook.get("background") and (native.get("asyncRewake") is True or speaks):
+        uses.append("late_answer")
+        remarks.losses.append("it runs in the background, and its answer no longer comes later")
+    if uses:
+        hook["exact"]["uses"] = uses
+    if adapter.name == "claude" and re.search(r"""["']async["']\s*:\s*[tT]rue""", text):
+        remarks.losses.append("it asks to go on in the background, and the agent now waits for it")
+    event = hook["exact"].get("event", "")
+    if event in _ONLY_PER_TOOL and (found := re.search(_ONLY_PER_TOOL[event], text)):
+        remarks.losses.append(f"it reads {found[0]}, which Cursor sends only to {event}")
+    if event.startswith("before") and re.search(r"""permission\W{1,8}ask""", text):
+        remarks.losses.append("its questions become blocks, since Cursor's preToolUse cannot ask")
+
+
+def add_left_behind(line: str, scripts: str, own: list[str], env: object, remarks: Remarks) -> None:
+    """What a script loses by leaving its project.
+
+    `own` are the names of the handler's scripts, and `env` is that key of the config.
+    """
+    text = f"{line}\n{scripts}"
+    code = code_of(scripts.encode())
+    # A script's own path is most often in its instructions for use.
+    names_others = any(name not in own for name in re.findall(_IN_HOOKS_FOLDER, code))
+    names_folder = re.search(r"(?:PROJECT_DIR|HOME|~)\W{0,4}/?\.\w+/hooks(?!/\w)", code)
+    if names_others or names_folder or re.search(r"(?<!\w)\.\w+/hooks\b", line):
+        remarks.losses.append("it names files in the project's own hooks folder: keep them there")
+    if isinstance(env, dict):
+        for name in dict.fromkeys(re.findall(r"\w+", text)):
+            if name in env:
+                note = f"it reads {name} from the config's env, which other agents do not set"
+                remarks.notes.append(note)

@@ -1,0 +1,1 @@
+"""What earlier releases wrote, and how a store of theirs is moved to this one."""
