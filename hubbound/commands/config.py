@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hubbound.artifact.manifest import Mode
 from hubbound.machine import Machine
 from hubbound.plan.configuring import Configured, configuration, configure, holder_of
-from hubbound.plan.options import Options, wish_for
+from hubbound.plan.options import Options, adjustment_for
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import load_adapters
 from hubbound.store.store import Store
@@ -27,9 +27,9 @@ def config(
     first of project, local, user and system that holds the artifact.
     """
     machine = machine or Machine.current()
-    wish = wish_for(options, unset, mode)
+    adjustment = adjustment_for(options, unset, mode)
     state = holder_of(Store.every(machine, scope), name)
-    if not wish:
+    if not adjustment:
         return configuration(state, name)
     adapters = load_adapters(machine, state.store.scope)
-    return configure(state.store, adapters, name, wish, dry_run)
+    return configure(state.store, adapters, name, adjustment, dry_run)

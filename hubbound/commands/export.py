@@ -6,7 +6,7 @@ from pathlib import Path
 from hubbound.artifact.manifest import Mode
 from hubbound.exporting.plugin import Exported, Naming, export_plugin
 from hubbound.machine import Machine
-from hubbound.plan.options import Options, wish_for
+from hubbound.plan.options import Options, adjustment_for
 
 
 def export(
@@ -27,6 +27,8 @@ def export(
     machine = machine or Machine.current()
     if isinstance(sources, str | Path):
         sources = [sources]
-    wish = wish_for(options, (), mode)
+    adjustment = adjustment_for(options, (), mode)
     given = list(map(str, sources))
-    return export_plugin(given, machine.path(output), Naming(name, version), wish, force, machine)
+    return export_plugin(
+        given, machine.path(output), Naming(name, version), adjustment, force, machine
+    )

@@ -9,7 +9,7 @@ from hubbound.machine import Machine
 from hubbound.plan.flags import Flags
 from hubbound.plan.goal import Request
 from hubbound.plan.installing import install_found
-from hubbound.plan.options import Options, wish_for
+from hubbound.plan.options import Options, adjustment_for
 from hubbound.plan.outcome import Outcome
 from hubbound.plan.request import detected, fetch_sources, named_providers
 from hubbound.plan.vetting import vet
@@ -48,13 +48,13 @@ def install(
         sources = [sources]
     with nothing_changed():
         state = State(store)
-        wish = wish_for(options, unset, mode)
+        adjustment = adjustment_for(options, unset, mode)
         state.settings.check()
-        found = fetch_sources(state, list(map(str, sources)), registry, named, wish)
+        found = fetch_sources(state, list(map(str, sources)), registry, named, adjustment)
         flags = Flags(dry_run, strict, force, yes)
         vet(state, found, flags)
     in_use = []
     if not named:
         in_use = detected(state, adapters, found, needed_scope)
-    request = Request(named, in_use, wish, is_listed=True)
+    request = Request(named, in_use, adjustment, is_listed=True)
     return install_found(state, adapters, found, request, flags)

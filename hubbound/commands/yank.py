@@ -5,7 +5,7 @@ import msgspec
 from hubbound.machine import Machine
 from hubbound.registry.publishing import set_yanked
 from hubbound.settings.file import team_settings
-from hubbound.source.lookup import Names
+from hubbound.source.lookup import Lookup
 from hubbound.source.yanking import name_and_version, registry_holding
 
 
@@ -32,6 +32,6 @@ def yank(
     name, version = name_and_version(name, version)
     edit = set_yanked(version, not undo, reason)
     machine = machine or Machine.current()
-    known = registry_holding(Names(machine, None, team_settings(machine)), name, registry)
+    known = registry_holding(Lookup(machine, None, team_settings(machine)), name, registry)
     known.backend.change(name, edit)
     return Yanked(name, version, known.label, not undo, reason)

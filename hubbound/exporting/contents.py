@@ -9,7 +9,7 @@ from hubbound.artifact.options import value_problems
 from hubbound.artifact.secrets import secret_problems, secrets_among
 from hubbound.errors import HubBoundError, suggest
 from hubbound.files.text import indented_json
-from hubbound.plan.options import Wish, apply_wish
+from hubbound.plan.options import Adjustment, apply_adjustment
 from hubbound.provider.adapter import Adapter
 from hubbound.registry.origin import Origin
 from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES
@@ -22,11 +22,11 @@ _ATTRIBUTES = b"# Git must convert nothing here: scripts need their line endings
 
 
 def store_files(
-    found: Mapping[str, Fetched], adapters: Mapping[str, Adapter], wish: Wish
+    found: Mapping[str, Fetched], adapters: Mapping[str, Adapter], adjustment: Adjustment
 ) -> dict[str, bytes]:
     """The dispatcher, its tables and the artifacts, each of which gets the options that it has."""
     declared = {key for item in found.values() for key in item.artifact.manifest.options}
-    given = {assignment.key for assignment in wish.assignments}
+    given = {assignment.key for assignment in adjustment.assignments}
     for key in sorted(given - declared):
         hint = suggest(key, declared) or "leave it out."
         raise HubBoundError(f"none of these artifacts has an option called {key}.", hint)
@@ -34,7 +34,7 @@ def store_files(
     routed = {}
     for name, item in found.items():
         _require_self_contained(name, item)
-        own = wish.without(given - item.artifact.manifest.options.keys())
+        own = adjustment.without(given - item.artifact.manifest.options.keys())
         receipt = _receipt(item, list(adapters), own)
         routed[name] = routes.route_of(receipt)
         contents = {path: item.artifact.files[path] for path in receipt.files}
@@ -57,13 +57,13 @@ def _require_self_contained(name: str, item: Fetched) -> None:
         raise HubBoundError(f"{name} seems to hold a secret.", "take it out.", problems)
 
 
-def _receipt(item: Fetched, providers: list[str], wish: Wish) -> Receipt:
+def _receipt(item: Fetched, providers: list[str], adjustment: Adjustment) -> Receipt:
     receipt = receipt_for(Fetched(item.artifact, item.digest, Origin("folder", ".")), providers)
     values = dict(receipt.values)
-    problems = list(apply_wish(wish, receipt, values))
+    problems = list(apply_adjustment(adjustment, receipt, values))
     problems += value_problems(receipt.options, values, receipt.name)
     problems += secrets_among(receipt.name, receipt.options, values)
     if problems:
         message = f"the options of {receipt.name} {receipt.version} are refused."
         raise HubBoundError(message, "give each as `--set KEY=VALUE`.", problems)
-    return replace(receipt, values=dict(sorted(values.items())), mode=wish.mode or "enforce")
+    return replace(receipt, values=dict(sorted(values.items())), mode=adjustment.mode or "enforce")

@@ -26,7 +26,7 @@ from hubbound.files.text import indented_json, read_bytes, sha256
 from hubbound.files.transaction import Step, apply, remove_empty
 from hubbound.importing.plugin_marks import artifact_name
 from hubbound.machine import Machine
-from hubbound.plan.options import Wish
+from hubbound.plan.options import Adjustment
 from hubbound.plan.outcome import ArtifactOutcome
 from hubbound.plan.vetting import refuse_syntax_errors
 from hubbound.provider.adapter import Adapter
@@ -60,7 +60,12 @@ class Naming(msgspec.Struct, frozen=True):
 
 
 def export_plugin(
-    sources: Sequence[str], output: Path, naming: Naming, wish: Wish, force: bool, machine: Machine
+    sources: Sequence[str],
+    output: Path,
+    naming: Naming,
+    adjustment: Adjustment,
+    force: bool,
+    machine: Machine,
 ) -> Exported:
     """The same sources, naming and options give the same bytes, wherever they are written."""
     built_in = Catalog({})  # those who install it have none of this user's adapters
@@ -72,9 +77,9 @@ def export_plugin(
             for item in found.values():
                 refuse_syntax_errors(item, syntax)
         about = _about(found, naming)
-        outcomes = [_outcome(item, adapters, wish) for item in found.values()]
+        outcomes = [_outcome(item, adapters, adjustment) for item in found.values()]
         hooks = [hook for item in found.values() for hook in item.artifact.manifest.hooks]
-        store = store_files(found, adapters, wish)
+        store = store_files(found, adapters, adjustment)
         files = {f"{EXPORTED_STORE}/{path}": data for path, data in store.items()}
         files |= wiring_files(about, adapters.values(), hooks)
         files[_README] = readme(about, adapters.values(), hooks)
@@ -126,7 +131,9 @@ def _about(found: Mapping[str, Fetched], naming: Naming) -> dict[str, str]:
     return {"name": name, "version": version, "description": description}
 
 
-def _outcome(item: Fetched, adapters: Mapping[str, Adapter], wish: Wish) -> ArtifactOutcome:
+def _outcome(
+    item: Fetched, adapters: Mapping[str, Adapter], adjustment: Adjustment
+) -> ArtifactOutcome:
     manifest = item.artifact.manifest
     statuses = [
         status_of(adapter, "user", hook) for adapter in adapters.values() for hook in manifest.hooks
@@ -136,7 +143,7 @@ def _outcome(item: Fetched, adapters: Mapping[str, Adapter], wish: Wish) -> Arti
         message = f"no agent that takes plugins can run {manifest.name}: {statuses[0].reason}."
         raise HubBoundError(message, "leave it out.")
     path = f"{EXPORTED_STORE}/hooks/{manifest.name}"
-    mode = wish.mode or "enforce"
+    mode = adjustment.mode or "enforce"
     return ArtifactOutcome(manifest.name, manifest.version, path, providers, statuses, mode=mode)
 
 

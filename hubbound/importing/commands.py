@@ -11,7 +11,7 @@ from hubbound.artifact.model import is_program
 from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.files.text import first_line
 from hubbound.files.values import table_at
-from hubbound.importing.configs import Config
+from hubbound.importing.configs import AgentConfig
 from hubbound.importing.mapping import Remarks, Untranslatable
 from hubbound.importing.scripts import Reference
 from hubbound.importing.user_config import variable_of
@@ -46,7 +46,7 @@ def written_command(native: Mapping[str, Any], key: str) -> str:
     return command.strip() if isinstance(command, str) else ""
 
 
-def command_of(native: Mapping[str, Any], config: Config, remarks: Remarks) -> Command:
+def command_of(native: Mapping[str, Any], config: AgentConfig, remarks: Remarks) -> Command:
     """Raises Untranslatable if sh cannot run it."""
     line = written_command(native, config.adapter.config.command_key)
     if not line:
@@ -74,7 +74,7 @@ def command_of(native: Mapping[str, Any], config: Config, remarks: Remarks) -> C
     return Command(line, "" if folder in (".", "./") else str(folder), variables)
 
 
-def _variables(env: object, config: Config, remarks: Remarks) -> Iterator[tuple[str, str]]:
+def _variables(env: object, config: AgentConfig, remarks: Remarks) -> Iterator[tuple[str, str]]:
     for name, value in table_at(env).items():
         text = value if isinstance(value, str) else json.dumps(value)
         if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in text:
@@ -119,7 +119,7 @@ def _with_quoted_folders(line: str) -> str:
     return re.sub(pieces, lambda found: f'"{found[1]}"' if found[1] else found[0], line)
 
 
-def _word(word: str, config: Config) -> str:
+def _word(word: str, config: AgentConfig) -> str:
     """No shell reads it, but the agent fills in its own ${NAMES}."""
     if config.plugin:
         word = re.sub(_USER_CONFIG, lambda found: f"${{{variable_of(found[1])}}}", word)

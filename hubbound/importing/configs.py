@@ -31,7 +31,7 @@ _DEPTH = 4
 _NO_EVENTS = ("state", "enabled", "disabled", "notifications")
 
 
-class Config(NamedTuple):
+class AgentConfig(NamedTuple):
     """Some hooks as one agent reads them."""
 
     adapter: Adapter
@@ -84,7 +84,7 @@ class Finder:
             return (self.label / path.relative_to(self.within)).as_posix()
         return self.machine.show(path)
 
-    def configs_at(self, path: Path) -> list[Config]:
+    def configs_at(self, path: Path) -> list[AgentConfig]:
         """A file, a plugin, an agent's folder, a project, or a collection of any of these."""
         if os.path.isfile(path):
             return self._of_file(path)
@@ -99,19 +99,19 @@ class Finder:
             configs += self._below(path, _DEPTH)
         return configs
 
-    def of_plugin(self, root: Path) -> list[Config]:
+    def of_plugin(self, root: Path) -> list[AgentConfig]:
         """The hooks that a plugin's manifest declares, and those in the usual file."""
         plugin = read_plugin(root, self.provider, Path(self.show(root)).name or root.name)
         return [self._in_plugin(plugin, source) for source in plugin.hook_sources()]
 
-    def _in_plugin(self, plugin: Plugin, source: Path | dict[str, Any]) -> Config:
+    def _in_plugin(self, plugin: Plugin, source: Path | dict[str, Any]) -> AgentConfig:
         if isinstance(source, Path):
             document = self._open(source)
         else:
             document = Document(json.dumps(source), plugin.name)
         name = self.provider or _by_content(document) or plugin.provider
         roots = Roots(plugin.root, start=plugin.root, plugin=plugin.root)
-        return Config(self.adapters[name], document, roots, self.machine.env, plugin)
+        return AgentConfig(self.adapters[name], document, roots, self.machine.env, plugin)
 
     def _usual_files(self, folder: Path) -> list[Path]:
         files: list[Path] = []
@@ -139,7 +139,7 @@ class Finder:
             found.add(own)
         return found
 
-    def _below(self, folder: Path, depth: int) -> Iterator[Config]:
+    def _below(self, folder: Path, depth: int) -> Iterator[AgentConfig]:
         for inner in sorted(folder.iterdir()):
             is_searched = not inner.name.startswith(".") and inner.name not in _NOT_SEARCHED
             if not is_searched or inner.is_symlink() or not inner.is_dir():
@@ -151,7 +151,7 @@ class Finder:
             elif depth > 1:
                 yield from self._below(inner, depth - 1)
 
-    def _of_file(self, path: Path) -> list[Config]:
+    def _of_file(self, path: Path) -> list[AgentConfig]:
         place = self._place_of(path)
         if isinstance(place, Path):
             plugin = read_plugin(place, self.provider, Path(self.show(place)).name or place.name)
@@ -175,7 +175,9 @@ class Finder:
         else:
             name = place[0]
             roots = Roots(place[1], place[1], place[1], home)
-        return [Config(self.adapters[self.provider or name], document, roots, self.machine.env)]
+        return [
+            AgentConfig(self.adapters[self.provider or name], document, roots, self.machine.env)
+        ]
 
     def _place_of(self, path: Path) -> Path | tuple[str, Path | None] | None:
         """The plugin that holds a file, or its agent with the project. A user's file has none."""

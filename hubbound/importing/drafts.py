@@ -15,7 +15,7 @@ from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
 from hubbound.importing.collector import Collector, files_in, is_script, shippable
 from hubbound.importing.commands import Command, sole_script, wrapper
-from hubbound.importing.configs import Config
+from hubbound.importing.configs import AgentConfig
 from hubbound.importing.leftovers import left_in_plugin, leftovers
 from hubbound.importing.mapping import Remarks
 from hubbound.importing.naming import code_of, looks_above_itself
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 class Draft:
     """The handlers that become one artifact."""
 
-    def __init__(self, name: str, config: Config) -> None:
+    def __init__(self, name: str, config: AgentConfig) -> None:
         self.name = name
         self.config = config
         self.entries: list[Entry] = []

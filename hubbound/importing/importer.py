@@ -13,7 +13,7 @@ from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
 from hubbound.importing.collector import Collector
 from hubbound.importing.commands import Command, command_of, written_command
-from hubbound.importing.configs import Config
+from hubbound.importing.configs import AgentConfig
 from hubbound.importing.drafts import Draft, Entry
 from hubbound.importing.mapping import (
     Remarks,
@@ -39,7 +39,7 @@ class Left(msgspec.Struct, frozen=True):
 class Importer:
     """One artifact for a plugin; otherwise one for each script or inline command."""
 
-    def __init__(self, configs: Iterable[Config], show: Callable[[Path], str]) -> None:
+    def __init__(self, configs: Iterable[AgentConfig], show: Callable[[Path], str]) -> None:
         self.show = show
         self._drafts: dict[object, Draft] = {}
         self._name_counts: Counter[str] = Counter()
@@ -54,7 +54,7 @@ class Importer:
                 if is_its_plugins or any(name in left.command for name in names):
                     draft.remarks.losses.append(f"one of its handlers on {left.event} is skipped")
 
-    def _read(self, config: Config) -> list[tuple[Config, Left]]:
+    def _read(self, config: AgentConfig) -> list[tuple[AgentConfig, Left]]:
         passed_over = [(config, Left(event, "", why)) for event, why in config.unread()]
         for handler in config.handlers():
             written = written_command(handler.value, config.adapter.config.command_key)
@@ -66,7 +66,7 @@ class Importer:
                 passed_over.append((config, Left(handler.event, _shown(written), str(error))))
         return passed_over
 
-    def _take(self, handler: Handler, config: Config) -> None:
+    def _take(self, handler: Handler, config: AgentConfig) -> None:
         adapter = config.adapter
         remarks = Remarks()
         require_live_command(handler, config)
@@ -93,7 +93,9 @@ class Importer:
         draft.remarks.losses += remarks.losses
         draft.remarks.notes += remarks.notes
 
-    def _scripts_of(self, command: Command, config: Config, remarks: Remarks) -> list[Reference]:
+    def _scripts_of(
+        self, command: Command, config: AgentConfig, remarks: Remarks
+    ) -> list[Reference]:
         """The scripts to copy. One that is not here stays a word of the command."""
         roots = config.roots
         if roots.start and not command.folder.startswith("~"):

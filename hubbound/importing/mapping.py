@@ -8,7 +8,7 @@ import msgspec
 
 from hubbound.artifact.checks import matcher_problem
 from hubbound.files.timelimit import TooSlow, time_limit
-from hubbound.importing.configs import Config
+from hubbound.importing.configs import AgentConfig
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.checks.regexes import is_js_regex
 from hubbound.provider.formats.handlers import Handler
@@ -58,7 +58,7 @@ def honoured(handler: Handler, adapter: Adapter) -> dict[str, Any]:
     return {key: value for key, value in handler.value.items() if key in known}
 
 
-def require_live_command(handler: Handler, config: Config) -> None:
+def require_live_command(handler: Handler, config: AgentConfig) -> None:
     """Raises Untranslatable for a handler of another type, and for one that its agent skips."""
     native = handler.value
     adapter = config.adapter

@@ -28,7 +28,7 @@ class ReleasedProvider(msgspec.Struct, frozen=True):
     tools: dict[str, ToolKind]
 
 
-class Release(msgspec.Struct, frozen=True):
+class ReleasedVersion(msgspec.Struct, frozen=True):
     """One version of HubBound."""
 
     #: For each scope, the fingerprints of the launcher, the dispatcher and the files beside them.
@@ -39,9 +39,9 @@ class Release(msgspec.Struct, frozen=True):
 
 
 @cache
-def releases() -> dict[str, Release]:
+def releases() -> dict[str, ReleasedVersion]:
     """Every earlier release, by its version."""
-    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, Release])
+    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, ReleasedVersion])
 
 
 def released_registrations(file: ConfigFile, hooks: list[Hook]) -> Iterator[list[Registration]]:

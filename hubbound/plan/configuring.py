@@ -11,7 +11,7 @@ from hubbound.plan import refusals
 from hubbound.plan.apply import commit
 from hubbound.plan.goal import Goal, config_goal
 from hubbound.plan.holders import Adapters
-from hubbound.plan.options import Wish
+from hubbound.plan.options import Adjustment
 from hubbound.plan.outcome import outcome_of
 from hubbound.plan.plan import Plan
 from hubbound.plan.tuning import tuned
@@ -61,7 +61,7 @@ def holder_of(stores: list[Store], name: str) -> State:
 def configuration(state: State, name: str) -> Configured:
     """What is in force now."""
     receipt = state.receipts[name]
-    listed = tuned(state, receipt, Wish())
+    listed = tuned(state, receipt, Adjustment())
     wanted = (listed.mode, listed.on_error, in_force(listed.options, listed.values))
     notes = []
     if wanted != (receipt.mode, receipt.on_error, in_force(receipt.options, receipt.values)):
@@ -69,12 +69,14 @@ def configuration(state: State, name: str) -> Configured:
     return msgspec.structs.replace(_configured(state.store, receipt), notes=notes)
 
 
-def configure(store: Store, adapters: Adapters, name: str, wish: Wish, dry_run: bool) -> Configured:
+def configure(
+    store: Store, adapters: Adapters, name: str, adjustment: Adjustment, dry_run: bool
+) -> Configured:
     """Change the receipt, the routes and the settings file."""
 
     def goal_for(state: State) -> Goal:
         _require_receipt(state, name)
-        return config_goal(state, name, wish)
+        return config_goal(state, name, adjustment)
 
     plan = commit(store, adapters, goal_for, partial(_may_go_ahead, dry_run=dry_run))
     outcome = outcome_of(plan, dry_run, [])

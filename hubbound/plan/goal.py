@@ -6,8 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from hubbound.errors import HubBoundError
-from hubbound.plan.holders import Adapters, holders_of, listed_providers, takers
-from hubbound.plan.options import Wish
+from hubbound.plan.holders import Adapters, able_providers, holders_of, listed_providers
+from hubbound.plan.options import Adjustment
 from hubbound.plan.tuning import as_listed, tuned
 from hubbound.source.origin import Fetched
 from hubbound.store.elsewhere import not_installed
@@ -46,7 +46,7 @@ class Request(msgspec.Struct, frozen=True):
     #: The providers that the user named, and those to take where nothing names any.
     named: Collection[str] = ()
     detected: Collection[str] = ()
-    wish: Wish = Wish()
+    adjustment: Adjustment = Adjustment()
     #: The settings file follows the request. An upgrade and a sync follow the file instead.
     is_listed: bool = False
 
@@ -64,8 +64,10 @@ def install_goal(
     touched = []
     for name, item in found.items():
         asked[name] = sorted(_asked(state, adapters, name, request))
-        holders = takers(state, adapters, asked[name], item.artifact.manifest.hooks)
-        receipt = tuned(state, receipt_for(item, holders), _part_for(name, found, request.wish))
+        holders = able_providers(state, adapters, asked[name], item.artifact.manifest.hooks)
+        receipt = tuned(
+            state, receipt_for(item, holders), _part_for(name, found, request.adjustment)
+        )
         if holders:
             wanted[name] = Installed(receipt, item.artifact.files)
             touched.append(name)
@@ -78,16 +80,16 @@ def install_goal(
         found=found,
         asked=asked,
         listed=touched if request.is_listed else (),
-        is_tuning=bool(request.wish),
+        is_tuning=bool(request.adjustment),
         names_providers=bool(request.named),
     )
 
 
-def config_goal(state: State, name: str, wish: Wish) -> Goal:
+def config_goal(state: State, name: str, adjustment: Adjustment) -> Goal:
     """Change one artifact's options or mode."""
     wanted = state.installed()
     item = wanted[name]
-    wanted[name] = Installed(tuned(state, item.receipt, wish), item.files)
+    wanted[name] = Installed(tuned(state, item.receipt, adjustment), item.files)
     return Goal(wanted, [name], providers=(), listed=[name], is_tuning=True)
 
 
@@ -169,10 +171,10 @@ def _asked(state: State, adapters: Adapters, name: str, request: Request) -> set
     return holders.union(request.named or request.detected)
 
 
-def _part_for(name: str, found: Mapping[str, Fetched], wish: Wish) -> Wish:
+def _part_for(name: str, found: Mapping[str, Fetched], adjustment: Adjustment) -> Adjustment:
     """With several artifacts, a key is for those that declare it."""
     declared = {key for item in found.values() for key in item.artifact.manifest.options}
-    return wish.without(declared - found[name].artifact.manifest.options.keys())
+    return adjustment.without(declared - found[name].artifact.manifest.options.keys())
 
 
 def _named(state: State, given: Collection[str], everything: bool, force: bool) -> list[str]:

@@ -38,7 +38,9 @@ def listed_providers(
     return sorted(foreign.union(adapter.name for adapter in known))
 
 
-def takers(state: State, adapters: Adapters, asked: list[str], hooks: list[Hook]) -> list[str]:
+def able_providers(
+    state: State, adapters: Adapters, asked: list[str], hooks: list[Hook]
+) -> list[str]:
     """Those of some providers that can run any of some hooks."""
     able = []
     for provider in asked:

@@ -24,7 +24,7 @@ class Assignment(NamedTuple):
     appends: bool = False
 
 
-class Wish(msgspec.Struct, frozen=True):
+class Adjustment(msgspec.Struct, frozen=True):
     """What a command asks of options and mode."""
 
     assignments: list[Assignment] = []
@@ -34,19 +34,19 @@ class Wish(msgspec.Struct, frozen=True):
     def __bool__(self) -> bool:
         return bool(self.assignments or self.unset or self.mode)
 
-    def without(self, keys: Collection[str]) -> "Wish":
+    def without(self, keys: Collection[str]) -> "Adjustment":
         """The part that is not about some keys."""
         assignments = [each for each in self.assignments if each.key not in keys]
-        return Wish(assignments, [key for key in self.unset if key not in keys], self.mode)
+        return Adjustment(assignments, [key for key in self.unset if key not in keys], self.mode)
 
 
-def wish_for(options: Options, unset: str | Sequence[str], mode: Mode | None) -> Wish:
+def adjustment_for(options: Options, unset: str | Sequence[str], mode: Mode | None) -> Adjustment:
     """Read what a function of the API was given."""
     if mode is not None and mode not in MODES:
         raise HubBoundError(f"there is no mode called {mode}.", suggest(mode, MODES))
     keys = [unset] if isinstance(unset, str) else list(unset)
     if isinstance(options, Mapping):
-        return Wish([Assignment(key, value) for key, value in options.items()], keys, mode)
+        return Adjustment([Assignment(key, value) for key, value in options.items()], keys, mode)
     if isinstance(options, str):
         options = [options]
     assignments = []
@@ -56,18 +56,20 @@ def wish_for(options: Options, unset: str | Sequence[str], mode: Mode | None) ->
             hint = "write KEY=VALUE, or KEY+=VALUE to add to a list."
             raise HubBoundError("an option was given without a key or without `=`.", hint)
         assignments.append(Assignment(parts[1].strip(), parts[3], True, bool(parts[2])))
-    return Wish(assignments, keys, mode)
+    return Adjustment(assignments, keys, mode)
 
 
-def apply_wish(wish: Wish, receipt: Receipt, values: dict[str, Any]) -> Iterator[Problem]:
+def apply_adjustment(
+    adjustment: Adjustment, receipt: Receipt, values: dict[str, Any]
+) -> Iterator[Problem]:
     """Change an artifact's values in place, and say what cannot be done."""
-    for key in wish.unset:
+    for key in adjustment.unset:
         if key not in values and key not in receipt.options:
             fix = suggest(key, receipt.options) or "leave it out."
             yield Problem(receipt.name, key, "there is no such option", fix)
         values.pop(key, None)
     seen = set()
-    for key, value, is_typed, appends in wish.assignments:
+    for key, value, is_typed, appends in adjustment.assignments:
         option = receipt.options.get(key)
         if option and is_typed:
             value = _read(option, value)

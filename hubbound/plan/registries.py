@@ -9,14 +9,14 @@ from hubbound.machine import Machine
 from hubbound.plan.apply import holding, writing
 from hubbound.plan.steps.changes import own_step_to
 from hubbound.plan.steps.team_file import entries_for
-from hubbound.settings.editing import Editor
+from hubbound.settings.editing import SettingsEditor
 from hubbound.settings.file import own_settings
 from hubbound.store.runtime_files import RECORD
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
 
-def edit_registries(store: Store, change: Callable[[Editor], None]) -> None:
+def edit_registries(store: Store, change: Callable[[SettingsEditor], None]) -> None:
     """Make one change. A file with nothing left in it goes, with the folders that it needed."""
     with holding(store):
         with nothing_changed():
@@ -41,9 +41,9 @@ def store_naming(machine: Machine, registry: str) -> Store:
     return Store(machine, "user")
 
 
-def _steps(store: Store, change: Callable[[Editor], None]) -> list[Step]:
+def _steps(store: Store, change: Callable[[SettingsEditor], None]) -> list[Step]:
     file = store.rules.settings(store.place)
-    editor = Editor(file)
+    editor = SettingsEditor(file)
     change(editor)
     if file.data is None and not file.is_own:
         for name, entry in entries_for(State(store).receipts).items():

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from hubbound.errors import HubBoundError
 from hubbound.plan.holders import Adapters, listed_providers
-from hubbound.plan.options import Wish
+from hubbound.plan.options import Adjustment
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, is_in_use
 from hubbound.source.origin import Fetched
@@ -13,7 +13,11 @@ from hubbound.store.snapshot import State
 
 
 def fetch_sources(
-    state: State, given: Iterable[str], registry: str, providers: Collection[str], wish: Wish
+    state: State,
+    given: Iterable[str],
+    registry: str,
+    providers: Collection[str],
+    adjustment: Adjustment,
 ) -> dict[str, Fetched]:
     """The artifacts at some sources, by name. `providers` are those that the user named."""
     tied = {name: receipt.source for name, receipt in state.receipts.items()}
@@ -30,7 +34,7 @@ def fetch_sources(
             from hubbound.source.entries import Entries
 
             found[name] = Entries(state.settings, state.sources).fetch(name, item.origin)
-        elif old and _only_adjusts(item, old, providers, wish):
+        elif old and _only_adjusts(item, old, providers, adjustment):
             found[name] = state.sources.again(name, old.source, old.constraint)
     return found
 
@@ -80,9 +84,11 @@ def _is_held_by_its_table(state: State, name: str, item: Fetched) -> bool:
     return Entries(state.settings, state.sources).is_from(name, item.origin)
 
 
-def _only_adjusts(item: Fetched, old: Receipt, providers: Collection[str], wish: Wish) -> bool:
+def _only_adjusts(
+    item: Fetched, old: Receipt, providers: Collection[str], adjustment: Adjustment
+) -> bool:
     """Adding a provider or an option by the bare name must not lift the constraint."""
     is_bare_name = item.origin.kind == "registry" and not item.constraint
     if not is_bare_name or item.origin != old.source or not old.constraint:
         return False
-    return bool(wish) or not set(providers) <= set(old.providers)
+    return bool(adjustment) or not set(providers) <= set(old.providers)

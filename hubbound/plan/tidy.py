@@ -19,7 +19,7 @@ from hubbound.store.store import PENDING
 def before(plan: Plan) -> None:
     """Remove the temporary files of a command that was killed."""
     store = plan.state.store
-    found = [Path(entry.path) for _, entry in walk(store.path, leave_out=store.rules.lodgers)]
+    found = [Path(entry.path) for _, entry in walk(store.path, leave_out=store.rules.not_its_own)]
     for folder in plan.configs.folders:
         found += folder.glob(f".*{TEMPORARY_SUFFIX}")
     for path in found:

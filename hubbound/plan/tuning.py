@@ -8,27 +8,29 @@ from msgspec.structs import replace
 from hubbound.artifact.manifest import Mode, OnError
 from hubbound.artifact.options import in_force, value_problems
 from hubbound.errors import HubBoundError, Problem
-from hubbound.plan.holders import Adapters, listed_providers, takers
-from hubbound.plan.options import Wish, apply_wish
+from hubbound.plan.holders import Adapters, able_providers, listed_providers
+from hubbound.plan.options import Adjustment, apply_adjustment
 from hubbound.settings.file import SettingsFile
 from hubbound.store.receipt import Receipt, with_on_error
 from hubbound.store.snapshot import State
 
 
-def tuned(state: State, receipt: Receipt, wish: Wish, file: SettingsFile | None = None) -> Receipt:
+def tuned(
+    state: State, receipt: Receipt, adjustment: Adjustment, file: SettingsFile | None = None
+) -> Receipt:
     """A receipt with the values, mode and `on_error` that it should have, or else an error."""
     name = receipt.name
     file = file or state.settings
     values, mode, on_error = _current(state, file, name)
     if on_error != receipt.on_error:
         receipt = with_on_error(receipt, on_error)
-    problems = list(apply_wish(wish, receipt, values))
+    problems = list(apply_adjustment(adjustment, receipt, values))
     problems += value_problems(receipt.options, values, name)
     secrets = _new_secrets(state, receipt, values)
     problems += secrets
     if not problems:
-        return replace(receipt, values=values, mode=wish.mode or mode)
-    given = {*wish.unset, *(each.key for each in wish.assignments)}
+        return replace(receipt, values=values, mode=adjustment.mode or mode)
+    given = {*adjustment.unset, *(each.key for each in adjustment.assignments)}
     hint = f"add `--set KEY=VALUE` or `--unset KEY` to `hubbound install{state.store.flag}`."
     if name in file.hooks and not given.issuperset(problem.key for problem in problems):
         hint = f"correct {file.name}, or {hint}"
@@ -47,12 +49,12 @@ def tuned(state: State, receipt: Receipt, wish: Wish, file: SettingsFile | None 
 def as_listed(state: State, adapters: Adapters, receipt: Receipt, file: SettingsFile) -> Receipt:
     """A receipt with the providers, options and mode that a settings file gives its artifact."""
     listed = listed_providers(state, adapters, receipt.name, file)
-    providers = takers(state, adapters, listed, receipt.content)
+    providers = able_providers(state, adapters, listed, receipt.content)
     if listed and not providers:
         place = file.place(f"hooks.{receipt.name}.providers")
         message = f"{place}: none of these providers can run {receipt.name}."
         raise HubBoundError(message, f"see why with `hubbound show {receipt.name}`.")
-    wanted = tuned(state, receipt, Wish(), file)
+    wanted = tuned(state, receipt, Adjustment(), file)
     if in_force(receipt.options, wanted.values) == in_force(receipt.options, receipt.values):
         wanted = replace(wanted, values=receipt.values)
     return replace(wanted, providers=providers or receipt.providers)

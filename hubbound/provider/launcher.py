@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, ScopeFile
 from hubbound.provider.windows import (
-    Route,
+    StorePath,
     Windows,
     command_for,
     every_command,
@@ -41,7 +41,7 @@ class Launcher(NamedTuple):
     starts: tuple[str, ...]
     #: The searching form up to its launcher, and that launcher's path in the project.
     search: tuple[str, str] | None = None
-    route: Route | None = None
+    route: StorePath | None = None
     windows: Windows | None = None
     systems: Systems = "posix"
 
@@ -129,9 +129,9 @@ def project_launcher(
     direct = f'{_DIRECT} "{file.root}/{store}/run"'
     search = f'{_SEARCH} "{file.root}" '
     start = direct
-    route = Route(file.root.strip("${.}"), store)
+    route = StorePath(file.root.strip("${.}"), store)
     if adapter.windows and adapter.windows.starts_in_root:
-        route = Route("", store)
+        route = StorePath("", store)
     if file.search_up:
         start = search + shlex.quote(f"{from_top}/run")
         route = route._replace(from_top=from_top)
@@ -154,14 +154,14 @@ def user_launcher(adapter: Adapter, store: Path, machine: Machine, systems: Syst
         starts = [tilde, *starts]
     else:
         starts = [*starts, tilde]
-    route = Route("USERPROFILE", folder)
+    route = StorePath("USERPROFILE", folder)
     return Launcher(adapter.name, tuple(starts), None, route, adapter.windows, systems)
 
 
 def system_launcher(adapter: Adapter, store: str, systems: Systems) -> Launcher:
     """For the machine's store. It names the shell, since PATH is the user's."""
     start = f"/bin/{literal_start(Path(store))}"
-    route = Route("", store) if systems == "windows" else None
+    route = StorePath("", store) if systems == "windows" else None
     return Launcher(adapter.name, (start,), None, route, adapter.windows, systems)
 
 

@@ -44,7 +44,7 @@ class Windows(Model, frozen=True):
     note: str = ""
 
 
-class Route(NamedTuple):
+class StorePath(NamedTuple):
     """The way to a store on Windows."""
 
     #: The variable that names the folder to start from, or nothing for the current one.
@@ -60,7 +60,7 @@ class Route(NamedTuple):
         return self.store[1:2] == ":"
 
 
-def command_for(windows: Windows, route: Route, words: str, posix: str = "") -> str:
+def command_for(windows: Windows, route: StorePath, words: str, posix: str = "") -> str:
     """One string for the agent's shells on Windows and, if `posix` is given, for sh as well.
 
     `set` is harmless in all three. To sh the Windows code is its quoted argument, while
@@ -84,7 +84,7 @@ def command_for(windows: Windows, route: Route, words: str, posix: str = "") -> 
     return f"{command};exec {posix}"
 
 
-def every_command(route: Route, words: str, posix: str) -> set[str]:
+def every_command(route: StorePath, words: str, posix: str) -> set[str]:
     """What `command_for` gives for any agent, so an entry stays ours if its adapter changes."""
     choices: list[list[Shell]] = [["cmd"], ["powershell"], ["cmd", "powershell"]]
     return {
@@ -102,7 +102,7 @@ def is_windows_launcher(command: str) -> bool:
     return command.startswith(starts) and "hubbound" in command and LAUNCHER in command
 
 
-def _cmd(route: Route, words: str) -> str:
+def _cmd(route: StorePath, words: str) -> str:
     """Cmd cannot walk up. Nor can it hold a name with a space without quotes, but `pushd` can."""
     store = route.store.replace("/", "\\")
     if not route.variable and not route.is_absolute:
@@ -112,7 +112,7 @@ def _cmd(route: Route, words: str) -> str:
     return f"2>nul pushd {store}||exit 0&(if exist {LAUNCHER} .\\{LAUNCHER} {words})&exit 0"
 
 
-def _powershell(route: Route, words: str, is_piped: bool) -> str:
+def _powershell(route: StorePath, words: str, is_piped: bool) -> str:
     if route.from_top:
         return _walk(route, _call("$f", words, is_piped))
     if not route.variable:
@@ -126,7 +126,7 @@ def _powershell(route: Route, words: str, is_piped: bool) -> str:
     return f"if({root} -and({test})){{{_call('${local:f}', words, is_piped)}}};exit"
 
 
-def _walk(route: Route, call: str) -> str:
+def _walk(route: StorePath, call: str) -> str:
     """As in sh: never past the git top or into another user's folder, and one at the top wins."""
     start = "$PWD.ProviderPath"
     if route.variable:

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import urllib3
 
 from hubbound.errors import HubBoundError
-from hubbound.registry.web import Client, Request, bearer, parse
+from hubbound.registry.web import Client, HttpRequest, bearer, parse
 
 
 class Forbidden(HubBoundError):
@@ -16,7 +16,7 @@ def download(
     client: Client, url: str, limit: int, token: str = "", variable: str = ""
 ) -> bytes | None:
     """The body at a URL, or None for a 404. `variable` is where the user would put a token."""
-    request = Request(url, limit=limit, credential=_credential(url, token, variable))
+    request = HttpRequest(url, limit=limit, credential=_credential(url, token, variable))
     reply = client.send(request._replace(label=request.shown.rpartition("/")[2]))
     if reply.status == 200:
         return reply.body

@@ -13,7 +13,7 @@ from hubbound.files.text import indented_json, sha256
 from hubbound.machine import Machine
 from hubbound.registry.index import Concealed, Edit, Index, Release, decode_index, fits
 from hubbound.registry.oci_session import Session, with_query
-from hubbound.registry.web import Reply, Request, resolve
+from hubbound.registry.web import HttpRequest, Reply, resolve
 
 T = TypeVar("T")
 MANIFEST = "application/vnd.oci.image.manifest.v1+json"
@@ -88,9 +88,9 @@ class OciRegistry:
         except Concealed:  # it may not exist yet; `_claim` looks again once it does
             return Index(1, name, [])
 
-    def _download(self, name: str, release: Release) -> Request:
+    def _download(self, name: str, release: Release) -> HttpRequest:
         path = f"{self.prefix}{name}/blobs/sha256:{release.sha256}"
-        return Request(path, limit=MAX_ARCHIVE, label=f"{name}-{release.version}.zip")
+        return HttpRequest(path, limit=MAX_ARCHIVE, label=f"{name}-{release.version}.zip")
 
     def _serves(self, name: str, release: Release) -> bool:
         reply = self.session.send(self._download(name, release), missing_is_fine=True)
@@ -127,17 +127,17 @@ class OciRegistry:
 
     def _blob(self, name: str, media_type: str, data: bytes) -> dict[str, Any]:
         digest = f"sha256:{sha256(data)}"
-        started = self.session.send(Request(f"{self.prefix}{name}/blobs/uploads/", "POST"))
+        started = self.session.send(HttpRequest(f"{self.prefix}{name}/blobs/uploads/", "POST"))
         if "Location" not in started.headers:
             raise HubBoundError(f"{self.label} did not say where to upload.", _TELL)
         target = resolve(started.url, started.headers["Location"], self.label)
         headers = {"Content-Type": "application/octet-stream"}
-        self.session.send(Request(with_query(target, f"digest={digest}"), "PUT", headers, data))
+        self.session.send(HttpRequest(with_query(target, f"digest={digest}"), "PUT", headers, data))
         return {"mediaType": media_type, "digest": digest, "size": len(data)}
 
     def _tag(self, name: str, tag: str, manifest: bytes) -> None:
         path = f"{self.prefix}{name}/manifests/{tag}"
-        self.session.send(Request(path, "PUT", {"Content-Type": MANIFEST}, manifest))
+        self.session.send(HttpRequest(path, "PUT", {"Content-Type": MANIFEST}, manifest))
 
     def _tags(self, name: str) -> set[str]:
         return self._list(f"{self.prefix}{name}/tags/list") or set()
@@ -145,7 +145,7 @@ class OciRegistry:
     def _release(self, name: str, tag: str) -> Release | None:
         """The release at a tag. None if the tag is gone, or is some other kind of image."""
         path = f"{self.prefix}{name}/manifests/{tag}"
-        request = Request(path, headers={"Accept": f"{MANIFEST}, */*"})
+        request = HttpRequest(path, headers={"Accept": f"{MANIFEST}, */*"})
         try:
             reply = self.session.send(request, missing_is_fine=True)
         except Concealed as error:  # it has listed the tag, so it does hold the name
@@ -166,7 +166,7 @@ class OciRegistry:
         listed: set[str] = set()
         seen: set[str] = set()
         while url not in seen and len(seen) < MAX_PAGES and len(listed) < MAX_LISTED:
-            reply = self.session.send(Request(url), missing_is_fine=not seen)
+            reply = self.session.send(HttpRequest(url), missing_is_fine=not seen)
             if not reply.is_ok:
                 return None
             seen.add(url)

@@ -15,8 +15,8 @@ from hubbound.registry.index import Concealed
 from hubbound.registry.urls import is_loopback, without_credentials
 from hubbound.registry.web import (
     Client,
+    HttpRequest,
     Reply,
-    Request,
     bearer,
     is_same_site,
     parse,
@@ -57,7 +57,7 @@ class Session:
         self.client = Client(self.label, machine.listener, certificates)
         self._credential = ""
 
-    def send(self, request: Request, missing_is_fine: bool = False) -> Reply:
+    def send(self, request: HttpRequest, missing_is_fine: bool = False) -> Reply:
         """The registry's answer, if it is no refusal. The URL may be relative to `/v2/`."""
         reply = self._send(request)
         if reply.status == 400 and b"HTTPS" in reply.body and self.base.startswith("http:"):
@@ -74,7 +74,7 @@ class Session:
         may_conceal = reply.status == 403 or self._credential.startswith("Bearer ")
         raise self._refusal(request, reply, may_conceal)
 
-    def _send(self, request: Request) -> Reply:
+    def _send(self, request: HttpRequest) -> Reply:
         url = resolve(self.base, request.url, self.label)
         credential = self._credential if is_same_site(url, self.base) else ""
         return self.client.send(request._replace(url=url, credential=credential))
@@ -105,7 +105,7 @@ class Session:
         pair = f"{self._login.user}:{self._login.password}"
         return f"Basic {base64.b64encode(pair.encode()).decode()}"
 
-    def _token_request(self, terms: dict[str, str]) -> Request:
+    def _token_request(self, terms: dict[str, str]) -> HttpRequest:
         realm = resolve(self.base, terms["realm"], self.label)
         asked = [(name, terms[name]) for name in ("service", "scope") if terms.get(name)]
         if self._login and self._login.identity_token:
@@ -114,14 +114,14 @@ class Session:
             asked.append(("refresh_token", self._login.identity_token))
             asked.append(("client_id", "hubbound"))
             form = {"Content-Type": "application/x-www-form-urlencoded"}
-            return Request(realm, "POST", form, urlencode(asked).encode())
+            return HttpRequest(realm, "POST", form, urlencode(asked).encode())
         # A query, unlike a form, takes each scope by itself.
         query = [("scope", scope) for scope in terms.get("scope", "").split()]
         if terms.get("service"):
             query.append(("service", terms["service"]))
-        return Request(with_query(realm, urlencode(query)), credential=self._basic())
+        return HttpRequest(with_query(realm, urlencode(query)), credential=self._basic())
 
-    def _token(self, request: Request) -> str:
+    def _token(self, request: HttpRequest) -> str:
         reply = self.client.send(request)
         if not reply.is_ok:
             raise self._refusal(request, reply, reply.status == 403 and not self._login)
@@ -134,7 +134,7 @@ class Session:
             raise HubBoundError(f"{request.shown} gave no token for {self.label}.", _TELL)
         return bearer(token, f"the token for {self.label}", _TELL)
 
-    def _refusal(self, request: Request, reply: Reply, may_conceal: bool) -> HubBoundError:
+    def _refusal(self, request: HttpRequest, reply: Reply, may_conceal: bool) -> HubBoundError:
         reason = _reason(reply.body)
         if reply.status not in (401, 403):
             asked = f"{request.method} {request.shown}"

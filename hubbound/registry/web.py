@@ -31,7 +31,7 @@ MAX_RETRY_AFTER = 30
 MAX_REDIRECTS = 5
 
 
-class Request(NamedTuple):
+class HttpRequest(NamedTuple):
     """What to ask a server."""
 
     url: str
@@ -82,7 +82,7 @@ class Client:
         self.deadline = Deadline(server, listener.notify)
         self.connections = Connections(certificates)
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: HttpRequest) -> Reply:
         """The answer to a request, whatever its status. A passing failure is tried again."""
         for attempt in range(ATTEMPTS - 1):
             pause = BACKOFF_SECONDS * 2**attempt
@@ -94,7 +94,7 @@ class Client:
             self.deadline.sleep(pause)
         return self._follow(request)
 
-    def _pause_asked_by(self, reply: Reply, request: Request) -> float:
+    def _pause_asked_by(self, reply: Reply, request: HttpRequest) -> float:
         try:
             seconds = urllib3.Retry().parse_retry_after(reply.headers.get("Retry-After", "0"))
         except (HTTPError, ValueError, OverflowError):
@@ -107,7 +107,7 @@ class Client:
             self.listener.notify(f"{busy}: waiting {seconds:.0f} s, as it asks")
         return seconds
 
-    def _follow(self, request: Request) -> Reply:
+    def _follow(self, request: HttpRequest) -> Reply:
         start = parse(request.url)
         if request.credential:
             require_encryption(request.url)
@@ -127,7 +127,7 @@ class Client:
                 raise HubBoundError(message, "use the address that it has moved to.")
         raise HubBoundError(f"{request.shown} redirects too many times.", "check the address.")
 
-    def _open(self, request: Request, place: Url, credential: str) -> urllib3.BaseHTTPResponse:
+    def _open(self, request: HttpRequest, place: Url, credential: str) -> urllib3.BaseHTTPResponse:
         headers = {"User-Agent": f"hubbound/{__version__}", **request.headers}
         if credential:
             headers["Authorization"] = credential
@@ -155,7 +155,7 @@ class Client:
         except (HTTPError, ValueError) as error:
             raise _no_answer(request.shown, error) from None
 
-    def _body(self, request: Request, response: urllib3.BaseHTTPResponse) -> bytes:
+    def _body(self, request: HttpRequest, response: urllib3.BaseHTTPResponse) -> bytes:
         if 200 <= response.status < 300:
             return self._whole(request, response)
         try:
@@ -165,7 +165,7 @@ class Client:
         response.close()
         return start
 
-    def _whole(self, request: Request, response: urllib3.BaseHTTPResponse) -> bytes:
+    def _whole(self, request: HttpRequest, response: urllib3.BaseHTTPResponse) -> bytes:
         total = response.length_remaining or 0
         body = bytearray()
         try:
@@ -183,7 +183,7 @@ class Client:
             raise HubBoundError(message, "check the address.")
         return bytes(body)
 
-    def _piece(self, request: Request, response: urllib3.BaseHTTPResponse) -> bytes:
+    def _piece(self, request: HttpRequest, response: urllib3.BaseHTTPResponse) -> bytes:
         try:
             return self.deadline.run(partial(_read_piece, response), STEP_SECONDS)
         except Overdue:
@@ -201,7 +201,7 @@ def parse(url: str) -> Url:
         place = parse_url(url)
         if place.host:
             return place
-    raise HubBoundError(f"{Request(url).shown} is not a valid URL.", "check the address.")
+    raise HubBoundError(f"{HttpRequest(url).shown} is not a valid URL.", "check the address.")
 
 
 def resolve(base: str, target: str, server: str) -> str:
@@ -225,7 +225,7 @@ def require_encryption(url: str) -> None:
     """Refuse an address that would get a credential in the clear."""
     place = parse(url)
     if place.scheme != "https" and not is_loopback(place.host or ""):
-        message = f"{Request(url).shown} would get a credential unencrypted."
+        message = f"{HttpRequest(url).shown} would get a credential unencrypted."
         raise HubBoundError(message, "use https.")
 
 

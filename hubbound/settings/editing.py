@@ -18,7 +18,7 @@ from hubbound.settings.model import (
 )
 
 
-class Editor:
+class SettingsEditor:
     """One file's changes."""
 
     def __init__(self, file: SettingsFile) -> None:

@@ -19,7 +19,7 @@ from hubbound.source.local import fetch_local, is_source
 from hubbound.source.origin import Fetched, restored
 
 if TYPE_CHECKING:
-    from hubbound.source.lookup import Names
+    from hubbound.source.lookup import Lookup
 
 _REQUIREMENT = rf"({NAME_PATTERN})\s*(?:@(\d.*)|([<>=!~].*))?"
 
@@ -35,11 +35,11 @@ class Sources:
         self.team = team
 
     @cached_property
-    def names(self) -> "Names":
+    def names(self) -> "Lookup":
         """Loaded on first use: a local install needs no registry."""
-        from hubbound.source.lookup import Names
+        from hubbound.source.lookup import Lookup
 
-        return Names(self.machine, self.base, self.team)
+        return Lookup(self.machine, self.base, self.team)
 
     def fetch(
         self, source: str, registry: str = "", tied: dict[str, Origin] | None = None

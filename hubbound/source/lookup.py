@@ -17,7 +17,7 @@ from hubbound.source.builtin import builtin_names, read_builtin
 from hubbound.source.origin import Fetched, fetched, portable, restored
 
 
-class Names:
+class Lookup:
     """Resolves names for one command."""
 
     def __init__(self, machine: Machine, base: Path | None, team: SettingsFile | None) -> None:

@@ -4,7 +4,7 @@ from hubbound.errors import HubBoundError
 from hubbound.registry.directory import Known
 from hubbound.settings.model import DEFAULT
 from hubbound.source.fetch import parse_requirement
-from hubbound.source.lookup import Names
+from hubbound.source.lookup import Lookup
 
 
 def name_and_version(given: str, version: str) -> tuple[str, str]:
@@ -17,7 +17,7 @@ def name_and_version(given: str, version: str) -> tuple[str, str]:
     return name, version
 
 
-def registry_holding(names: Names, name: str, registry: str) -> Known:
+def registry_holding(names: Lookup, name: str, registry: str) -> Known:
     """The registry that the user named, or else the one that holds the artifact."""
     if not registry and (holders := names.holders(name)):
         return holders[0][0]

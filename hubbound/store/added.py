@@ -67,6 +67,6 @@ def _entries(state: State, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]
     if not state.is_folder(folder):
         return
     prefix = f"{folder}/".lstrip("/")
-    lodgers = () if folder else state.store.rules.lodgers
-    for path, entry in walk(state.store.path / folder, skip=LITTER, leave_out=lodgers):
+    not_its_own = () if folder else state.store.rules.not_its_own
+    for path, entry in walk(state.store.path / folder, skip=LITTER, leave_out=not_its_own):
         yield prefix + path, entry

@@ -72,7 +72,7 @@ class ScopeRules(msgspec.Struct, frozen=True):
     #: What the store's own .gitignore says, if it has one.
     gitignore: str = ""
     #: What lies in the store's folder without being part of the store.
-    lodgers: tuple[str, ...] = ()
+    not_its_own: tuple[str, ...] = ()
     #: The store, from `base`, of a scope whose configs lie in the same folders.
     sibling: str = ""
     #: It is the administrator's. Its hooks get this PATH, and nothing that a user controls.
@@ -147,7 +147,7 @@ RULES: dict[Scope, ScopeRules] = {
         in_checkout=True,
         committed=True,
         gitignore="__pycache__/\n/local/\n/pending/\n",
-        lodgers=("local", FILE_NAME),
+        not_its_own=("local", FILE_NAME),
         sibling=".hubbound/local",
     ),
     "local": ScopeRules(
@@ -158,7 +158,7 @@ RULES: dict[Scope, ScopeRules] = {
         in_checkout=True,
         committed=False,
         gitignore="*\n",
-        lodgers=(FILE_NAME,),
+        not_its_own=(FILE_NAME,),
         sibling=".hubbound",
     ),
     "user": ScopeRules(
@@ -169,7 +169,7 @@ RULES: dict[Scope, ScopeRules] = {
         in_checkout=False,
         committed=False,
         # On macOS the settings are in the data folder too.
-        lodgers=("registry", "adapters", FILE_NAME),
+        not_its_own=("registry", "adapters", FILE_NAME),
     ),
     "system": ScopeRules(
         place=_system_place,
@@ -178,7 +178,7 @@ RULES: dict[Scope, ScopeRules] = {
         settings=lambda place: SettingsFile(place.machine, place.store / FILE_NAME, place.store),
         in_checkout=False,
         committed=False,
-        lodgers=(FILE_NAME,),
+        not_its_own=(FILE_NAME,),
         managed_path=_SYSTEM_PATH,
     ),
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hubbound.artifact.manifest import version_key
 from hubbound.files.text import fingerprint, indented_json
-from hubbound.migrate.released import Release, ReleasedProvider
+from hubbound.migrate.released import ReleasedProvider, ReleasedVersion
 from hubbound.provider.adapter import Scope
 from hubbound.runtime.contract import RECEIPT
 from scripts import REPO
@@ -27,7 +27,7 @@ def released_json() -> str:
     return indented_json({version: _release(archives[version]) for version in versions}).decode()
 
 
-def _release(archive: Path) -> Release:
+def _release(archive: Path) -> ReleasedVersion:
     stored = {}
     with tarfile.open(archive) as tar:
         for entry in tar:
@@ -48,4 +48,6 @@ def _release(archive: Path) -> Release:
             providers[table["name"]] = provider
     receipts = [json.loads(data) for path, data in stored.items() if path.endswith(RECEIPT)]
     built_in = [receipt for receipt in receipts if receipt["source"]["kind"] == "builtin"]
-    return Release(files, providers, {receipt["name"]: receipt["digest"] for receipt in built_in})
+    return ReleasedVersion(
+        files, providers, {receipt["name"]: receipt["digest"] for receipt in built_in}
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 from hubbound.commands.test.cases import Case
 from hubbound.commands.test.testing import Tested, run_on_providers
 from hubbound.machine import Machine
-from hubbound.plan.options import Options, wish_for
+from hubbound.plan.options import Options, adjustment_for
 from hubbound.provider.catalog import choose, load_adapters
 
 
@@ -25,4 +25,4 @@ def run_cases(
     """
     machine = machine or Machine.current()
     chosen = choose(load_adapters(machine), providers or ["all"])
-    return run_on_providers(str(source), chosen, case, wish_for(options, (), None), machine)
+    return run_on_providers(str(source), chosen, case, adjustment_for(options, (), None), machine)

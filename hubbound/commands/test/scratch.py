@@ -12,7 +12,7 @@ from hubbound.files.temporary import temporary_folder
 from hubbound.machine import Machine
 from hubbound.plan.apply import commit
 from hubbound.plan.goal import Goal, Request, install_goal
-from hubbound.plan.options import Assignment, Wish
+from hubbound.plan.options import Adjustment, Assignment
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import in_a_project
 from hubbound.source.origin import Fetched
@@ -29,15 +29,17 @@ class Scratch:
         self.adapters = {adapter.name: in_a_project(adapter) for adapter in adapters}
         self._values: str | None = None
 
-    def install(self, values: Mapping[str, Any], wish: Wish, case: str) -> bool:
-        """Install with these values and then the wish. False if it is installed so already."""
+    def install(self, values: Mapping[str, Any], adjustment: Adjustment, case: str) -> bool:
+        """Install with these values, adjusted. False if it is installed so already."""
         if repr(values) == self._values:
             return False
         self._values = repr(values)
         manifest = self.found.artifact.manifest
-        replaced = {each.key for each in wish.assignments if not each.appends}
+        replaced = {each.key for each in adjustment.assignments if not each.appends}
         own = [Assignment(key, value) for key, value in values.items() if key not in replaced]
-        request = Request(self.adapters, wish=Wish(own + wish.assignments, manifest.options))
+        request = Request(
+            self.adapters, adjustment=Adjustment(own + adjustment.assignments, manifest.options)
+        )
 
         def goal_for(state: State) -> Goal:
             return install_goal(state, self.adapters, {manifest.name: self.found}, request, True)

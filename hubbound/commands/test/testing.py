@@ -16,7 +16,7 @@ from hubbound.errors import HubBoundError, suggest
 from hubbound.files.text import read_bytes
 from hubbound.machine import Machine
 from hubbound.plan import packages
-from hubbound.plan.options import Wish
+from hubbound.plan.options import Adjustment
 from hubbound.provider.adapter import Adapter
 from hubbound.registry.origin import Origin
 from hubbound.source.fetch import Sources
@@ -48,7 +48,11 @@ class _Subject(NamedTuple):
 
 
 def run_on_providers(
-    source: str, adapters: list[Adapter], case: Case | None, wish: Wish, machine: Machine
+    source: str,
+    adapters: list[Adapter],
+    case: Case | None,
+    adjustment: Adjustment,
+    machine: Machine,
 ) -> Tested:
     """Run one case, or else those of the artifact at a source."""
     subject = _subject(source, machine)
@@ -76,7 +80,7 @@ def run_on_providers(
         with machine.listener.working(f"testing {manifest.name}", steps) as advance:
             for each in cases:
                 trial.clear()
-                if scratch.install(values | each.options, wish, each.name):
+                if scratch.install(values | each.options, adjustment, each.name):
                     trial.note_installed()
                 for adapter in adapters:
                     results.append(trial.run(each, adapter))

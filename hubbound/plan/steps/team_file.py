@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hubbound.files.transaction import Step, is_read_only
 from hubbound.plan.goal import Goal
 from hubbound.plan.holders import Adapters, listed_providers
-from hubbound.settings.editing import Editor
+from hubbound.settings.editing import SettingsEditor
 from hubbound.settings.model import HookEntry
 from hubbound.source.entries import Entries, naming
 from hubbound.store.receipt import Receipt
@@ -30,7 +30,7 @@ def settings_steps(state: State, adapters: Adapters, goal: Goal, stays: bool) ->
     # A read-only file, as a dotfiles manager may make it, need not list everything.
     if is_only_listing and is_read_only(file.path, file.path.stat()):
         return []
-    editor = Editor(file)
+    editor = SettingsEditor(file)
     for name, entry in changed.items():
         editor.put_hook(name, entry)
     new = editor.result(may_go=not stays and not file.path.is_symlink())
