@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import posixpath
 
-from guardlib.calls import CLOSE, OPEN
-from guardlib.outputs import items_fed
-from guardlib.places import (
+from hubbound.runtime.shell.calls import CLOSE, OPEN
+from hubbound.runtime.shell.outputs import items_fed
+from hubbound.runtime.shell.places import (
     OUTSIDE,
     PROJECT,
     TEMPORARY,
@@ -19,13 +19,13 @@ from guardlib.places import (
     real,
     zone,
 )
-from guardlib.wildcards import fits_any, fits_glob
+from hubbound.runtime.shell.wildcards import fits_any, fits_glob
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from guardlib.calls import Call, Site
+    from hubbound.runtime.shell.calls import Call, Site
 
 _EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", "..?*")
 _DISKS = """

@@ -9,17 +9,17 @@ It reads the command line as its shell would. It cannot see inside scripts, alia
 
 from __future__ import annotations
 
-from guardlib.calls import Site
-from guardlib.rules import Rulebook
-from guardlib.verdicts import answer, is_excepted, verdict
-from guardlib.walk import calls_in
+from hubbound.runtime.shell.calls import Site
+from hubbound.runtime.shell.rules import Rulebook
+from hubbound.runtime.shell.verdicts import answer, is_excepted, verdict
+from hubbound.runtime.shell.walk import calls_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from guardlib.calls import Call
-    from guardlib.verdicts import Finding, Json
+    from hubbound.runtime.shell.calls import Call
+    from hubbound.runtime.shell.verdicts import Finding, Json
 
 CLASSES = ("fs", "git", "db", "infra")
 FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."

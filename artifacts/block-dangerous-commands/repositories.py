@@ -7,13 +7,22 @@ from __future__ import annotations
 
 import posixpath
 
-from guardlib.calls import OPEN
-from guardlib.places import TEMPORARY, absolute, exists, is_within, path_of, read_start, real, zone
-from guardlib.wildcards import fits
+from hubbound.runtime.shell.calls import OPEN
+from hubbound.runtime.shell.places import (
+    TEMPORARY,
+    absolute,
+    exists,
+    is_within,
+    path_of,
+    read_start,
+    real,
+    zone,
+)
+from hubbound.runtime.shell.wildcards import fits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guardlib.calls import Call
+    from hubbound.runtime.shell.calls import Call
 
 _PUSH_VALUED = "-o --push-option --repo --receive-pack --exec"
 _CHECKOUT_VALUED = "-b -B --orphan --conflict"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from guardlib.outputs import text_fed
-from guardlib.places import TEMPORARY, path_of, real, zone
+from hubbound.runtime.shell.outputs import text_fed
+from hubbound.runtime.shell.places import TEMPORARY, path_of, real, zone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from guardlib.calls import Call
+    from hubbound.runtime.shell.calls import Call
 
 _SIGNS = ("drop", "truncate", "delete", "flush", "destroy", "remove", "force")
 # Tools that do much else, each with the words that make it take a statement.
@@ -130,7 +130,7 @@ def _in_sql(text: str) -> list[str]:
 def _in_code(code: str) -> Iterator[str]:
     import re
 
-    from guardlib.code import without_strings
+    from hubbound.runtime.shell.code import without_strings
 
     bare, strings = without_strings(code)
     for rule_id, pattern in _CODE.items():

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 
-from guardlib.places import home_of, real
-from guardlib.wildcards import fits_any
 from hook_files import inside_agents_folder, is_hook_file
+
+from hubbound.runtime.shell.places import home_of, real
+from hubbound.runtime.shell.wildcards import fits_any
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guardlib.calls import Site
+    from hubbound.runtime.shell.calls import Site
 
 # With all that is in them.
 _FOLDERS = """

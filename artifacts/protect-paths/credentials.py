@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from guardlib.calls import OPEN
-from guardlib.places import exists, home_of, is_within, read_start
-from guardlib.wildcards import fits_any, fits_glob
+from hubbound.runtime.shell.calls import OPEN
+from hubbound.runtime.shell.places import exists, home_of, is_within, read_start
+from hubbound.runtime.shell.wildcards import fits_any, fits_glob
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guardlib.calls import Site
+    from hubbound.runtime.shell.calls import Site
 
 _NAMES = """
     *.env .env.* .env-* .env_* .envrc .dev.vars .dev.vars.* .flaskenv .secrets .netrc _netrc .pgpass

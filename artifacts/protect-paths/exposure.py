@@ -6,7 +6,7 @@ from operands import FILTERS, SENDERS, VIEWERS, data_sent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guardlib.calls import Call, Stage
+    from hubbound.runtime.shell.calls import Call, Stage
 
 SHOWN, SENT = "shown", "sent"
 PRINTERS = {"echo", "printf", "print", "write-output", "write-host", "write-information"}

@@ -6,7 +6,7 @@ import posixpath
 import unicodedata
 from fnmatch import fnmatchcase
 
-from guardlib.expansion import without_braces
+from hubbound.runtime.shell.expansion import without_braces
 
 
 class Globs:

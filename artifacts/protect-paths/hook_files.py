@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 
-from guardlib.verdicts import from_json
-from guardlib.wildcards import fits
+from hubbound.runtime.shell.verdicts import from_json
+from hubbound.runtime.shell.wildcards import fits
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 with open(f"{HERE}/hook_files.json", "rb") as _file:

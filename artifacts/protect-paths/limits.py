@@ -6,16 +6,26 @@ import posixpath
 
 from configs import is_agents_own, is_hook_config
 from credentials import is_secret
-from guardlib.places import OUTSIDE, absolute, exists, home_of, names_in, path_of, real, zone
-from guardlib.wildcards import fits_any, fits_glob
 from operands import FILTERS, changed, named, sent, shown
+
+from hubbound.runtime.shell.places import (
+    OUTSIDE,
+    absolute,
+    exists,
+    home_of,
+    names_in,
+    path_of,
+    real,
+    zone,
+)
+from hubbound.runtime.shell.wildcards import fits_any, fits_glob
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from guardlib.calls import Call, Site
-    from guardlib.verdicts import Finding, Json
+    from hubbound.runtime.shell.calls import Call, Site
+    from hubbound.runtime.shell.verdicts import Finding, Json
 
 _SYSTEM_FILES = (
     "/etc/* /private/etc/* /boot/* /bin/* /sbin/* /lib/* /usr/bin/* /usr/lib/* *:/windows/*"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guardlib.calls import Call
+    from hubbound.runtime.shell.calls import Call
 
 _VIEWERS = """
     cat tac head tail less more most bat batcat nl od xxd hexdump strings base64 base32 sort uniq
@@ -187,7 +187,7 @@ def _filtered(call: Call) -> list[str]:
     wanted = [glob for glob in globs if not glob.startswith("!")]
     if not wanted:
         return files
-    from guardlib.expansion import without_braces
+    from hubbound.runtime.shell.expansion import without_braces
 
     return files + [choice for glob in wanted for choice in without_braces(glob)]
 

@@ -10,18 +10,19 @@ is no sandbox.
 
 from __future__ import annotations
 
-from guardlib.calls import OPEN, Site
-from guardlib.rules import Rulebook
-from guardlib.verdicts import answer, is_excepted, verdict
-from guardlib.walk import calls_in
 from operands import changed, named, sent, shown
+
+from hubbound.runtime.shell.calls import OPEN, Site
+from hubbound.runtime.shell.rules import Rulebook
+from hubbound.runtime.shell.verdicts import answer, is_excepted, verdict
+from hubbound.runtime.shell.walk import calls_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from guardlib.calls import Call
-    from guardlib.verdicts import Finding, Json
+    from hubbound.runtime.shell.calls import Call
+    from hubbound.runtime.shell.verdicts import Finding, Json
 
 CLASSES = ("secret", "hooks", "outside", "team")
 FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."

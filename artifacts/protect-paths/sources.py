@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from guardlib.calls import OPEN
-from guardlib.places import exists, home_of, is_within, names_in
-from guardlib.verdicts import from_json
+from hubbound.runtime.shell.calls import OPEN
+from hubbound.runtime.shell.places import exists, home_of, is_within, names_in
+from hubbound.runtime.shell.verdicts import from_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guardlib.calls import Call
+    from hubbound.runtime.shell.calls import Call
 
 _OWN_STORE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _USER_STORES = (".local/share/hubbound", "Library/Application Support/hubbound")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from guardlib.calls import OPEN
-from guardlib.places import exists, path_of, read_start
+from hubbound.runtime.shell.calls import OPEN
+from hubbound.runtime.shell.places import exists, path_of, read_start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from guardlib.calls import Call
+    from hubbound.runtime.shell.calls import Call
 
 _SHORT = {"C": "-C", "p": "--provider", "s": "--scope", "r": "--registry", "o": "--output"}
 # The short options without a value, which may stand before one of those in a cluster.

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from exposure import SENT, SHOWN, fate, fate_of_word
-from guardlib.calls import CLOSE, OPEN, mark
 from operands import SENDERS, data_sent
+
+from hubbound.runtime.shell.calls import CLOSE, OPEN, mark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from guardlib.calls import Call
+    from hubbound.runtime.shell.calls import Call
 
 _SECRET = {"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASS", "PASSPHRASE", "PAT", "KEY", "JWT"}
 _SECRET_ENDINGS = (

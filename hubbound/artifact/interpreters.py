@@ -32,7 +32,7 @@ def missing_interpreter(script: bytes, machine: Machine) -> str:
             needed += [runner.decode() for runner in runners]
     missing = next((program for program in needed if not find(program, machine.env)), "")
     if WINDOWS:
-        from hubbound.runtime.windows_programs import title_of
+        from hubbound.runtime.windows.programs import title_of
 
         return title_of(missing)
     return missing

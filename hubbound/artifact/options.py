@@ -7,7 +7,7 @@ from typing import Any
 
 from hubbound.artifact.manifest import Option, Value
 from hubbound.errors import Problem, suggest
-from hubbound.runtime.options import variable_for
+from hubbound.runtime.hooks.options import variable_for
 
 #: Each value must fit into an environment variable, beside all the others.
 MAX_BYTES = 64_000

@@ -26,7 +26,7 @@ _REPOSITORY_VARIABLES = (
 def find(name: str, env: Mapping[str, str]) -> str:
     """A program's path, or nothing. A relative entry in PATH would find a project's own file."""
     if WINDOWS:
-        from hubbound.runtime import windows_programs
+        from hubbound.runtime.windows import programs as windows_programs
 
         return windows_programs.find(name, env)
     folders = filter(os.path.isabs, env.get("PATH", "").split(os.pathsep))

@@ -15,7 +15,7 @@ from hubbound.importing.configs import AgentConfig
 from hubbound.importing.mapping import Remarks, Untranslatable
 from hubbound.importing.scripts import Reference
 from hubbound.importing.user_config import variable_of
-from hubbound.runtime.dialects import DIALECTS
+from hubbound.runtime.imported.dialects import DIALECTS
 from hubbound.runtime.shebang import interpreter, language
 
 _USER_CONFIG = r"\$\{user_config\.([^}]+)\}"

@@ -13,10 +13,10 @@ from hubbound.provider.adapter import Adapter
 from hubbound.provider.checks.regexes import is_js_regex
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.runtime_table import max_seconds
-from hubbound.runtime.claude import EVENTS, TOOLS
-from hubbound.runtime.conditions import SUBJECTS
 from hubbound.runtime.contract import STOP_TRIGGERS, TOOL_TRIGGERS
-from hubbound.runtime.dialects import CURSOR_EVENTS, DIALECTS, UNLIMITED
+from hubbound.runtime.imported.claude import EVENTS, TOOLS
+from hubbound.runtime.imported.conditions import SUBJECTS
+from hubbound.runtime.imported.dialects import CURSOR_EVENTS, DIALECTS, UNLIMITED
 
 _LONGEST = 3600
 # Agents allow a minute or more by default. This is the most that fits in all of them.

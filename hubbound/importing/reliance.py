@@ -7,7 +7,7 @@ from hubbound.artifact.manifest import Hook
 from hubbound.importing.mapping import Remarks
 from hubbound.importing.naming import code_of
 from hubbound.provider.adapter import Adapter
-from hubbound.runtime.dialects import MCP_OUTPUT
+from hubbound.runtime.imported.dialects import MCP_OUTPUT
 
 _ABILITIES = {
     "context": r"additionalContext|additional_context",

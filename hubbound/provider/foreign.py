@@ -6,10 +6,10 @@ import msgspec
 
 from hubbound.artifact.manifest import Exact, Hook
 from hubbound.provider.adapter import Adapter
-from hubbound.runtime.claude import TOOLS, matcher_accepts
-from hubbound.runtime.conditions import accepts
-from hubbound.runtime.dialects import CURSOR_EVENTS, DIALECTS
-from hubbound.runtime.exact_payloads import own_tool
+from hubbound.runtime.imported.claude import TOOLS, matcher_accepts
+from hubbound.runtime.imported.conditions import accepts
+from hubbound.runtime.imported.dialects import CURSOR_EVENTS, DIALECTS
+from hubbound.runtime.imported.payloads import own_tool
 
 _USES = {
     "transcript": "it reads the transcript, which only {} provides in its form",

@@ -143,7 +143,7 @@ def _has_its_agents_timeout(hook: Hook) -> bool:
     """Then its author asked for none, and a lower one is no reason to call it limited."""
     if not hook.exact:
         return False
-    from hubbound.runtime.dialects import DIALECTS
+    from hubbound.runtime.imported.dialects import DIALECTS
 
     return hook.timeout == DIALECTS[hook.protocol].seconds(hook.trigger)
 

@@ -3,8 +3,8 @@
 import sys
 
 if sys.platform == "win32":
-    from . import host_windows as host
+    from .windows import host
 else:
-    from . import host_posix as host
+    from .posix import host
 
 __all__ = ["host"]

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import os
 
-from . import fastjson, log
-from .answer import Answer, failed, not_run
-from .clock import deadline_for
+from . import fastjson
+from .answers.answer import Answer, failed, not_run
 from .contract import MANAGED, PROBE
-from .event import agent_folder, neutral_event, shows
+from .event.neutral import agent_folder, neutral_event, shows
+from .event.payload import read_payload
 from .files import read_json
-from .hooks import Call
+from .hooks.clock import deadline_for
+from .hooks.run import Call
 from .host import host
+from .log import log
 from .paths import absolute, project_root, resolved
-from .payload import read_payload
+from .replies.wording import merged_answer, reply_for
 from .routes import routed_hooks
 from .state import disabled_names, remember_python
-from .wording import merged_answer, reply_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .event import Json
-    from .large import Sources
-    from .replies import Reply
-    from .trail import Trail
+    from .event.folder import Trail
+    from .event.large import Sources
+    from .event.neutral import Json
+    from .replies.styles import Reply
 
 
 def main(
@@ -107,7 +108,7 @@ class Dispatcher:
             problem = f"got an event that cannot be read ({error})"
             self.answers = [failed(hook, problem) for hook in _awaited(self.hooks)]
         if any("mode" in hook for hook in self.hooks):
-            from .modes import acted_on
+            from .answers.modes import acted_on
 
             return self._word(acted_on(self.answers, self.hooks, self.trigger))
         return self._word(self.answers)
@@ -170,7 +171,7 @@ class Dispatcher:
                 continue
         cwd = cwd or project
         if self.table.get("cd_tool"):
-            from .trail import Trail
+            from .event.folder import Trail
 
             witness = f"{self.trigger} {self.real_store}"
             self.trail = Trail(self.state, witness, self.table, native, cwd)
@@ -180,7 +181,7 @@ class Dispatcher:
     def _is_echo(self) -> bool:
         if self.trigger != "prompt_submit" or not self.table["echoes_stop"]:
             return False
-        from .stops import is_echo
+        from .answers.stops import is_echo
 
         return is_echo(self.state, self.event)
 
@@ -236,7 +237,7 @@ def _call_for(
     hooks: list[Json], event: Json, sources: Sources, table: Json, state: str, start: str
 ) -> Call:
     if any("exact" in hook for hook in hooks):
-        from .exact import ExactCall
+        from .imported.exact import ExactCall
 
         return ExactCall(event, sources, table, state, start)
     return Call(event, sources, table, state)

@@ -7,7 +7,7 @@ import os
 from .contract import WINDOWS
 
 if WINDOWS:
-    from . import windows_paths
+    from .windows import paths as windows_paths
 
 
 def is_absolute(path: str) -> bool:

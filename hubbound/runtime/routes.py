@@ -10,7 +10,7 @@ from .files import read_json, read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .event import Json
+    from .event.neutral import Json
 
 
 def routed_hooks(store: str, provider: str, trigger: str) -> list[Json]:
@@ -78,7 +78,7 @@ def _route_of(receipt: Json) -> Json:
         defaults = {key: option.get("default") for key, option in receipt["options"].items()}
         route["options"] = {**defaults, **receipt.get("values", {})}
     if "environments" in receipt:
-        from .environments import routed
+        from .hooks.packages import routed
 
         route["environments"] = routed(receipt["environments"])
     return route

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hubbound.provider.adapter import Adapter, Tool
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.registration import Registration
-from hubbound.runtime.exact_payloads import as_patch
+from hubbound.runtime.imported.payloads import as_patch
 from hubbound.simulate.shells import run_entry
 
 Json = dict[str, Any]

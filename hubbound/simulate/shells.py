@@ -8,7 +8,7 @@ from hubbound.files import programs
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.registration import Registration
 from hubbound.runtime.contract import WINDOWS
-from hubbound.runtime.windows_programs import without_colours
+from hubbound.runtime.windows.programs import without_colours
 
 
 def run_entry(

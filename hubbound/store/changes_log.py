@@ -3,7 +3,7 @@
 import time
 from typing import Literal
 
-from hubbound.runtime import log
+from hubbound.runtime.log import log
 from hubbound.runtime.paths import resolved
 from hubbound.store.store import Store
 

@@ -19,7 +19,7 @@ from hubbound.runtime.contract import (
     PREVIOUS_LOG,
     RECORD,
 )
-from hubbound.runtime.record import files_in
+from hubbound.runtime.log.record import files_in
 
 # In seconds since 1970. A later time cannot be shown as a date.
 _LATEST = 10**11

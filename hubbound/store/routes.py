@@ -10,7 +10,7 @@ from hubbound.artifact.options import in_force
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.runtime_table import runtime_table
 from hubbound.runtime.contract import STOP_TRIGGERS
-from hubbound.runtime.environments import routed
+from hubbound.runtime.hooks.packages import routed
 from hubbound.store.receipt import Receipt
 from hubbound.store.store import PENDING
 
@@ -136,8 +136,8 @@ def encode_fail_closed(
 
 
 def _block(adapter: Adapter, trigger: str, withholds: bool) -> str:
-    from hubbound.runtime.answer import Answer
-    from hubbound.runtime.wording import style_of
+    from hubbound.runtime.answers.answer import Answer
+    from hubbound.runtime.replies.wording import style_of
 
     event = adapter.event_for(trigger)
     if event is None:
@@ -150,7 +150,7 @@ def _block(adapter: Adapter, trigger: str, withholds: bool) -> str:
         return ""
     status, stdout, _ = style_of(adapter.reply, {})(answer, trigger, event.name)
     if answer.updated_output and event.redaction:
-        from hubbound.runtime.redaction import worded
+        from hubbound.runtime.replies.redaction import worded
 
         status, stdout, _ = worded(answer, {}, runtime_table(adapter))
     return f"{status}|{stdout}"

@@ -3,8 +3,8 @@
 import pytest
 
 from hubbound.provider.catalog import _built_in
-from hubbound.runtime.conditions import applies
-from hubbound.runtime.dialects import DIALECTS
+from hubbound.runtime.imported.conditions import applies
+from hubbound.runtime.imported.dialects import DIALECTS
 from tests.runtime.claudes_conditions import COMMANDS, PATHS, RULES
 
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from hubbound.runtime.log import MAX_BYTES
+from hubbound.runtime.log.log import MAX_BYTES
 from tests.processes import limit
 from tests.world import REPO, World, shell_call
 

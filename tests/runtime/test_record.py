@@ -3,8 +3,8 @@
 import json
 import time
 
-from hubbound.runtime import log, record
-from hubbound.runtime.answer import Answer
+from hubbound.runtime.answers.answer import Answer
+from hubbound.runtime.log import log, record
 from tests.runtime.support import kept_entries
 from tests.schemas import validate
 

@@ -1,0 +1,1 @@
+"""Read what the hooks answered, and merge it into one answer."""

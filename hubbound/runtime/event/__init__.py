@@ -1,0 +1,1 @@
+"""Turn the agent's payload into the neutral event."""

@@ -1,0 +1,1 @@
+"""Run the hooks that were written for one agent, by the rules of that agent."""

@@ -1,0 +1,1 @@
+"""Write each answer to the log, and the important ones to the record."""

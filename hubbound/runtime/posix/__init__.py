@@ -1,0 +1,1 @@
+"""Start processes on Linux and macOS."""

@@ -1,0 +1,1 @@
+"""Word the merged answer in the agent's own style."""

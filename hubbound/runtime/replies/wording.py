@@ -1,0 +1,96 @@
+"""Turn the answers of an event's hooks into the one reply that the agent gets."""
+
+from __future__ import annotations
+
+from ..answers.answer import Answer
+from ..contract import BECAME_A_BLOCK, STOP_TRIGGERS
+from .styles import STYLES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..event.neutral import Json
+    from .styles import Reply, Style
+
+
+def merged_answer(
+    answers: list[Answer], event: Json, table: Json, state: str, store: str
+) -> Answer:
+    """What the hooks want together, with any rewrite in the provider's names."""
+    trigger = event["trigger"]
+    if trigger in STOP_TRIGGERS and "native" in event:
+        merged = _merged_at_a_stop(answers, event, table, state, store)
+    elif all(answer.summary() == "pass" for answer in answers):
+        return Answer()
+    else:
+        from ..answers.merge import merge
+
+        merged = merge(answers, trigger, table, state)
+    if merged.updated_input and merged.decision != "block":
+        from .rewrite import in_native_names
+
+        merged = in_native_names(merged, event, table)
+        if merged.decision == "block":
+            _note_refused_rewrites(answers)
+    return merged
+
+
+def _note_refused_rewrites(answers: list[Answer]) -> None:
+    for answer in answers:
+        if answer.updated_input:
+            answer.notes.append(BECAME_A_BLOCK)
+
+
+def _merged_at_a_stop(
+    answers: list[Answer], event: Json, table: Json, state: str, store: str
+) -> Answer:
+    from ..answers.merge import merge
+    from ..answers.stops import expect_echo, within_rounds
+
+    trigger = event["trigger"]
+    if "block" in table["events"][trigger]["can"]:
+        answers = within_rounds(state, store, event, answers)
+    merged = merge(answers, trigger, table, state)
+    if merged.decision == "block":
+        expect_echo(state, event, merged.reason)
+    return merged
+
+
+def reply_for(merged: Answer, answers: list[Answer], event: Json, table: Json) -> Reply:
+    """The merged answer in the agent's style, with the errors of the hooks that failed."""
+    trigger = event["trigger"]
+    native_event = table["events"][trigger]
+    style = style_of(table["reply"], event)
+    status, stdout, stderr = style(merged, trigger, native_event["name"])
+    if merged.updated_output is not None and "redaction" in native_event:
+        from .redaction import worded
+
+        status, stdout, stderr = worded(merged, event, table)
+    if merged.updated_input and len(stdout) > table["max_reply"] > 0:
+        merged = Answer("", "block", f"The rewritten call is too large for {table['title']}.")
+        _note_refused_rewrites(answers)
+        status, stdout, stderr = style(merged, trigger, native_event["name"])
+    reply = status, stdout, stderr or _errors(answers)
+    if any(answer.verbatim for answer in answers):
+        from ..imported.verbatim import with_own_words
+
+        return with_own_words(reply, merged, answers, native_event)
+    return reply
+
+
+def style_of(name: str, event: Json) -> Style:
+    """The style of that name. `event` is empty if it is not known."""
+    if name in STYLES:
+        return STYLES[name]
+    from .more_styles import other_style
+
+    return other_style(name, event)
+
+
+def _errors(answers: list[Answer]) -> str:
+    texts = []
+    for answer in answers:
+        if answer.error and answer.updated_output is not None:
+            texts.append(f"hubbound: {answer.name} {answer.error}")
+        elif answer.error:
+            texts.append(f"hubbound: {answer.name} {answer.error}\n{answer.error_output}".strip())
+    return "\n".join(texts)

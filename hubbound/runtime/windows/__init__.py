@@ -1,0 +1,1 @@
+"""Start processes and read paths on Windows."""
