@@ -187,7 +187,7 @@ def _filtered(call: Call) -> list[str]:
     wanted = [glob for glob in globs if not glob.startswith("!")]
     if not wanted:
         return files
-    from hubbound.runtime.shell.expansion import without_braces
+    from hubbound.runtime.shell.braces import without_braces
 
     return files + [choice for glob in wanted for choice in without_braces(glob)]
 

@@ -32,6 +32,10 @@ DEFAULT_ROUNDS = 3
 USUAL_TIMEOUT = 60
 MARGIN = 3
 
+DISPATCHER = "dispatcher"
+PARTS = "parts"
+# The folder of bytecode, in the state folder or in a system store.
+BYTECODE = "bytecode"
 RECEIPT = "hubbound-receipt.json"
 # Only a system store has this file. Its second line is the PATH that its hooks get.
 MANAGED = "managed"

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
+
+    Json = dict[str, Any]
 
 
 def _refuse(word: str) -> None:
@@ -28,17 +29,12 @@ class TooDeep(ValueError, RecursionError):
     """JSON that may be sound, but is nested too deeply to read."""
 
 
-def scanner() -> Callable[[str, int], tuple[Any, int]]:
-    """A function that parses the value at a position and says where it ends."""
-    import _json
-
-    return _json.make_scanner(_Options)  # type: ignore[arg-type]
-
-
 def loads(text: str) -> Any:
     """Parse one JSON value. Raises ValueError."""
     try:
-        value, end = scanner()(text, 0)
+        import _json
+
+        value, end = _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
         if not text[end:].strip(" \t\r\n"):
             return value
     except Exception:

@@ -35,12 +35,17 @@ def patiently(seconds: float, action: Callable[..., T], *arguments: object) -> T
         pause = min(2 * pause, 0.1)
 
 
-def read_text(path: str) -> str:
-    """A file's text."""
+def read_bytes(path: str) -> bytes:
+    """A file's bytes."""
     descriptor = patiently(0.5, os.open, path, os.O_RDONLY | NEVER_WAIT)
     with open(descriptor, "rb", buffering=0) as file:
-        # The codec utf-8-sig would be one more import.
-        return (file.readall() or b"").decode().lstrip("\ufeff")
+        return file.readall() or b""
+
+
+def read_text(path: str) -> str:
+    """A file's text."""
+    # The codec utf-8-sig would be one more import.
+    return read_bytes(path).decode().lstrip("\ufeff")
 
 
 def read_json(path: str) -> Any:

@@ -7,12 +7,15 @@ import os
 from . import fastjson
 from .answers.answer import Answer, failed, not_run
 from .contract import MANAGED, PROBE
-from .event.neutral import agent_folder, neutral_event, shows
+from .event.fields import shows
+from .event.neutral import agent_folder, neutral_event
 from .event.payload import read_payload
 from .files import read_json
 from .hooks.clock import deadline_for
-from .hooks.run import Call
+from .hooks.protocol import is_imported
+from .hooks.run import Run
 from .host import host
+from .loader import COMPILE
 from .log import log
 from .paths import absolute, project_root, resolved
 from .replies.wording import merged_answer, reply_for
@@ -21,9 +24,8 @@ from .state import disabled_names, remember_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .event.folder import Trail
-    from .event.large import Sources
-    from .event.neutral import Json
+    from .event.folder import Folder
+    from .fastjson import Json
     from .replies.styles import Reply
 
 
@@ -34,6 +36,11 @@ def main(
 
     `usual` is the state folder that the user has without XDG_STATE_HOME.
     """
+    if provider == COMPILE:
+        from .parts import compile_all
+
+        compile_all(store)
+        os._exit(host.STATUS_BASE)
     dispatcher = Dispatcher(state, usual or state, store, provider, trigger)
     status, stdout, stderr = dispatcher.reply()
     _say(1, stdout)
@@ -77,7 +84,7 @@ class Dispatcher:
         self.event: Json = {"provider": provider, "trigger": trigger}
         self.hooks: list[Json] = []
         self.answers: list[Answer] = []
-        self.trail: Trail | None = None
+        self.folder: Folder | None = None
 
     def reply(self) -> Reply:
         """Run the event's hooks and word their answer."""
@@ -93,15 +100,18 @@ class Dispatcher:
             self.table = without_ways_out(self.table)
         if self.trigger not in self.table["events"]:
             return 0, "", ""
+        if any(map(is_imported, self.hooks)):
+            from .parts import add_or_start_again
+
+            add_or_start_again(self.store, "imported")
         try:
-            native, sources = read_payload()
+            native = read_payload()
             if reply := self._reply_without_hooks(native):
                 return reply
             self.event = self._event(native)
             if self._is_echo():
                 self.hooks = self._for_false_firings()
-            call = _call_for(self.hooks, self.event, sources, self.table, self.state, self.start)
-            self.answers = self._run(self.hooks, call)
+            self.answers = self._run(self.hooks)
         except (MemoryError, OSError, ImportError, OverflowError, RecursionError) as error:
             self.answers = [not_run(hook, error) for hook in _awaited(self.hooks)]
         except ValueError as error:
@@ -171,11 +181,11 @@ class Dispatcher:
                 continue
         cwd = cwd or project
         if self.table.get("cd_tool"):
-            from .event.folder import Trail
+            from .event.folder import Folder
 
             witness = f"{self.trigger} {self.real_store}"
-            self.trail = Trail(self.state, witness, self.table, native, cwd)
-            cwd = self.trail.folder
+            self.folder = Folder(self.state, witness, self.table, native, cwd)
+            cwd = self.folder.path
         return neutral_event(self.table, self.trigger, native, project, cwd)
 
     def _is_echo(self) -> bool:
@@ -185,20 +195,13 @@ class Dispatcher:
 
         return is_echo(self.state, self.event)
 
-    def _run(self, hooks: list[Json], call: Call) -> list[Answer]:
+    def _run(self, hooks: list[Json]) -> list[Answer]:
+        setting = (self.event, self.table, self.state, self.real_store, self.start)
         background = [hook for hook in hooks if hook.get("background")]
         if background:
-            host.detach(
-                run_in_background,
-                self.state,
-                self.real_store,
-                background,
-                call.event,
-                self.table,
-                self.start,
-            )
-        deadline = deadline_for(_awaited(hooks), self.table, call.event["native"])
-        answers = call.run(_awaited(hooks), deadline)
+            host.detach(run_in_background, background, *setting)
+        deadline = deadline_for(_awaited(hooks), self.table, self.event["native"])
+        answers = _answers_of(_awaited(hooks), deadline, *setting)
         # An upgrade may have moved a hook's files while it ran. Then the new version answers.
         for _ in range(3):
             objectors = {answer.name for answer in answers if answer.error or answer.decision}
@@ -210,22 +213,27 @@ class Dispatcher:
                 break
             answers = [answer for answer in answers if answer.name not in moved]
             again = [hook for hook in _awaited(hooks) if hook["name"] in moved]
-            answers += call.run(again, deadline)
+            answers += _answers_of(again, deadline, *setting)
             answers.sort(key=lambda answer: answer.name)
         return answers
 
     def _word(self, answers: list[Answer]) -> Reply:
         merged = merged_answer(answers, self.event, self.table, self.state, self.real_store)
-        if self.trail:
-            self.trail.keep(merged.decision == "block" or self.trigger == "post_action_failure")
-        return reply_for(merged, answers, self.event, self.table)
+        if self.folder:
+            self.folder.keep(merged.decision == "block" or self.trigger == "post_action_failure")
+        reply = reply_for(merged, answers, self.event, self.table)
+        if any(answer.verbatim for answer in answers):
+            from .imported.verbatim import with_own_words
+
+            return with_own_words(reply, merged, answers, self.table["events"][self.trigger])
+        return reply
 
 
 def run_in_background(
-    state: str, store: str, hooks: list[Json], event: Json, table: Json, start: str
+    hooks: list[Json], event: Json, table: Json, state: str, store: str, start: str
 ) -> None:
     """Run hooks in a process that has left the agent behind. Only the log learns how they end."""
-    answers = _call_for(hooks, event, {}, table, state, start).run(hooks, float("inf"))
+    answers = _answers_of(hooks, float("inf"), event, table, state, store, start)
     for answer in answers:
         if answer.error:
             answer.decision = ""
@@ -233,14 +241,18 @@ def run_in_background(
     log.append(state, store, event, answers)
 
 
-def _call_for(
-    hooks: list[Json], event: Json, sources: Sources, table: Json, state: str, start: str
-) -> Call:
-    if any("exact" in hook for hook in hooks):
-        from .imported.exact import ExactCall
+def _answers_of(
+    hooks: list[Json], deadline: float, event: Json, table: Json, state: str, store: str, start: str
+) -> list[Answer]:
+    """Without their part the imported hooks fail, and the others still run."""
+    if any(map(is_imported, hooks)):
+        from .parts import add
 
-        return ExactCall(event, sources, table, state, start)
-    return Call(event, sources, table, state)
+        if add(store, "imported"):
+            from .imported.run import ImportedRun
+
+            return ImportedRun(event, table, state, store, start).answers_of(hooks, deadline)
+    return Run(event, table, state, store).answers_of(hooks, deadline)
 
 
 def _awaited(hooks: list[Json]) -> list[Json]:

@@ -8,7 +8,7 @@ from .contract import WINDOWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .event.neutral import Json
+    from .fastjson import Json
 
 # With these, a loader, a shell or an interpreter runs other code than the script's own.
 _STEERING_STARTS = (

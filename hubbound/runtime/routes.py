@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
-from . import fastjson
-from .contract import FAIL_CLOSED, RECEIPT, ROUTES
-from .files import read_json, read_text
+from .contract import ROUTES
+from .files import read_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .event.neutral import Json
+    from .fastjson import Json
 
 
 def routed_hooks(store: str, provider: str, trigger: str) -> list[Json]:
@@ -33,7 +30,7 @@ def _select(artifacts: Json, store: str, provider: str, trigger: str) -> list[Js
                 hook["name"] = name
                 hook["digest"] = artifact["digest"]
                 hook["folder"] = f"{store}/{artifact.get('under', 'hooks')}/{name}"
-                for key in ("options", "mode", "environments", "bare"):
+                for key in ("options", "mode", "environments", "bare", "parts"):
                     if key in artifact:
                         hook[key] = artifact[key]
                 hooks.append(hook)
@@ -41,58 +38,14 @@ def _select(artifacts: Json, store: str, provider: str, trigger: str) -> list[Js
 
 
 def _from_receipts(store: str, provider: str, trigger: str) -> list[Json]:
-    """The same routes, slowly, for when a merge has broken `routes.json`."""
-    try:
-        names = sorted(os.listdir(f"{store}/hooks"))
-    except OSError:
-        return []
+    from .receipts import artifacts_in, failing_closed, route_from_receipt
+
     hooks = []
-    for name in names:
+    for name in artifacts_in(store):
         try:
-            text = read_text(f"{store}/hooks/{name}/{RECEIPT}")
-            sides = [fastjson.loads(side) for side in merge_sides(text)]
-            ours, *others = [side for side in sides if side["name"] == name]
-            for other in others:
-                ours["providers"] += other["providers"]
-            hooks += _select({name: _route_of(ours)}, store, provider, trigger)
+            hooks += _select({name: route_from_receipt(store, name)}, store, provider, trigger)
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            if name in _failing_closed(store, provider, trigger):
+            if name in failing_closed(store, provider, trigger):
                 hook = {"name": name, "trigger": trigger, "folder": f"{store}/hooks/{name}"}
                 hooks.append({**hook, "on_error": "block", "is_damaged": True})
     return hooks
-
-
-def _failing_closed(store: str, provider: str, trigger: str) -> list[str]:
-    """The artifacts that must block an event if they cannot run, by the launcher's own list."""
-    try:
-        lines = read_text(f"{store}/{FAIL_CLOSED}").split("\n")
-    except (OSError, ValueError):
-        return []
-    rows = [line.split("|") for line in lines if line.startswith(f"{provider} {trigger}|")]
-    return [name for row in rows for name in row[1].split()]
-
-
-def _route_of(receipt: Json) -> Json:
-    route = dict(receipt)
-    if "options" in receipt:
-        defaults = {key: option.get("default") for key, option in receipt["options"].items()}
-        route["options"] = {**defaults, **receipt.get("values", {})}
-    if "environments" in receipt:
-        from .hooks.packages import routed
-
-        route["environments"] = routed(receipt["environments"])
-    return route
-
-
-def merge_sides(text: str) -> tuple[str, str]:
-    """A file as each branch has it, if git left a conflict in it. Otherwise twice as it is."""
-    ours, theirs, part = [], [], ">>>>>>>"
-    for line in text.split("\n"):
-        if line[:7] in ("<<<<<<<", "|||||||", "=======", ">>>>>>>"):
-            part = line[:7]
-            continue
-        if part in ("<<<<<<<", ">>>>>>>"):
-            ours.append(line)
-        if part in ("=======", ">>>>>>>"):
-            theirs.append(line)
-    return "\n".join(ours), "\n".join(theirs)

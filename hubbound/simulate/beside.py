@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from hubbound.provider.events import Event
-from hubbound.runtime.event.neutral import first
+from hubbound.runtime.event.fields import first
 
 _NEW_OUTPUT = "hookSpecificOutput.updatedToolOutput"
 _PLACES = {

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hubbound.provider.adapter import Adapter, Style
-from hubbound.runtime.event.neutral import lookup
+from hubbound.runtime.event.fields import lookup
 from hubbound.simulate.beside import message_and_output, reply_in
 
 _INNER = "hookSpecificOutput."

@@ -1,71 +1,85 @@
-"""Join the modules of `runtime` into the one `dispatcher` file, in the order for reading them."""
+"""Join the modules of `runtime` into a store's files: the core `dispatcher`, and its parts."""
 
+import os
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from hubbound import runtime
-from hubbound.runtime.loader import HEADING
+from hubbound.runtime.loader import HEADING, read
+from hubbound.runtime.parts import name_of
 
-#: The steps of every event, each with its modules.
-USUAL = {
-    "Direct the event": "__init__ main",
-    "Find the hooks that are installed and not disabled": "routes state",
-    "Turn the agent's payload into the neutral event": "payload event targets",
-    "Choose the hooks that match, and prepare their input": (
-        "hooks matching variables options shebang bytecode"
-    ),
-    "Run them within the agent's time": "process clock host host_posix",
-    "Read their answers, reply, and log": "ending answer wording replies log",
-    "Help all of these": "contract paths files fastjson",
-}
-#: When the other modules are loaded.
-ON_DEMAND = {
-    "A call names files, or is a patch": "whereabouts filters patch",
-    "A tool is unknown, keeps its arguments in lists, or moves the agent's folder": (
-        "guess gather trail"
-    ),
-    "The payload is large": "large",
-    "A hook has `when`": "when",
-    "A Python hook declares that it needs no packages, as the guards do": "bare bare_modules",
-    "A hook has packages, or has lost its executable mode": "environments helpers",
-    "A hook of the user or the system runs the project's programs": "trust",
-    "A hook is in ask or observe mode": "modes",
-    "A hook has something to say": "reading merge contexts rewrite redaction",
-    "A hook blocks, fails, or names its own folder on stderr": "crash masking secrets record",
-    "The event is a stop, or may be a stop's echo": "stops",
-    "The agent has a reply style that `replies` lacks": "other_replies",
-    "The store is in system scope": "managed",
-    "The system is Windows, where these replace the POSIX host": (
-        "host_windows windows_api windows_paths windows_programs"
-    ),
-    "A hook was written for Claude Code": "claude",
-    "A hook has `exact`": (
-        "exact exact_payloads exact_replies conditions subcommands verbatim dialects"
-    ),
-}
+#: The folders of `runtime` that are parts, each with the module that starts its file, if any.
+_PARTS = {"imported": "", "windows": "", "shell": "standalone"}
+#: The core names these by their hash. A guard's manifest names the shell part.
+_NAMED_BY_THE_CORE = ("imported", "windows")
+#: The core's folders in the order of an event. Its other modules serve them all, and come last.
+_STEPS = ("event", "hooks", "posix", "answers", "replies", "log")
 _SOURCE = Path(runtime.__file__).parent
+_NO_NAMES = b"NAMES: dict[str, str] = {}"
 
 
-def dispatcher() -> bytes:
-    """A table of contents, the loader, and then each part with its modules."""
-    contents = ["# HubBound's dispatcher. After the loader it has these parts."]
-    pieces = [source("loader.py")]
-    number = 0
-    for kind, parts in (("Loaded for every event", USUAL), ("Loaded on demand", ON_DEMAND)):
-        contents += ["#", f"# {kind}:"]
-        for title, modules in parts.items():
-            number += 1
-            contents.append(f"# {number:3}. {title}")
-            pieces.append(f"\n\n### part {number}. {kind}: {title}\n".encode())
-            pieces += map(_module, modules.split())
-    return "\n".join([*contents, "", ""]).encode() + b"".join(pieces)
+class Part(NamedTuple):
+    """A file of the store's `parts` folder."""
+
+    name: str
+    text: bytes
 
 
-def _module(name: str) -> bytes:
-    dotted = f"runtime.{name}".removesuffix(".__init__")
-    return HEADING + f"{dotted}\n".encode() + source(f"{name}.py")
+@cache
+def core() -> bytes:
+    """A table of contents, the loader, and then the modules in the order for reading them."""
+    names = {kind: part(kind).name for kind in _NAMED_BY_THE_CORE}
+    shared = [name for name in _modules_in("") if name not in ("loader", "main")]
+    steps = [name for step in _STEPS for name in _modules_in(step)]
+    contents = [
+        "HubBound's dispatcher. After the loader comes `main`, and then these steps of an event:",
+        *(f"  {step}: {_summary_of(step)}" for step in _STEPS),
+        "The modules that they all use come last. These parts are in files of their own:",
+        *(f"  parts/{name}" for name in names.values()),
+    ]
+    text = _joined(contents, "loader", ["main", *steps, *shared])
+    return text.replace(_NO_NAMES, _NO_NAMES.replace(b"{}", repr(names).encode()))
+
+
+@cache
+def part(kind: str) -> Part:
+    """One part, as this HubBound has it."""
+    first = _PARTS[kind] and f"{kind}/{_PARTS[kind]}"
+    modules = [name for name in _modules_in(kind) if name != first]
+    text = _joined([f"A part of HubBound's dispatcher. {_summary_of(kind)}"], first, modules)
+    return Part(name_of(kind, text), text)
+
+
+def part_named(name: str) -> Part | None:
+    """The part of that name, if this HubBound has it."""
+    kind = name.partition("-")[0]
+    if kind in _PARTS and part(kind).name == name:
+        return part(kind)
+    return None
+
+
+def _joined(comments: list[str], first: str, modules: list[str]) -> bytes:
+    """The module `first` has no heading, since it is run before the others can be imported."""
+    pieces = [f"# {line}\n".encode() for line in comments]
+    if first:
+        pieces += [b"\n", source(f"{first}.py")]
+    for name in modules:
+        dotted = f"{runtime.__name__}.{name.replace('/', '.')}"
+        pieces += [HEADING, f"{dotted}\n".encode(), source(f"{name}.py")]
+    return b"".join(pieces)
+
+
+def _modules_in(folder: str) -> list[str]:
+    files = sorted(os.listdir(_SOURCE / folder))
+    names = [file[:-3] for file in files if file.endswith(".py") and file[0].isalpha()]
+    return [f"{folder}/{name}".lstrip("/") for name in names]
+
+
+def _summary_of(folder: str) -> str:
+    return source(f"{folder}/__init__.py").decode().partition("\n")[0].strip('"')
 
 
 def source(name: str) -> bytes:
     """A file of `runtime`. It has the same bytes even in a checkout with other line endings."""
-    with open(f"{_SOURCE}/{name}", "rb", buffering=0) as file:
-        return file.readall().replace(b"\r\n", b"\n")
+    return read(f"{_SOURCE}/{name}").replace(b"\r\n", b"\n")

@@ -28,7 +28,7 @@ from hubbound.artifact.options import value_problems
 from hubbound.files.paths import collisions
 from hubbound.files.text import conflict_line, sha256
 from hubbound.registry.origin import Origin
-from hubbound.runtime.routes import merge_sides
+from hubbound.runtime.receipts import merge_sides
 from hubbound.source.origin import Fetched
 
 

@@ -14,7 +14,7 @@ from hubbound.files.text import fingerprint
 from hubbound.provider import windows
 from hubbound.runtime.contract import FAIL_CLOSED, MANAGED
 from hubbound.store import created, other_tools
-from hubbound.store.dispatcher import dispatcher, source
+from hubbound.store.dispatcher import core, source
 from hubbound.store.scopes import ScopeRules
 
 RECORD = "store.json"
@@ -55,7 +55,7 @@ def files_for(rules: ScopeRules, has_javascript: bool) -> dict[str, bytes]:
 def code() -> dict[str, bytes]:
     """The dispatcher, which is the modules of `runtime` in one file, and its launchers."""
     return {
-        DISPATCHER: dispatcher(),
+        DISPATCHER: core(),
         # Cmd loses its place among the labels of a file without CRLF.
         windows.LAUNCHER: source(windows.LAUNCHER).replace(b"\n", b"\r\n"),
         LAUNCHER: source(LAUNCHER),

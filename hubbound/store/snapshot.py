@@ -17,7 +17,7 @@ from hubbound.files.paths import TEMPORARY_SUFFIX, shows_link
 from hubbound.files.text import read_bytes, sha256
 from hubbound.machine import Machine
 from hubbound.runtime.contract import RECEIPT, ROUTES
-from hubbound.runtime.routes import merge_sides
+from hubbound.runtime.receipts import merge_sides
 from hubbound.source.fetch import Sources
 from hubbound.store import created, routes, runtime_files
 from hubbound.store.receipt import (

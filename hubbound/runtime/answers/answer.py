@@ -9,7 +9,7 @@ from ..contract import BEFORE_A_CALL, DEFAULT_ROUNDS, STOP_TRIGGERS, UNTRUSTED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 
 class Answer:

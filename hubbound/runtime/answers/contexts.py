@@ -7,7 +7,7 @@ from ..secrets import without_secrets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from .answer import Answer
 
 _JOINT = "\n\n"

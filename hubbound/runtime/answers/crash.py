@@ -19,7 +19,7 @@ from ..shebang import SHELLS, first_line, interpreter, language
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 # A complaint is a line or two, each with a few paths.
 _MAX_COMPLAINT = 4000

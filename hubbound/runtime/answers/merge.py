@@ -7,7 +7,7 @@ from .answer import Answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 # Bob lets a call through when the reply passes 1 MiB, and no model needs more than this.
 MAX_REASON = 16_000

@@ -6,7 +6,7 @@ from ..contract import BEFORE_A_CALL, OBSERVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from .answer import Answer
 
 

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 _REPLY_TYPES = {
     "decision": str,

@@ -10,7 +10,7 @@ from ..files import forget_old, read_json, replace_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from .answer import Answer
 
 

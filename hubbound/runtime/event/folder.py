@@ -8,15 +8,16 @@ from .. import fastjson
 from ..contract import WINDOWS
 from ..files import read_json, replace_file
 from ..paths import absolute
-from .neutral import first, native_input
+from .fields import first
+from .tools import native_input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .neutral import Json
+    from ..fastjson import Json
 
 
-class Trail:
-    """One session's last move. The agent keeps its folder across restarts, and so does this.
+class Folder:
+    """Where a session is, by its last move. Like the agent, this keeps that across restarts.
 
     Several stores see one move, before and after it. Each is a `witness`, so that a relative
     move counts once, and not at all if any of them blocks it.
@@ -29,16 +30,16 @@ class Trail:
             name = "".join("%" if char in '\\:*?"<>|' else char for char in name[-120:])
         self._file = f"{state}/folders/{name}"
         self._move = _read(self._file, start)
-        self.folder = _after(self._move, start)
+        self.path = _after(self._move, start)
         target = native_input(table, native).get("path")
         is_cd = first(native, table["payload"]["tool_name"]) == table["cd_tool"]
         self._is_move = is_cd and isinstance(target, str)
         if not self._is_move:
             return
         if self._move["to"] != target or witness in self._move["witnesses"]:
-            self._move = _new_move(self.folder, str(target))
+            self._move = _new_move(self.path, str(target))
         self._move["witnesses"].append(witness)
-        self.folder = self._move["from"]
+        self.path = self._move["from"]
 
     def keep(self, is_stopped: bool) -> None:
         """If the event is a move, remember it for the calls that follow."""

@@ -9,32 +9,19 @@ from ..host import host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .large import Sources
-    from .neutral import Json
+    from ..fastjson import Json
 
 MAX_EVENT = 64 * 1024 * 1024
-LARGE_EVENT = 64 * 1024
 _PIPEFUL = 64 * 1024
 
 
-def read_payload() -> tuple[Json, Sources]:
-    """The payload, and the sources of its long values. Raises ValueError or OverflowError."""
-    raw = _read_all()
-    native = None
-    sources: Sources = {}
-    if len(raw) > LARGE_EVENT:
-        from . import large
-
-        try:
-            native, sources = large.parse(raw)
-        except Exception:  # only a short cut: the usual way decides what is readable
-            pass
-    if native is None:
-        text = raw.decode("utf-8", "replace").lstrip("\ufeff \t\r\n")
-        native = text.startswith("{") and fastjson.loads(text)
-    if not isinstance(native, dict):
+def read_payload() -> Json:
+    """The payload. Raises ValueError or OverflowError."""
+    text = _read_all().decode("utf-8", "replace").lstrip("\ufeff \t\r\n")
+    if not text.startswith("{"):
         raise ValueError("it is not a JSON object")
-    return native, sources
+    native: Json = fastjson.loads(text)
+    return native
 
 
 def _read_all() -> bytes:

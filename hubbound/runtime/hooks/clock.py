@@ -5,11 +5,11 @@ from __future__ import annotations
 import time
 
 from ..contract import DEFAULT_TIMEOUT, MARGIN, USUAL_TIMEOUT
-from ..event.neutral import first
+from ..event.fields import first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 # However little of a shared limit is left, a hook gets this much of the margin.
 _LEAST = 1.0

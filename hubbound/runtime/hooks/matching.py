@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 
 def wants_tool(hook: Json, event: Json, table: Json) -> bool:

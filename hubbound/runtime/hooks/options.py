@@ -6,7 +6,7 @@ from ..fastjson import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from ..process import Pieces
 
 PREFIX = "HUBBOUND_OPTION_"

@@ -10,7 +10,7 @@ from ..shebang import first_line, interpreter, language
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 #: In a Node environment, the copy of the artifact that runs.
 COPY = "artifact"

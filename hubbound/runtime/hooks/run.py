@@ -3,39 +3,41 @@
 from __future__ import annotations
 
 from ..answers.answer import Answer, failed, is_guard, not_run, unjudged
-from ..answers.ending import read_answer
-from ..contract import DEFAULT_TIMEOUT
-from ..fastjson import dumps
+from ..contract import BYTECODE, DEFAULT_TIMEOUT
 from ..host import host
 from ..process import Process
 from ..shebang import SHELLS, first_line, language
 from .matching import meets_when, wants_tool
-from .options import with_options
+from .protocol import OWN, Protocol, protocol_of
 from .variables import is_read_by, own_variables, shared_variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.large import Sources
-    from ..event.neutral import Json
+    from ..fastjson import Json
+    from ..loader import Modules
     from ..process import Pieces
+
+    #: The processes to run for a hook, or its answer if that is certain without any.
+    Jobs = list[Process | Answer]
 
 _UNHOLDABLE = "cannot be given {}: no variable can hold the value"
 _CUT_SHORT = "cannot see the whole call, whose arguments arrived cut short; make a smaller call"
-_UNBUILT = "lacks its packages on this machine; run 'hubbound sync{}' to install them"
+_UNBUILT = "lacks its packages on this machine; run '{}' to install them"
+_NO_PART = "needs a part of the dispatcher that is missing or altered; run '{}' to restore it"
 
 
-class Call:
-    """One event, ready to be handed to hooks."""
+class Run:
+    """One event, ready to be handed to a store's hooks."""
 
-    def __init__(self, event: Json, sources: Sources, table: Json, state: str) -> None:
+    def __init__(self, event: Json, table: Json, state: str, store: str) -> None:
         self.event = event
-        self.sources = sources
         self.table = table
         self.state = state
+        self.store = store
         self.env, self.unset = shared_variables(event)
-        self._stdin: Pieces = []
+        self.protocols = {OWN: Protocol(event, table)}
 
-    def run(self, hooks: list[Json], deadline: float) -> list[Answer]:
+    def answers_of(self, hooks: list[Json], deadline: float) -> list[Answer]:
         """Run those of `hooks` that match, side by side. Answers keep the hooks' order."""
         # An exception that comes of one hook must not cost the others their say.
         work = []
@@ -53,20 +55,19 @@ class Call:
                 answers.append(not_run(hook, error))
         return answers
 
-    def _jobs(self, hook: Json, deadline: float) -> list[Process | Answer]:
-        """The processes to run for a hook, or its answer if that is certain without any."""
+    def _jobs(self, hook: Json, deadline: float) -> Jobs:
         if "is_damaged" in hook:
             return [failed(hook, "has a lost or damaged receipt; run 'hubbound doctor'")]
         if not wants_tool(hook, self.event, self.table):
             return []
-        fails_closed = hook.get("on_error") == "block" and "exact" not in hook
         is_blind = "truncated" in self.event and is_guard(hook)
-        if fails_closed and not is_blind and _lacks_arguments(self.event):
+        if not is_blind and _fails_closed(hook) and _lacks_arguments(self.event):
             return [failed(hook, "got a call without readable arguments")]
         if not is_blind and not meets_when(hook, self.event):
             return []
-        inputs = self._inputs(hook)
-        if not inputs:
+        protocol = self.protocols.get(protocol_of(hook))
+        inputs = protocol.inputs(hook) if protocol else []
+        if protocol and not inputs:
             return []
         if is_blind:
             return [unjudged(hook, _CUT_SHORT)]
@@ -75,95 +76,87 @@ class Call:
 
             if not trusted_by(hook["trust_from"], self.event["project_dir"]):
                 return [untrusted_answer(hook, self.event["project_dir"])]
+        if protocol is None:
+            return [failed(hook, _NO_PART.format(_sync_command(hook)))]
+        return self._processes(hook, protocol, inputs, deadline)
+
+    def _processes(
+        self, hook: Json, protocol: Protocol, inputs: list[Pieces], deadline: float
+    ) -> Jobs:
+        part_modules = self._part_modules(hook)
+        if part_modules is None:
+            return [failed(hook, _NO_PART.format(_sync_command(hook)))]
         env = dict(self.env)
         runner = []
         if "environments" in hook:
             from .packages import enter
 
-            flag = _scope_flag(hook["folder"])
+            unbuilt = _UNBUILT.format(_sync_command(hook))
             try:
                 runner = enter(hook, self.state, env)
             except LookupError:
-                return [failed(hook, _UNBUILT.format(flag))]
+                return [failed(hook, unbuilt)]
         path = f"{hook['folder']}/{hook['entrypoint']}"
-        if self.unset and fails_closed and language(first_line(path)) in SHELLS:
+        if self.unset and _fails_closed(hook) and language(first_line(path)) in SHELLS:
             return [failed(hook, _UNHOLDABLE.format(self.unset[0]))]
-        env.update(own_variables(hook, self.event["project_dir"], self.state))
+        env.update(own_variables(hook, self.state))
         timeout = hook.get("timeout", DEFAULT_TIMEOUT)
-        processes = [Process([*runner, path], env, stdin, timeout, deadline) for stdin in inputs]
-        if hook["entrypoint"] in hook.get("bare", ()) and not hook.get("background"):
-            for process in processes:
+        processes: Jobs = []
+        for stdin in inputs:
+            process = Process([*runner, path], env, stdin, timeout, deadline)
+            if hook["entrypoint"] in hook.get("bare", ()) and not hook.get("background"):
                 process.may_fork = True
-                process.bytecode = "" if "managed" in hook else f"{self.state}/bytecode"
-        return list(processes)
+                process.bytecode = "" if "managed" in hook else f"{self.state}/{BYTECODE}"
+                process.part_modules = part_modules
+            protocol.prepare(hook, process)
+            processes.append(process)
+        return processes
 
-    def _inputs(self, hook: Json) -> list[Pieces]:
-        if hook.get("protocol") == "claude":
-            from ..imported import claude
+    def _part_modules(self, hook: Json) -> Modules | None:
+        """The modules of the parts that a hook's artifact names, or None if one is lacking."""
+        modules: Modules = {}
+        for name in hook.get("parts", ()):
+            from ..parts import modules_of
 
-            return [
-                _encode(payload, self.sources)
-                for payload in claude.payloads(self.event, self.table)
-                if claude.matcher_accepts(hook.get("matcher", ""), payload)
-            ]
-        if not self._stdin:
-            self._stdin = _encode(self.event, self.sources)
-        if "options" in hook:
-            return [with_options(self._stdin, hook["options"])]
-        return [self._stdin]
+            found = modules_of(self.store, name)
+            if found is None:
+                return None
+            modules.update(found)
+        return modules
 
-    def _answers(self, hook: Json, jobs: list[Process | Answer]) -> list[Answer]:
-        answers = [job if isinstance(job, Answer) else self._answer(hook, job) for job in jobs]
+    def _answers(self, hook: Json, jobs: Jobs) -> list[Answer]:
+        # A hook whose protocol is lacking has no process, and so nothing to read.
+        protocol = self.protocols.get(protocol_of(hook), self.protocols[OWN])
+        answers = [job if isinstance(job, Answer) else protocol.answer(hook, job) for job in jobs]
         # Otherwise padding a command would hide it from a guard.
+        lets_pass = answers and all(answer.decision != "block" for answer in answers)
         for name in self.unset:
-            lets_pass = answers and all(answer.decision != "block" for answer in answers)
             if lets_pass and is_guard(hook) and is_read_by(hook, name):
                 return [unjudged(hook, _UNHOLDABLE.format(name))]
         approvals = [answer for answer in answers if answer.decision == "approve"]
-        if approvals and (doubt := self._doubt_about_approving(hook, len(approvals))):
+        if approvals and (doubt := protocol.doubt_about_approving(hook, len(approvals))):
             for answer in approvals:
                 answer.decision = ""
                 answer.notes += ["discarded", doubt]
         return answers
 
-    def _answer(self, hook: Json, process: Process) -> Answer:
-        if hook.get("protocol") == "claude":
-            from ..imported import claude
 
-            trigger = hook["trigger"]
-            return read_answer(hook, process, self.event, lambda s: claude.read_reply(s, trigger))
-        return read_answer(hook, process, self.event)
-
-    def _doubt_about_approving(self, hook: Json, approvals: int) -> str:
-        """A call is approved as a whole, so a hook must have understood all of it."""
-        if "possible_kinds" in self.event and (hook.get("tools") or hook.get("when")):
-            return "the tool is not known"
-        is_partial = False
-        if hook.get("protocol") == "claude":
-            from ..imported import claude
-
-            is_partial = approvals < len(claude.payloads(self.event, self.table))
-        for path in self.event.get("paths", ()):
-            if not meets_when(hook, {**self.event, "paths": [path]}):
-                is_partial = True
-        return "approved only some of the files" if is_partial else ""
+def _fails_closed(hook: Json) -> bool:
+    """A hook with `exact` gets whatever its own agent would give it."""
+    return hook.get("on_error") == "block" and "exact" not in hook
 
 
-def _scope_flag(folder: str) -> str:
-    if "/.hubbound/local/" in folder:
-        return " --scope local"
-    return "" if "/.hubbound/" in folder else " --scope user"
+def _sync_command(hook: Json) -> str:
+    if "managed" in hook:
+        return "hubbound sync --scope system"
+    if "/.hubbound/local/" in hook["folder"]:
+        return "hubbound sync --scope local"
+    if "/.hubbound/" in hook["folder"]:
+        return "hubbound sync"
+    return "hubbound sync --scope user"
 
 
 def _lacks_arguments(event: Json) -> bool:
     if event.get("tool_kind") == "shell":
         return not isinstance(event["tool_input"].get("command"), str)
     return event.get("tool_kind") in ("read", "write") and not event["tool_input"]
-
-
-def _encode(event: Json, sources: Sources) -> Pieces:
-    if not sources:
-        return [dumps(event).encode() + b"\n"]
-    from ..event import large
-
-    return [*large.encode(event, sources), b"\n"]

@@ -11,7 +11,7 @@ from ..paths import resolved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 
 def trusted_folders(state: str) -> list[str]:

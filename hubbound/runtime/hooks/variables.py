@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ..contract import BYTECODE
 from ..event.neutral import command_of
 from ..host import host
 from ..state import data_folder
@@ -12,7 +13,7 @@ from .options import PREFIX, option_variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 
 def shared_variables(event: Json) -> tuple[dict[str, str], list[str]]:
@@ -47,17 +48,13 @@ def shared_variables(event: Json) -> tuple[dict[str, str], list[str]]:
     return env, unset
 
 
-def own_variables(hook: Json, project: str, state: str) -> dict[str, str]:
+def own_variables(hook: Json, state: str) -> dict[str, str]:
     """The variables that differ from hook to hook."""
     data = data_folder(state, hook["name"])
     own = {"HUBBOUND_HOOK_DIR": hook["folder"], "HUBBOUND_DATA_DIR": data}
     own.update(option_variables(hook.get("options", {})))
-    if hook.get("protocol") == "claude":
-        own["CLAUDE_PROJECT_DIR"] = project
-        own["CLAUDE_PLUGIN_ROOT"] = hook["folder"]
-        own["CLAUDE_PLUGIN_DATA"] = data
     if "managed" not in hook and not remove_bytecode(hook["folder"]):
-        own["PYTHONPYCACHEPREFIX"] = f"{state}/bytecode/hooks"
+        own["PYTHONPYCACHEPREFIX"] = f"{state}/{BYTECODE}/hooks"
     return own
 
 

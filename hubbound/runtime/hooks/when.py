@@ -10,7 +10,7 @@ from ..paths import is_absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 
 def any_matches(when: Json, event: Json) -> bool:

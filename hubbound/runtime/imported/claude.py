@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from ..answers.ending import read_answer
 from ..answers.reading import parse_reply, plain_text
 from ..contract import STOP_TRIGGERS
-from ..event.neutral import first, lookup, native_input, patch_changes, tool_of
+from ..event.fields import first, lookup
+from ..event.tools import native_input, patch_changes, tool_of
 from ..fastjson import dumps
+from ..hooks.protocol import PARTLY_APPROVED, Protocol
 from ..paths import absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..answers.answer import Answer
+    from ..fastjson import Json
+    from ..process import Pieces, Process
 
 EVENTS = {
     "session_start": "SessionStart",
@@ -49,6 +54,32 @@ _KEPT = (
     *_RENAMED,
 )
 _DECISIONS = {"deny": "block", "allow": "approve", "defer": None}
+
+
+class ClaudeProtocol(Protocol):
+    """For a hook that has `protocol: "claude"` without `exact`."""
+
+    def inputs(self, hook: Json) -> list[Pieces]:
+        return [
+            [dumps(payload).encode(), b"\n"]
+            for payload in payloads(self.event, self.table)
+            if matcher_accepts(hook.get("matcher", ""), payload)
+        ]
+
+    def prepare(self, hook: Json, process: Process) -> None:
+        process.env["CLAUDE_PROJECT_DIR"] = self.event["project_dir"]
+        process.env["CLAUDE_PLUGIN_ROOT"] = hook["folder"]
+        process.env["CLAUDE_PLUGIN_DATA"] = process.env["HUBBOUND_DATA_DIR"]
+
+    def answer(self, hook: Json, process: Process) -> Answer:
+        trigger = hook["trigger"]
+        return read_answer(hook, process, self.event, lambda text: read_reply(text, trigger))
+
+    def doubt_about_approving(self, hook: Json, approvals: int) -> str:
+        doubt = super().doubt_about_approving(hook, approvals)
+        if not doubt and approvals < len(payloads(self.event, self.table)):
+            return PARTLY_APPROVED
+        return doubt
 
 
 def is_claudes(event: Json) -> bool:

@@ -11,7 +11,7 @@ from .payloads import claudes_tool, other_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 #: What a matcher is compared with, on the triggers that have no tool.
 SUBJECTS = {

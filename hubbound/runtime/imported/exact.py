@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-from time import monotonic
 
 from .. import fastjson
 from ..answers.answer import Answer, failed, unjudged
 from ..answers.ending import completed
 from ..answers.reading import from_reply
-from ..event.neutral import agent_folder, first
+from ..event.fields import first
+from ..event.neutral import agent_folder
 from ..hooks.options import option_variables, variable_for
-from ..hooks.run import Call
+from ..hooks.protocol import PARTLY_APPROVED, UNKNOWN_TOOL, Protocol
 from ..process import Process
 from .conditions import applies
 from .dialects import DIALECTS, MCP_OUTPUT, UNLIMITED
@@ -20,46 +20,40 @@ from .replies import READERS, Said
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.large import Sources
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from ..process import Pieces
 
 _INPUT_KEYS = ("tool_input", "toolArgs", "toolInput")
-_GIVEN_TO_CLAUDE = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA")
+# The starts of the variables that name a plugin's folders. A script may tell by these which agent
+# it is in, so it gets only those of its own.
+_PLUGIN_PREFIXES = {
+    "cursor": ["CLAUDE_", "CURSOR_"],
+    "codex": ["CLAUDE_", ""],
+    "copilot": ["CLAUDE_", "COPILOT_", ""],
+}
 
 
-class ExactCall(Call):
-    """One event, for hooks of any protocol. `start` is where the agent started the dispatcher."""
+def turn_of(hook: Json) -> int:
+    """A hook's place among those that its agent runs one after another, or 0."""
+    return int(hook.get("exact", {}).get("turn", 0))
 
-    def __init__(self, event: Json, sources: Sources, table: Json, state: str, start: str) -> None:
-        super().__init__(event, sources, table, state)
+
+class ExactProtocol(Protocol):
+    """For a hook that has `exact`. `start` is where the agent started the dispatcher."""
+
+    def __init__(self, event: Json, table: Json, start: str) -> None:
+        super().__init__(event, table)
         self.start = start
         self._started: set[object] = set()
+        #: The payload behind each process's input, by the identity of that input.
         self._shown: dict[int, Json] = {}
         #: The input as the last hook that had its turn rewrote it, in its protocol's names.
         self._rewritten: dict[str, Json] = {}
 
-    def run(self, hooks: list[Json], deadline: float) -> list[Answer]:
-        """Those that have a turn run one after another, and the first of them beside the rest."""
-        self._started.clear()
-        waiting = sorted(filter(_turn, hooks), key=_turn)
-        # Past this, waiting for a turn could leave a guard no time to run.
-        halfway = (monotonic() + deadline) / 2
-        answers = super().run([hook for hook in hooks if not _turn(hook)] + waiting[:1], deadline)
-        for position in range(1, len(waiting)):
-            if _is_spared(waiting[position], waiting[:position], answers):
-                continue
-            if monotonic() > halfway:
-                return answers + super().run(waiting[position:], deadline)
-            answers += _following(answers, super().run([waiting[position]], deadline), waiting)
-        return answers
-
-    def _inputs(self, hook: Json) -> list[Pieces]:
-        if "exact" not in hook:
-            return super()._inputs(hook)
+    def inputs(self, hook: Json) -> list[Pieces]:
         inputs: list[Pieces] = []
         for number, payload in enumerate(payloads(hook, self.event, self.table)):
-            if _turn(hook) and hook["protocol"] in self._rewritten:
+            if turn_of(hook) and hook["protocol"] in self._rewritten:
                 rewritten = self._rewritten[hook["protocol"]]
                 payload = {**payload, **{key: rewritten for key in _INPUT_KEYS if key in payload}}
             if not applies(hook, payload, self.event["project_dir"]):
@@ -72,14 +66,12 @@ class ExactCall(Call):
             self._shown[id(inputs[-1])] = payload
         return inputs
 
-    def _jobs(self, hook: Json, deadline: float) -> list[Process | Answer]:
-        jobs = super()._jobs(hook, deadline)
-        for job in jobs:
-            if "exact" in hook and isinstance(job, Process):
-                job.folder = self._folder(hook)
-                job.env = {**self._inherited(job.env), **self._variables(hook, job.env)}
-                job.env["PWD"] = job.folder
-        return jobs
+    def prepare(self, hook: Json, process: Process) -> None:
+        process.folder = self._folder(hook)
+        process.env = {**process.env, **self._project_variables(hook, process.env)}
+        if hook["exact"].get("plugin"):
+            process.env.update(_plugin_variables(hook, process.env["HUBBOUND_DATA_DIR"]))
+        process.env["PWD"] = process.folder
 
     def _folder(self, hook: Json) -> str:
         folder = agent_folder(self.table, self.event["native"])
@@ -91,37 +83,16 @@ class ExactCall(Call):
             folder = self.event["project_dir"]
         return folder if os.path.isdir(folder) and os.access(folder, os.X_OK) else os.getcwd()
 
-    def _inherited(self, env: dict[str, str]) -> dict[str, str]:
-        """Without what a hook of protocol claude gets when it does not ask to be exact."""
-        kept = {name: value for name, value in env.items() if name not in _GIVEN_TO_CLAUDE}
-        return {**kept, **{name: self.env[name] for name in _GIVEN_TO_CLAUDE if name in self.env}}
-
-    def _variables(self, hook: Json, env: dict[str, str]) -> dict[str, str]:
-        names = DIALECTS[hook["protocol"]].variables
-        variables = dict.fromkeys(names, str(self.event["project_dir"]))
+    def _project_variables(self, hook: Json, env: dict[str, str]) -> dict[str, str]:
+        protocol = hook["protocol"]
+        variables = dict.fromkeys(DIALECTS[protocol].variables, str(self.event["project_dir"]))
         if is_at_home(hook, self.event):
-            variables = {name: value for name, value in variables.items() if name not in self.env}
-        elif hook["protocol"] in ("gemini", "xbot"):
-            variables[f"{hook['protocol'].upper()}_SESSION_ID"] = self.event["session_id"]
-        if not hook["exact"].get("plugin"):
-            return variables
-        # A script may tell by these which agent it is in, so it gets only its own agent's.
-        prefixes = {"claude": ["CLAUDE_"], "cursor": ["CLAUDE_", "CURSOR_"]}
-        prefixes.update(codex=["CLAUDE_", ""], copilot=["CLAUDE_", "COPILOT_", ""])
-        for prefix in prefixes.get(hook["protocol"], ["CLAUDE_"]):
-            variables[f"{prefix}PLUGIN_ROOT"] = hook["folder"]
-            variables[f"{prefix}PLUGIN_DATA"] = env["HUBBOUND_DATA_DIR"]
-        options = hook.get("options", {})
-        for key, text in zip(options, option_variables(options).values()):
-            if isinstance(options[key], list):
-                text = ",".join(options[key])
-            if text:
-                variables[variable_for(key).replace("HUBBOUND", "CLAUDE_PLUGIN", 1)] = text
+            return {name: value for name, value in variables.items() if name not in env}
+        if protocol in ("gemini", "xbot"):
+            variables[f"{protocol.upper()}_SESSION_ID"] = self.event["session_id"]
         return variables
 
-    def _answer(self, hook: Json, process: Process) -> Answer:
-        if "exact" not in hook:
-            return super()._answer(hook, process)
+    def answer(self, hook: Json, process: Process) -> Answer:
         stdout = process.stdout.decode("utf-8", "replace").lstrip("\ufeff").strip()
         stderr = process.stderr.decode("utf-8", "replace").strip()
         is_home = is_at_home(hook, self.event)
@@ -177,7 +148,7 @@ class ExactCall(Call):
         before = first(shown, list(_INPUT_KEYS))
         if not isinstance(before, dict):
             before = {}
-        if _turn(hook) and protocol != "xbot" and "mode" not in hook:
+        if turn_of(hook) and protocol != "xbot" and "mode" not in hook:
             self._rewritten[protocol] = given if protocol == "copilot" else {**before, **given}
         names = {own: neutral for neutral, own in DIALECTS[protocol].fields.items()}
         is_home = is_at_home(hook, self.event)
@@ -189,20 +160,28 @@ class ExactCall(Call):
             answer.decision = "block"
             answer.reason = f"{hook['name']} wants to rewrite this call as a patch."
 
-    def _doubt_about_approving(self, hook: Json, approvals: int) -> str:
-        if "exact" not in hook:
-            return super()._doubt_about_approving(hook, approvals)
+    def doubt_about_approving(self, hook: Json, approvals: int) -> str:
         if is_at_home(hook, self.event):
             return ""
         if "possible_kinds" in self.event:
-            return "the tool is not known"
+            return UNKNOWN_TOOL
         if approvals < len(payloads(hook, self.event, self.table)):
-            return "approved only some of the files"
+            return PARTLY_APPROVED
         return ""
 
 
-def _turn(hook: Json) -> int:
-    return int(hook.get("exact", {}).get("turn", 0))
+def _plugin_variables(hook: Json, data: str) -> dict[str, str]:
+    variables = {}
+    for prefix in _PLUGIN_PREFIXES.get(hook["protocol"], ["CLAUDE_"]):
+        variables[f"{prefix}PLUGIN_ROOT"] = hook["folder"]
+        variables[f"{prefix}PLUGIN_DATA"] = data
+    options = hook.get("options", {})
+    for key, text in zip(options, option_variables(options).values()):
+        if isinstance(options[key], list):
+            text = ",".join(options[key])
+        if text:
+            variables[variable_for(key).replace("HUBBOUND", "CLAUDE_PLUGIN", 1)] = text
+    return variables
 
 
 def _mcp_output(said: Said) -> str | None:
@@ -216,22 +195,3 @@ def _keep_own_words(answer: Answer, said: Said, stdout: str) -> None:
     if said.status == 2 or (stdout and (said.status == 0 or (said.reply and not answer.error))):
         status = 2 if said.status == 2 else 0
         answer.verbatim = (status, stdout, said.stderr)
-
-
-def _is_spared(hook: Json, earlier: list[Json], answers: list[Answer]) -> bool:
-    """Whether the hook's agent would have stopped at the block of a hook before it."""
-    if not DIALECTS[hook["protocol"]].ends_at_a_block or hook["trigger"] != "pre_action":
-        return False
-    enforced = {other["name"] for other in earlier if "mode" not in other}
-    return any(answer.decision == "block" and answer.name in enforced for answer in answers)
-
-
-def _following(earlier: list[Answer], later: list[Answer], in_turn: list[Json]) -> list[Answer]:
-    """A hook that has seen another's rewrite builds on it, so the two do not conflict."""
-    names = {hook["name"] for hook in in_turn if "mode" not in hook}
-    for answer in later:
-        for other in earlier:
-            if answer.updated_input and other.updated_input and {answer.name, other.name} <= names:
-                answer.updated_input = {**other.updated_input, **answer.updated_input}
-                other.updated_input = answer.updated_input
-    return later

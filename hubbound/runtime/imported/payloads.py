@@ -6,14 +6,14 @@ import os
 import time
 
 from .. import fastjson
-from ..event.neutral import lookup
+from ..event.fields import lookup
 from ..paths import absolute, is_absolute
 from . import claude
 from .dialects import CURSOR_EVENTS, DIALECTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from .dialects import Dialect
 
 _EDITS = ("MultiEdit", "NotebookEdit")

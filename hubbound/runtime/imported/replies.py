@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ..answers.reading import parse_reply, plain_text
 from ..contract import STOP_TRIGGERS
-from ..event.neutral import first, lookup
+from ..event.fields import first, lookup
 from ..fastjson import object_in
 from .claude import output_text
 
@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 _INNER = "hookSpecificOutput."
 _WORDS = {"block": "block", "deny": "block", "allow": "approve", "ask": "ask"}

@@ -8,7 +8,7 @@ from .dialects import MCP_OUTPUT
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..answers.answer import Answer
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from ..replies.styles import Reply
 
 # An agent drops a whole reply for one wrong value, and that must not cost another hook its say.

@@ -12,7 +12,7 @@ from ..host import host
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..answers.answer import Answer
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 MAX_BYTES = 1024 * 1024
 

@@ -14,7 +14,7 @@ from ..host import host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 DAYS = 90
 MAX_BYTES = 50 * 1024 * 1024

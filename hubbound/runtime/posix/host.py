@@ -233,41 +233,11 @@ class _Child:
             pass
 
 
-def _fork(process: Process, ends: tuple[int, int, int]) -> int:
-    """Run a Python script in a copy of this process, which spares it the start of a Python."""
-    from .fork import run_script
-
-    os.stat(process.argv[0])
-    pid = os.fork()
-    if not pid:
-        _become_a_hook(ends, process.folder)
-        run_script(process.argv[0], process.env, process.bytecode)
-    try:  # it does the same, but may have to be ended before it has
-        os.setpgid(pid, pid)
-    except OSError:
-        pass
-    return pid
-
-
-def _become_a_hook(ends: tuple[int, int, int], folder: str) -> None:
-    try:
-        if folder:
-            os.chdir(folder)
-        os.setpgid(0, 0)
-        _signal.set_wakeup_fd(-1)
-        for number in (_signal.SIGTERM, _signal.SIGHUP, _signal.SIGCHLD):
-            _signal.signal(number, _signal.SIG_DFL)
-        _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-        for number, end in enumerate(ends):
-            os.dup2(end, number)
-        os.closerange(3, _SELECTABLE)
-    except BaseException:  # the copy must never go on as a second dispatcher
-        os._exit(1)
-
-
 def _spawn(process: Process, ends: tuple[int, int, int]) -> int:
     if process.may_fork:
-        return _fork(process, ends)
+        from .fork import fork
+
+        return fork(process, ends, _SELECTABLE)
     actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(ends)]
 
     def spawn(argv: list[str]) -> int:

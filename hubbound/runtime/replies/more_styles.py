@@ -1,4 +1,4 @@
-"""More reply styles, which only the events of their own agents load. See `replies.py`."""
+"""More reply styles, which only the events of their own agents load. See `styles.py`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from .styles import as_json, given
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..answers.answer import Answer
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from .styles import Reply, Style
 
 # Each of Cline's tools of these kinds has an argument that it cannot do without.

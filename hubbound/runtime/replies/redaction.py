@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from .. import fastjson
-from ..event.neutral import first, lookup, tool_of
+from ..event.fields import first, lookup
+from ..event.tools import tool_of
 from .styles import specific, with_progress
 
 TYPE_CHECKING = False
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..answers.answer import Answer
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from .styles import Reply
 
 # These say what kind of result it is, and Claude Code ignores a replacement that lacks them.

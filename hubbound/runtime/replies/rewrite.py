@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ..answers.answer import Answer
-from ..event.neutral import native_input, tool_of
+from ..event.tools import native_input, tool_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
 
 def in_native_names(merged: Answer, event: Json, table: Json) -> Answer:

@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..event.neutral import Json
+    from ..fastjson import Json
 
     Reply = tuple[int, str, str]
     Style = Callable[[Answer, str, str], Reply]

@@ -8,7 +8,7 @@ from .styles import STYLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..event.neutral import Json
+    from ..fastjson import Json
     from .styles import Reply, Style
 
 
@@ -69,12 +69,7 @@ def reply_for(merged: Answer, answers: list[Answer], event: Json, table: Json) -
         merged = Answer("", "block", f"The rewritten call is too large for {table['title']}.")
         _note_refused_rewrites(answers)
         status, stdout, stderr = style(merged, trigger, native_event["name"])
-    reply = status, stdout, stderr or _errors(answers)
-    if any(answer.verbatim for answer in answers):
-        from ..imported.verbatim import with_own_words
-
-        return with_own_words(reply, merged, answers, native_event)
-    return reply
+    return status, stdout, stderr or _errors(answers)
 
 
 def style_of(name: str, event: Json) -> Style:

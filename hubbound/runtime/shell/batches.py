@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from .calls import UNKNOWN
 from .outputs import found, items_fed
-from .wrappers import after_options
+from .calls import after_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .calls import Call
-    from .walk import Shell
+    from .state import Shell
 
 _XARGS_VALUED = "-I -J -n -P -L -d -a -E -s -j --max-args --max-procs --delimiter --jobs"
 _FIND_EXECUTING = ("-exec", "-execdir", "-ok", "-okdir")

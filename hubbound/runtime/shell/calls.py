@@ -97,7 +97,7 @@ class Call:
     def operands(self, valued: str = "") -> list[str]:
         """The arguments that are no options. Those named in `valued` take the next word."""
         options = valued.split()
-        found = []
+        found: list[str] = []
         words = iter(self.args)
         for word in words:
             if word == "--":
@@ -200,3 +200,16 @@ _SAME_AS = {
     "[environment]::getenvironmentvariable": "printenv",
     "[environment]::getenvironmentvariables": "printenv",
 }
+
+
+def after_options(words: list[str], valued: str) -> list[str]:
+    """The words from the first operand on. The options named in `valued` take the next word."""
+    options = valued.split()
+    at = 0
+    while at < len(words) and words[at].startswith("-"):
+        if words[at] == "--":
+            return words[at + 1 :]
+        if words[at] in options:  # its value follows
+            at += 1
+        at += 1
+    return words[at:]

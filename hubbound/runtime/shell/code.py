@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from .calls import Call
-    from .walk import Shell
+    from .state import Shell
 
 _QUOTED = r"""(\"{3}|'{3}|["'`])((?:\\.|[^\\])*?)(?:\1|\\?\Z)"""
 _STRING = rf"""(?s)\b[rbf]{{1,2}}(?=["'])|{_QUOTED}|(?:^|\s)(?:#|//) [^\n]*"""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .braces import MAX_CHOICES, without_braces
 from itertools import islice, product
 
 from .calls import UNKNOWN, Stage, mark
@@ -11,43 +12,72 @@ from .syntax import BARE, BLOCK, FALLBACK, QUOTED, SCRIPT, VARIABLE, Command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .calls import Call
     from .syntax import Word
-    from .walk import Shell
+    from .state import Shell
 
-# Braces and loops multiply, and a variable can double at each step.
-MAX_CHOICES = 1000
+# A variable can double at each step.
 MAX_VALUE = 1_000_000
+# These enclose the number of a word's piece while the braces around it are expanded.
+_PIECE, _END = "\ue002", "\ue003"
 
 
 def expand(shell: Shell, word: Word, stage: Stage) -> list[str]:
     """Every argument that a word may become."""
-    pieces: list[list[str]] = []
-    for at, (kind, value) in enumerate(word):
-        if kind == VARIABLE:
-            pieces.append(_variable(shell, value))
-        elif kind == FALLBACK:
-            pieces.append(_variable_or(shell, value[0], expand(shell, value[1], stage)[:1]))
-        elif kind == SCRIPT:
-            pieces.append(_captured(shell, value))
-        elif kind == BLOCK:
-            shell.variables["_"] = items_fed(stage) or [UNKNOWN]
-            shell.run(value, stage)
-        elif kind == BARE and shell.dialect == "sh":
-            choices = without_braces(value)
-            if at == 0:
-                choices = [_with_home(shell, text) for text in choices]
-            pieces.append(choices)
-        else:
-            pieces.append([value])
-    if shell.dialect == "sh" and len(word) == 1 and word[0][0] in (VARIABLE, SCRIPT):
-        is_path = word[0][1] in ("HOME", "PWD")
-        return pieces[0] if is_path else [piece for text in pieces[0] for piece in text.split()]
-    texts = ["".join(choice) for choice in islice(product(*pieces), MAX_CHOICES)]
-    if shell.dialect == "powershell":
-        return [_with_home(shell, text) for text in texts]
+    pieces = [_values(shell, kind, value, stage) for kind, value in word]
+    if shell.dialect != "sh":
+        texts = _joined(pieces)
+        if shell.dialect == "powershell":
+            return [_with_home(shell, text) for text in texts]
+        return texts
+    kind, value = word[0] if len(word) == 1 else (BARE, "")
+    if kind in (VARIABLE, SCRIPT) and value not in ("HOME", "PWD"):
+        return [field for text in pieces[0] for field in text.split()]
+    texts = []
+    for pattern in without_braces(_pattern_of(word)):
+        texts += _filled(shell, pattern, pieces)
+        if len(texts) >= MAX_CHOICES:
+            break
     return texts
 
+
+def _values(shell: Shell, kind: str, value: Any, stage: Stage) -> list[str]:
+    """What one piece of a word may stand for."""
+    if kind == VARIABLE:
+        return _variable(shell, value)
+    if kind == FALLBACK:
+        name, fallback = value
+        return _variable_or(shell, name, expand(shell, fallback, stage)[:1])
+    if kind == SCRIPT:
+        return _captured(shell, value)
+    if kind == BLOCK:
+        shell.variables["_"] = items_fed(stage) or [UNKNOWN]
+        shell.run(value, stage)
+        return [""]
+    return [value]
+
+
+def _pattern_of(word: Word) -> str:
+    """A word's bare text, with a number for each other piece, since braces may span those."""
+    return "".join(
+        value if kind == BARE and _PIECE not in value else f"{_PIECE}{number}{_END}"
+        for number, (kind, value) in enumerate(word)
+    )
+
+
+def _filled(shell: Shell, pattern: str, pieces: list[list[str]]) -> list[str]:
+    start, *numbered = pattern.split(_PIECE)
+    choices = [[_with_home(shell, start)]]
+    for text in numbered:
+        number, _, rest = text.partition(_END)
+        choices += [pieces[int(number)], [rest]]
+    return _joined(choices)
+
+
+def _joined(pieces: list[list[str]]) -> list[str]:
+    return ["".join(choice) for choice in islice(product(*pieces), MAX_CHOICES)]
 
 def read_into(shell: Shell, call: Call) -> None:
     """Do as `read` does. The last variable gets the rest of the line, so it stands for the line."""
@@ -64,21 +94,6 @@ def read_into(shell: Shell, call: Call) -> None:
         values = [stage.source.capture]
     if names and values:
         shell.variables[names[-1]] = values
-
-
-def without_braces(text: str) -> list[str]:
-    """What `a{b,c}` stands for."""
-    done: list[str] = []
-    waiting = [text]
-    while waiting and len(done) < MAX_CHOICES:
-        text = waiting.pop()
-        head, closer, tail = text.partition("}")
-        head, opener, inside = head.rpartition("{")
-        if opener and closer and "," in inside:
-            waiting += [head + choice + tail for choice in reversed(inside.split(","))]
-        else:
-            done.append(text)
-    return done
 
 
 def _variable(shell: Shell, name: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Match a call against a rule's pattern, such as `docker compose down -v|--volumes`.
 
-docs/guards.md describes the patterns.
+The manual's reference for the guards describes the patterns.
 """
 
 from __future__ import annotations

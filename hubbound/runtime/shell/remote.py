@@ -5,12 +5,12 @@ from __future__ import annotations
 from .calls import UNKNOWN, Site
 from .outputs import text_fed
 from .places import REMOTE_HOME, path_of
-from .wrappers import after_options
+from .calls import after_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .calls import Call
-    from .walk import Shell
+    from .state import Shell
 
 # A container's own working folder is not known, so it gets a name.
 WORKING_FOLDER = "/app"

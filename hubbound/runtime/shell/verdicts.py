@@ -51,7 +51,7 @@ def answer(judge: Callable[[Json], dict[str, str]]) -> None:
     if reply := judge(from_json(sys.stdin.buffer.read())):
         quote = _json.encode_basestring_ascii
         pairs = [f"{quote(key)}: {quote(value)}" for key, value in reply.items()]
-        print("{" + ", ".join(pairs) + "}")
+        sys.stdout.write("{" + ", ".join(pairs) + "}\n")
 
 
 def verdict(findings: Iterable[Finding], rulebook: Rulebook, options: Json) -> dict[str, str]:

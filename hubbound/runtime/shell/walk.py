@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .state import Shell
 from .calls import UNKNOWN, Call, Site, Stage
 from .dialects import meant_dialect, windows_program
 from .syntax import BARE, QUOTED
@@ -10,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .syntax import Command, Word
 
-MAX_DEPTH = 40
 MAX_ROUNDS = 20
 _KEYWORDS = {"!", "{", "}", "if", "then", "elif", "else", "while", "until", "do", "coproc"}
 _DECLARERS = {"export", "local", "readonly", "declare", "typeset", "set"}
@@ -33,36 +33,15 @@ _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-
 
 def calls_in(line: str, dialect: str, site: Site, cwd: str) -> list[Call]:
     """Every call in order, those in substitutions, wrappers and other shells too."""
-    shell = Shell(dialect, site, cwd)
+    shell = Walker(dialect, site, cwd)
     shell.fork().run_text(line, None)
     return shell.calls
 
 
-class Shell:
-    """A shell's working folder and variables, as far as the command line shows them."""
-
-    def __init__(self, dialect: str, site: Site, cwd: str) -> None:
-        self.dialect = dialect
-        self.site = site
-        self.cwd = cwd
-        self.earlier_folders: list[str] = []
-        #: Each with all the values that it may have, as in a loop.
-        self.variables: dict[str, list[str]] = {}
-        self.calls: list[Call] = []
-        self.depth = 0
-
-    def fork(self, dialect: str = "") -> Shell:
-        """A shell whose changes leave this one as it is."""
-        if self.depth > MAX_DEPTH:
-            raise RecursionError("the command is nested too deeply to be judged")
-        child = Shell(dialect or self.dialect, self.site, self.cwd)
-        child.variables = dict(self.variables)
-        child.calls = self.calls
-        child.depth = self.depth + 1
-        return child
+class Walker(Shell):
+    """A shell that notes each call instead of making it."""
 
     def run_text(self, text: str, outer: Stage | None) -> None:
-        """Follow a script in this shell's dialect."""
         if self.dialect == "powershell":
             from .powershell import parse
         elif self.dialect == "cmd":
@@ -76,7 +55,6 @@ class Shell:
         self.run(script, outer)
 
     def run(self, script: list[Command], outer: Stage | None) -> Stage | None:
-        """Follow commands, and return the last one's stage."""
         source = stage = None
         for command in script:
             stage = Stage(outer, source)
@@ -94,7 +72,6 @@ class Shell:
         return stage
 
     def start(self, words: list[str], stage: Stage) -> None:
-        """Follow one command whose words are final."""
         while words and (words[0] in _KEYWORDS or words[0] == "function"):
             words = words[2:] if words[0] == "function" else words[1:]
         assigned = self._assignments(words)
@@ -117,14 +94,6 @@ class Shell:
             enter(child, call)
         else:
             self._builtin(call)
-
-    def change_folder(self, target: str) -> None:
-        """Do as `cd` does."""
-        from .places import absolute
-
-        self.earlier_folders.append(self.cwd)
-        self.variables["OLDPWD"] = [self.cwd]
-        self.cwd = absolute(target, self.cwd, self.site, self.dialect)
 
     def _run_body(self, body: list[Command], stage: Stage) -> None:
         """A short `for` loop is followed round by round, and a long one with all its values."""

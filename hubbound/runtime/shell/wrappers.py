@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from .calls import after_options
 from .calls import UNKNOWN
 from .outputs import text_fed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .calls import Call
-    from .walk import Shell
+    from .state import Shell
 
 _PACKAGES = "-p --package -w --workspace --filter -F --prefix -C --dir --cwd --registry"
 _PYTHONS = """
@@ -98,17 +99,6 @@ def enter(shell: Shell, call: Call) -> None:
         shell.start(words, call.stage)
 
 
-def after_options(words: list[str], valued: str) -> list[str]:
-    """The words from the first operand on. The options named in `valued` take the next word."""
-    options = valued.split()
-    at = 0
-    while at < len(words) and words[at].startswith("-"):
-        if words[at] == "--":
-            return words[at + 1 :]
-        if words[at] in options:  # its value follows
-            at += 1
-        at += 1
-    return words[at:]
 
 
 def _wrapped(shell: Shell, call: Call) -> list[str]:

@@ -1,4 +1,4 @@
-"""All that the dispatcher asks of Windows. It has the names that `host_posix` has."""
+"""All that the dispatcher asks of Windows. It has the names that `posix.host` has."""
 
 from __future__ import annotations
 
@@ -36,11 +36,14 @@ _LOOK_EVERY_MS = 5
 _LOCK = 1 << 30
 _TURN_TO_WRITE = _LOCK + 1
 _SECONDS_FOR_A_TURN = 2
-_RESUME = (
-    "import marshal, sys; text, cache, module, name, arguments = marshal.load(sys.stdin.buffer); "
-    "exec(text.partition(b'\\n### module ')[0]); sys.meta_path.insert(0, Importer(text, cache)); "
-    "__import__(module); getattr(sys.modules[module], name)(*arguments)"
-)
+_RESUME = """
+import marshal, sys
+text, bytecode, may_keep, modules, parts, work, arguments = marshal.load(sys.stdin.buffer)
+exec(text.partition(b"\\n### module ")[0])
+Core(text, bytecode, may_keep, modules).parts = parts
+__import__(work[0])
+getattr(sys.modules[work[0]], work[1])(*arguments)
+"""
 
 
 def make_blocking(descriptor: int) -> None:
@@ -63,18 +66,18 @@ def run_all(processes: list[Process]) -> None:
 
 
 def detach(work: Callable[..., None], *arguments: Any) -> None:
-    """Do work in a second dispatcher, which gets this one's text and none of its pipes."""
+    """Do work in a second dispatcher, which gets this one's modules and none of its pipes."""
     import tempfile
 
-    importer: Any = sys.meta_path[0]
-    own = importer.text, importer.cache
+    core: Any = sys.meta_path[0]
+    own = core.text, core.bytecode, core.may_keep, core.modules, core.parts
     argv = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _RESUME]
     nowhere = subprocess.DEVNULL
     # The agent's job may forbid leaving it.
     for leaving in (subprocess.CREATE_BREAKAWAY_FROM_JOB, 0):
         try:
             with tempfile.TemporaryFile() as order:
-                order.write(marshal.dumps((*own, work.__module__, work.__name__, arguments)))
+                order.write(marshal.dumps((*own, (work.__module__, work.__name__), arguments)))
                 order.seek(0)
                 flags = subprocess.CREATE_NO_WINDOW | leaving
                 subprocess.Popen(

@@ -1,0 +1,36 @@
+"""Let a guard import this part when it runs in a Python of its own.
+
+That is so on Windows, and under an earlier release's dispatcher during an upgrade. The guard runs
+this text, which stands first in the part's file, and hands `serve` the whole file.
+"""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+
+class _Sources(dict):  # type: ignore[type-arg]
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if name not in self:
+            return None
+        return type(sys.__spec__)(name, self, is_package=not self[name])  # type: ignore
+
+    def create_module(self, _: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(compile(self[module.__name__], module.__name__, "exec"), vars(module))
+
+
+def serve(text: bytes) -> None:
+    """Make the modules in a part's text importable."""
+    sources = _Sources.fromkeys(["hubbound", "hubbound.runtime", "hubbound.runtime.shell"], b"")
+    for section in text.split(b"\n### module ")[1:]:
+        heading, _, source = section.partition(b"\n")
+        sources[heading.decode().strip()] = source
+    sys.meta_path.insert(0, sources)  # type: ignore[arg-type]
