@@ -32,7 +32,7 @@ def commands_page() -> dict[Path, str]:
     parts += ["Several commands take these:", _table(shared), "## Every command"]
     for command in commands:
         parts += _section(command, universal, shared)
-    return page("commands", "the commands in hubbound/cli/", parts)
+    return page("reference/commands", "the commands in hubbound/cli/", parts)
 
 
 def _commands(context: click.Context) -> Iterator[click.Context]:

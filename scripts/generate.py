@@ -46,7 +46,7 @@ def generated() -> dict[Path, str]:
     hook_files = hook_files_json(built_in_adapters().values())
     files[REPO / "artifacts/protect-paths/hook_files.json"] = hook_files
     files |= providers_page()
-    files |= page("dispatcher", "hubbound/store/dispatcher.py", _dispatcher_parts())
+    files |= page("internals/dispatcher", "hubbound/store/dispatcher.py", _dispatcher_parts())
     return files
 
 

@@ -17,7 +17,7 @@ def guard_files() -> dict[Path, str]:
     """Each generated file's content."""
     files = {COPY / path.name: _text(path) for path in sorted(SOURCE.glob("*.py"))}
     sections = [_section(guard, name) for guard, names in CLASSES.items() for name in names]
-    return files | page("guards", "the guards' rules/ folders", sections)
+    return files | page("reference/guards", "the guards' rules/ folders", sections)
 
 
 def _section(guard: str, name: str) -> str:

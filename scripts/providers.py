@@ -27,7 +27,7 @@ def providers_page() -> dict[Path, str]:
     adapters = built_in_adapters()
     for info in infos:
         blocks += _section(info, adapters[info.name])
-    return page("providers", "adapters/", blocks)
+    return page("reference/providers", "adapters/", blocks)
 
 
 def _section(info: api.ProviderInfo, adapter: Adapter) -> Iterator[str]:

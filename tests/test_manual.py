@@ -14,12 +14,16 @@ PAGES = [
     REPO / "README.md",
     REPO / "CHANGELOG.md",
     REPO / "CONTRIBUTING.md",
-    *sorted(REPO.glob("docs/*.md")),
+    *sorted(REPO.glob("docs/**/*.md")),
 ]
 BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$')
 # A command goes on in the next line after a pipe.
 COMMAND = re.compile(r"(?m)^\$ ((?:.*\|\n)*.*)\n((?:(?!\$ ).*\n)*)")
 VARYING = re.compile(r"(?:\d{4}-)?\d\d-\d\d \d\d:\d\d:\d\d|\d+ ms|(?<=ok )\d+")
+
+
+def name_of(page):
+    return page.relative_to(REPO).as_posix()
 
 
 def text_of(page):
@@ -86,7 +90,7 @@ def links_of(page):
         yield (page.parent / (path or page.name)).resolve(), anchor
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_link_leads_to_a_file_and_its_heading(page):
     for path, anchor in links_of(page):
         assert path.exists()
@@ -98,7 +102,7 @@ def test_the_readme_leads_to_every_page():
     assert set(others) <= {path for path, _ in links_of(readme)}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
     for line in re.findall(r"(?m)(?:^|`|^\$ )hubbound ([a-z][^`|\n]*)", text_of(page)):
         words = re.sub(r"'[^']*'", "", line).split()
@@ -111,7 +115,7 @@ def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
 
 
 def test_the_page_of_commands_names_every_command():
-    text = text_of(REPO / "docs/commands.md")
+    text = text_of(REPO / "docs/reference/commands.md")
     commands = hubbound.list_commands(click.Context(hubbound))
     assert commands
     assert [command for command in commands if f"`{command}" not in text] == []

@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md. Name sections to run only those."""
+"""Print the tables of docs/internals/performance.md. Name sections to run only those."""
 
 import json
 import os

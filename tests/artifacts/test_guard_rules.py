@@ -85,7 +85,7 @@ def test_both_guards_ship_the_same_parser():
 
 
 def test_every_rule_is_whole_and_documented():
-    page = (REPO / "docs/guards.md").read_text(encoding="utf-8")
+    page = (REPO / "docs/reference/guards.md").read_text(encoding="utf-8")
     for guard, classes in zip(GUARDS, CLASSES.values(), strict=True):
         assert classes == guard.CLASSES
         for rule in guard.Rulebook(guard.FOLDER, classes).all().values():

@@ -8,7 +8,9 @@ from tests.world import REPO, shell_call
 
 
 def documented_adapter():
-    return re.search(r"```toml\n(.*?)```", (REPO / "docs/adapters.md").read_text(), re.DOTALL)[1]
+    return re.search(
+        r"```toml\n(.*?)```", (REPO / "docs/internals/adapters.md").read_text(), re.DOTALL
+    )[1]
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def test_it_imports_no_library_for_the_network_nor_any_other_that_is_not_listed(
 def test_the_page_names_every_module_that_acts_on_the_machine(modules):
     acting = {name for name, nodes in modules.items() if any(map(acts, nodes))}
     acting |= {name for name, nodes in modules.items() if libraries(nodes) & ACTING_LIBRARIES}
-    page = (REPO / "docs/dispatcher.md").read_text()
+    page = (REPO / "docs/internals/dispatcher.md").read_text()
     table = page.partition("## What it does to your machine")[2].partition("\n## ")[0]
     last_cells = " ".join(re.findall(r"(?m)\|([^|\n]*)\|$", table))
     assert acting == set(re.findall(r"`(\w+)`", last_cells))
