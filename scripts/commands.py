@@ -14,6 +14,9 @@ from scripts.pages import page, table
 #: An option that this many commands have is explained only once.
 SHARED_BY = 3
 
+#: The options whose choices another section explains.
+_EXPLAINED = {"scope": "[the scopes](#scopes)", "trigger": "[the triggers](events.md#triggers)"}
+
 #: An option as it is typed, and what it does.
 Row = tuple[str, str]
 
@@ -23,16 +26,23 @@ def commands_page() -> dict[Path, str]:
     commands = list(_commands(click.Context(hubbound, info_name="hubbound")))
     uses = Counter(row for command in commands for row in _options(command))
     universal = [row for row, count in uses.items() if count == len(commands)]
-    by_flag: dict[str, Row] = {}
-    for row, count in uses.items():
-        if SHARED_BY <= count < len(commands):
-            by_flag.setdefault(row[0], row)  # a flag's other meanings stay with their commands
-    shared = list(by_flag.values())
+    shared = _shared([row for row, count in uses.items() if SHARED_BY <= count < len(commands)])
     parts = ["## Shared options", "Every command takes these options:", _table(universal)]
-    parts += ["Several commands take these:", _table(shared), "## Every command"]
+    parts += ["Several commands take these:", _table(list(shared)), "## Every command"]
     for command in commands:
         parts += _section(command, universal, shared)
     return page("reference/commands", "the commands in hubbound/cli/", parts)
+
+
+def _shared(rows: list[Row]) -> dict[Row, str]:
+    """What each option is called in the commands' sections. A flag's second meaning is given."""
+    names: dict[Row, str] = {}
+    for typed, meaning in rows:
+        name = f"`{typed.split()[0].rstrip(',')}`"
+        if name in names.values():
+            name += f" ({meaning.partition('.')[0].lower()})"
+        names[typed, meaning] = name
+    return names
 
 
 def _commands(context: click.Context) -> Iterator[click.Context]:
@@ -45,7 +55,7 @@ def _commands(context: click.Context) -> Iterator[click.Context]:
             yield from _commands(click.Context(command, context, name))
 
 
-def _section(context: click.Context, universal: list[Row], shared: list[Row]) -> Iterator[str]:
+def _section(context: click.Context, universal: list[Row], shared: dict[Row, str]) -> Iterator[str]:
     command = context.command
     usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
     yield f"### `{context.command_path.removeprefix('hubbound ')}`"
@@ -56,7 +66,7 @@ def _section(context: click.Context, universal: list[Row], shared: list[Row]) ->
     options = [row for row in _options(context) if row not in universal]
     if own := [row for row in options if row not in shared]:
         yield _table(own)
-    if names := [f"`{row[0].split()[0].rstrip(',')}`" for row in options if row in shared]:
+    if names := [shared[row] for row in options if row in shared]:
         yield f"It takes the [shared options](#shared-options) {', '.join(names)}."
 
 
@@ -69,7 +79,7 @@ def _options(context: click.Context) -> Iterator[Row]:
         if isinstance(option.type, click.Choice):
             typed += f" {option.opts[0].lstrip('-').upper()}"
             choices = ", ".join(f"`{choice}`" for choice in option.type.choices)
-            meaning += f" It is one of {choices}."
+            meaning += f" It is one of {_EXPLAINED.get(option.opts[0].lstrip('-'), choices)}."
         elif not option.is_flag:
             typed += f" {option.make_metavar(context)}"
         if option.show_default:

@@ -1,7 +1,7 @@
 """How an agent starts its hooks on Windows, and the commands that serve it there.
 
-docs/windows.md explains the strings. None of the Windows code has a double quote, since Node
-escapes one in a way that cmd does not read.
+docs/reference/formats.md explains the strings. None of the Windows code has a double quote, since
+Node escapes one in a way that cmd does not read.
 """
 
 import re
