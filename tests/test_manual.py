@@ -1,12 +1,15 @@
-"""The README and the tutorial work as written, and the pages lead where they say."""
+"""The manual's examples work as written, and the pages lead where they say."""
 
+import inspect
 import re
 import shlex
 import subprocess
+import sys
 
 import click
 import pytest
 
+from hubbound import api
 from hubbound.cli.root import hubbound
 from tests.world import REPO
 
@@ -16,6 +19,7 @@ PAGES = [
     REPO / "CONTRIBUTING.md",
     *sorted(REPO.glob("docs/**/*.md")),
 ]
+API_PAGE = REPO / "docs/reference/python.md"
 BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$')
 # A command goes on in the next line after a pipe.
 COMMAND = re.compile(r"(?m)^\$ ((?:.*\|\n)*.*)\n((?:(?!\$ ).*\n)*)")
@@ -76,6 +80,40 @@ def test_the_manuals_tutorial_publishes_a_hook_and_leaves_only_its_source(world)
     assert follow(world, REPO / "docs/tutorial.md")
     assert [match["name"] for match in world.json("search", "-r", "default")] == ["no-npm"]
     assert sorted(path.name for path in world.project.iterdir()) == [".git", "no-npm"]
+
+
+def test_the_manuals_python_hook_masks_a_token(world):
+    assert follow(world, REPO / "docs/writing-hooks.md")
+    world.run("validate", "mask-tokens")
+
+
+def test_the_manuals_guards_take_the_options_that_it_sets(world):
+    blocks = BLOCK.findall(text_of(REPO / "docs/guards.md"))
+    install, *others = "".join(body for _, _, body in blocks).splitlines()
+    for command in (f"{install} --provider bob", *others):
+        output_of(world, command)
+    assert "team.deploy" in world.shell("bob", "make deploy-prod").reason
+    assert world.shell("bob", "dropdb app_test_1").passes
+
+
+def test_the_example_of_the_api_prints_what_the_page_shows(world):
+    program, shown = (body for _, _, body in BLOCK.findall(text_of(API_PAGE)))
+    argv = [sys.executable, "-c", program]
+    done = subprocess.run(argv, cwd=world.project, env=world.env, capture_output=True, text=True)
+    assert done.stdout == shown, done.stderr
+
+
+def signature_of(name):
+    """A function's name, parameters and defaults, as the page of the API writes them."""
+    parameters = inspect.signature(getattr(api, name)).parameters.values()
+    bare = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+    return f"{name}{inspect.Signature(bare)}".replace("'", '"')
+
+
+def test_the_page_of_the_api_gives_every_function_with_its_parameters():
+    shown = re.findall(r"(?m)^\| `[a-z -]+` \| `(\w+\(.*\))` \|$", text_of(API_PAGE))
+    functions = [name for name in api.__all__ if inspect.isfunction(getattr(api, name))]
+    assert sorted(shown) == sorted(map(signature_of, functions))
 
 
 def anchors_of(page):
