@@ -1,12 +1,15 @@
-"""The README and the tutorial work as written, and the pages lead where they say."""
+"""The manual's examples work as written, and the pages lead where they say."""
 
+import inspect
 import re
 import shlex
 import subprocess
+import sys
 
 import click
 import pytest
 
+from hubbound import api
 from hubbound.cli.root import hubbound
 from tests.world import REPO
 
@@ -14,12 +17,17 @@ PAGES = [
     REPO / "README.md",
     REPO / "CHANGELOG.md",
     REPO / "CONTRIBUTING.md",
-    *sorted(REPO.glob("docs/*.md")),
+    *sorted(REPO.glob("docs/**/*.md")),
 ]
+API_PAGE = REPO / "docs/reference/python.md"
 BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$')
 # A command goes on in the next line after a pipe.
 COMMAND = re.compile(r"(?m)^\$ ((?:.*\|\n)*.*)\n((?:(?!\$ ).*\n)*)")
 VARYING = re.compile(r"(?:\d{4}-)?\d\d-\d\d \d\d:\d\d:\d\d|\d+ ms|(?<=ok )\d+")
+
+
+def name_of(page):
+    return page.relative_to(REPO).as_posix()
 
 
 def text_of(page):
@@ -74,6 +82,40 @@ def test_the_manuals_tutorial_publishes_a_hook_and_leaves_only_its_source(world)
     assert sorted(path.name for path in world.project.iterdir()) == [".git", "no-npm"]
 
 
+def test_the_manuals_python_hook_masks_a_token(world):
+    assert follow(world, REPO / "docs/writing-hooks.md")
+    world.run("validate", "mask-tokens")
+
+
+def test_the_manuals_guards_take_the_options_that_it_sets(world):
+    blocks = BLOCK.findall(text_of(REPO / "docs/guards.md"))
+    install, *others = "".join(body for _, _, body in blocks).splitlines()
+    for command in (f"{install} --provider bob", *others):
+        output_of(world, command)
+    assert "team.deploy" in world.shell("bob", "make deploy-prod").reason
+    assert world.shell("bob", "dropdb app_test_1").passes
+
+
+def test_the_example_of_the_api_prints_what_the_page_shows(world):
+    program, shown = (body for _, _, body in BLOCK.findall(text_of(API_PAGE)))
+    argv = [sys.executable, "-c", program]
+    done = subprocess.run(argv, cwd=world.project, env=world.env, capture_output=True, text=True)
+    assert done.stdout == shown, done.stderr
+
+
+def signature_of(name):
+    """A function's name, parameters and defaults, as the page of the API writes them."""
+    parameters = inspect.signature(getattr(api, name)).parameters.values()
+    bare = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+    return f"{name}{inspect.Signature(bare)}".replace("'", '"')
+
+
+def test_the_page_of_the_api_gives_every_function_with_its_parameters():
+    shown = re.findall(r"(?m)^\| `[a-z -]+` \| `(\w+\(.*\))` \|$", text_of(API_PAGE))
+    functions = [name for name in api.__all__ if inspect.isfunction(getattr(api, name))]
+    assert sorted(shown) == sorted(map(signature_of, functions))
+
+
 def anchors_of(page):
     """The anchors that GitHub gives a page's headings."""
     headings = re.findall(r"(?m)^#+ (.*)", prose_of(page))
@@ -86,7 +128,7 @@ def links_of(page):
         yield (page.parent / (path or page.name)).resolve(), anchor
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_link_leads_to_a_file_and_its_heading(page):
     for path, anchor in links_of(page):
         assert path.exists()
@@ -98,7 +140,7 @@ def test_the_readme_leads_to_every_page():
     assert set(others) <= {path for path, _ in links_of(readme)}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
     for line in re.findall(r"(?m)(?:^|`|^\$ )hubbound ([a-z][^`|\n]*)", text_of(page)):
         words = re.sub(r"'[^']*'", "", line).split()
@@ -111,7 +153,7 @@ def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
 
 
 def test_the_page_of_commands_names_every_command():
-    text = text_of(REPO / "docs/commands.md")
+    text = text_of(REPO / "docs/reference/commands.md")
     commands = hubbound.list_commands(click.Context(hubbound))
     assert commands
     assert [command for command in commands if f"`{command}" not in text] == []
