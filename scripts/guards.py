@@ -1,12 +1,18 @@
-"""Write what the two guards share, and the lists of their rules in the docs."""
+"""Write the name of the shell part into the two guards, and their rules into the docs."""
 
+import re
 from pathlib import Path
 
+from hubbound.store.dispatcher import part
 from scripts import REPO
 from scripts.pages import page, table
 
-SOURCE = REPO / "artifacts/block-dangerous-commands/guardlib"
-COPY = REPO / "artifacts/protect-paths/guardlib"
+_NAMING_THE_PART = (
+    "block-dangerous-commands/hubbound.json",
+    "block-dangerous-commands/guard.py",
+    "protect-paths/hubbound.json",
+    "protect-paths/protect.py",
+)
 CLASSES = {
     "block-dangerous-commands": ("fs", "git", "db", "infra"),
     "protect-paths": ("secret", "hooks", "outside", "team"),
@@ -15,7 +21,8 @@ CLASSES = {
 
 def guard_files() -> dict[Path, str]:
     """Each generated file's content."""
-    files = {COPY / path.name: _text(path) for path in sorted(SOURCE.glob("*.py"))}
+    paths = [REPO / "artifacts" / path for path in _NAMING_THE_PART]
+    files = {path: re.sub("shell-[0-9a-f]{32}", part("shell").name, _text(path)) for path in paths}
     sections = [_section(guard, name) for guard, names in CLASSES.items() for name in names]
     return files | page("reference/guards", "the guards' rules/ folders", sections)
 

@@ -1,13 +1,14 @@
 """What a script that was written for one agent expects of it, wherever the script runs.
 
-A store holds only the tables of the agents that it serves, so these facts travel with the
-dispatcher. The importer reads them too, and it alone needs the titles, timeouts, shells and turns.
-Tools and their fields are keyed by Claude Code's names.
+A store holds only the tables of the agents that it serves, so these facts travel in this part.
+Those that the adapters have come from `names`. The importer reads them too, and it alone needs the
+titles, timeouts, shells and turns. Tools and their fields are keyed by Claude Code's names.
 """
 
 from __future__ import annotations
 
 from .claude import EVENTS
+from .names import NAMES
 
 UNLIMITED = 10_000
 #: The key by which a hook replaces the output of an MCP tool in Cursor, and of no other tool.
@@ -17,14 +18,14 @@ MCP_OUTPUT = "updated_mcp_tool_output"
 class Dialect:
     """The defaults are what the agents that follow Claude Code have in common."""
 
-    title = ""
-    #: The names of events, tools and input fields, where they are not Claude Code's.
-    events: dict[str, str] = {}
-    tools: dict[str, str] = {}
+    #: The tools that a script is shown, where the adapter's first of that kind will not do.
+    other_tools: dict[str, str] = {}
+    #: Whether the name of an event that the agent lacks starts with a small letter.
+    is_camel_case = False
+    #: The names of input fields, where they are not Claude Code's.
     fields: dict[str, str] = {}
     #: More names by which a matcher finds a tool.
     aliases: dict[str, tuple[str, ...]] = {}
-    mcp = "mcp__{server}__{tool}"
     #: The variables that name the project.
     variables: tuple[str, ...] = ()
     #: "search" for a regular expression anywhere in a name, "whole" for one over all of it, and
@@ -44,9 +45,20 @@ class Dialect:
     timeouts: dict[str, float] = {}
     shell = "/usr/bin/env bash"
 
+    def __init__(self) -> None:
+        names = NAMES[type(self).__name__.lower()]
+        self.title: str = names["title"]
+        self.events: dict[str, str] = names["events"]
+        self.tools: dict[str, str] = {**names["tools"], **self.other_tools}
+        #: How an MCP tool's name is made from `server` and `tool`.
+        self.mcp: str = names["mcp"]
+
     def event(self, trigger: str) -> str:
         """The usual name of a trigger's event."""
-        return self.events.get(trigger) or EVENTS.get(trigger, trigger)
+        name = EVENTS.get(trigger, trigger)
+        if self.is_camel_case:
+            name = name[0].lower() + name[1:]
+        return self.events.get(trigger, name)
 
     def seconds(self, trigger: str) -> float:
         """What a handler gets that names no timeout."""
@@ -54,7 +66,6 @@ class Dialect:
 
 
 class Claude(Dialect):
-    title = "Claude Code"
     aliases = {"Agent": ("Task",)}
     variables = ("CLAUDE_PROJECT_DIR",)
     matching = "names"
@@ -66,40 +77,18 @@ class Claude(Dialect):
 
 
 class Codex(Dialect):
-    title = "Codex"
-    tools = {"Write": "apply_patch", "Edit": "apply_patch", "Agent": "spawn_agent"}
+    other_tools = {"Edit": "apply_patch", "Read": "Read"}
     aliases = {"apply_patch": ("Write", "Edit"), "spawn_agent": ("Agent",)}
     matching = "names"
     timeout = 600
 
 
 class Gemini(Dialect):
-    title = "Gemini CLI"
-    events = {
-        "prompt_submit": "BeforeAgent",
-        "pre_action": "BeforeTool",
-        "post_action": "AfterTool",
-        "agent_stop": "AfterAgent",
-    }
-    tools = {
-        "Bash": "run_shell_command",
-        "Read": "read_file",
-        "Write": "write_file",
-        "Edit": "replace",
-        "Grep": "grep_search",
-        "Glob": "glob",
-        "WebFetch": "web_fetch",
-        "WebSearch": "google_web_search",
-        "Agent": "invoke_agent",
-    }
-    mcp = "mcp_{server}_{tool}"
     variables = ("GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR")
     runs_once = True
 
 
 class Qwen(Dialect):
-    title = "Qwen Code"
-    tools = {**Gemini.tools, "Edit": "edit", "WebSearch": "web_search", "Agent": "agent"}
     aliases = {
         "run_shell_command": ("Bash", "Shell"),
         "read_file": ("Read", "ReadFile"),
@@ -116,31 +105,13 @@ class Qwen(Dialect):
 
 
 class Copilot(Dialect):
-    title = "Copilot CLI"
-    events = {
-        **{trigger: name[0].lower() + name[1:] for trigger, name in EVENTS.items()},
-        "prompt_submit": "userPromptSubmitted",
-        "agent_stop": "agentStop",
-        "agent_error": "errorOccurred",
-    }
-    tools = {
-        "Bash": "bash",
-        "Read": "view",
-        "Write": "create",
-        "Edit": "edit",
-        "Grep": "grep",
-        "Glob": "glob",
-        "WebFetch": "web_fetch",
-        "WebSearch": "web_search",
-        "Agent": "task",
-    }
+    is_camel_case = True
     fields = {
         "file_path": "path",
         "content": "file_text",
         "old_string": "old_str",
         "new_string": "new_str",
     }
-    mcp = "{server}-{tool}"
     variables = ("COPILOT_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     matching = "whole"
     starts_in_root = takes_turns = ends_at_a_block = True
@@ -149,28 +120,15 @@ class Copilot(Dialect):
 
 
 class Cursor(Dialect):
-    title = "Cursor"
-    events = {**Copilot.events, "prompt_submit": "beforeSubmitPrompt", "agent_stop": "stop"}
-    tools = {"Bash": "Shell", "Edit": "Write", "Glob": "Grep", "Agent": "Task"}
-    mcp = "MCP:{tool}"
+    other_tools = {"Edit": "Write", "Glob": "Grep", "WebFetch": "WebFetch"}
+    is_camel_case = True
     variables = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     starts_in_root = True
     rounds = 5
 
 
 class Bob(Dialect):
-    title = "IBM Bob"
-    tools = {
-        "Bash": "execute_command",
-        "Read": "read_file",
-        "Write": "write_file",
-        "Edit": "search_and_replace",
-        "Grep": "grep",
-        "Glob": "glob",
-        "WebFetch": "web_fetch",
-        "WebSearch": "web_search",
-        "Agent": "spawn_subagent",
-    }
+    other_tools = {"Edit": "search_and_replace"}
     fields = {"file_path": "path", "old_string": "search", "new_string": "replace"}
     starts_in_root = takes_turns = ends_at_a_block = True
     timeout = 10
@@ -178,19 +136,6 @@ class Bob(Dialect):
 
 
 class Devin(Dialect):
-    title = "Devin"
-    events = {"context_post_compact": "PostCompaction"}
-    tools = {
-        "Bash": "exec",
-        "Read": "read",
-        "Write": "write",
-        "Edit": "edit",
-        "Grep": "grep",
-        "Glob": "glob",
-        "WebFetch": "webfetch",
-        "WebSearch": "web_search",
-        "Agent": "run_subagent",
-    }
     variables = ("DEVIN_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     starts_in_root = True
     timeout = 55  # its own is not known, and this is the most that fits in every agent
@@ -198,24 +143,7 @@ class Devin(Dialect):
 
 
 class Xbot(Dialect):
-    title = "xbot"
-    events = {
-        "subagent_start": "SubAgentStart",
-        "subagent_stop": "SubAgentStop",
-        "agent_stop": "AgentStop",
-        "agent_error": "AgentError",
-        "cron_fired": "CronFired",
-        "webhook_received": "WebhookReceived",
-    }
-    tools = {
-        "Bash": "Shell",
-        "Write": "FileCreate",
-        "Edit": "FileReplace",
-        "WebFetch": "Fetch",
-        "Agent": "SubAgent",
-    }
     fields = {"file_path": "path"}
-    mcp = "mcp_{server}_{tool}"
     variables = ("XBOT_PROJECT_DIR",)
     matching = "names"
     starts_in_root = takes_turns = True

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from .calls import UNKNOWN
+from .calls import UNKNOWN, after_options
 from .outputs import found, items_fed
-from .calls import after_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -53,9 +53,8 @@ class _Braces:
                 depth -= 1
             elif text[at] == "}" and commas:
                 return at, self._choices(text, [opening, *commas, at])
-            elif text[at] == "}" and at - opening < _MAX_SPELLING:
-                if values := _sequence(text[opening + 1 : at]):
-                    return at, values
+            elif text[at] == "}" and (values := _sequence(text, opening, at)):
+                return at, values
         return opening, []
 
     def _choices(self, text: str, marks: list[int]) -> list[str]:
@@ -65,9 +64,11 @@ class _Braces:
         return [word for each in alternatives for word in self.expand(each)[:share]]
 
 
-def _sequence(inside: str) -> list[str]:
+def _sequence(text: str, opening: int, closing: int) -> list[str]:
     """The values of `1..9`, `01..09` or `a..z`, with or without a step such as `..2`."""
-    first, _, rest = inside.partition("..")
+    if closing - opening > _MAX_SPELLING:
+        return []
+    first, _, rest = text[opening + 1 : closing].partition("..")
     last, has_step, step = rest.partition("..")
     if has_step and not _is_number(step):
         return []

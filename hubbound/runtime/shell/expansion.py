@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .braces import MAX_CHOICES, without_braces
 from itertools import islice, product
 
+from .braces import MAX_CHOICES, without_braces
 from .calls import UNKNOWN, Stage, mark
 from .outputs import items_fed, printed
 from .places import usual_value
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .calls import Call
-    from .syntax import Word
     from .state import Shell
+    from .syntax import Word
 
 # A variable can double at each step.
 MAX_VALUE = 1_000_000
@@ -78,6 +78,7 @@ def _filled(shell: Shell, pattern: str, pieces: list[list[str]]) -> list[str]:
 
 def _joined(pieces: list[list[str]]) -> list[str]:
     return ["".join(choice) for choice in islice(product(*pieces), MAX_CHOICES)]
+
 
 def read_into(shell: Shell, call: Call) -> None:
     """Do as `read` does. The last variable gets the rest of the line, so it stands for the line."""

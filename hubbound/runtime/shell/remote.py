@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from .calls import UNKNOWN, Site
+from .calls import UNKNOWN, Site, after_options
 from .outputs import text_fed
 from .places import REMOTE_HOME, path_of
-from .calls import after_options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .state import Shell
 from .calls import UNKNOWN, Call, Site, Stage
 from .dialects import meant_dialect, windows_program
+from .state import Shell
 from .syntax import BARE, QUOTED
 
 TYPE_CHECKING = False

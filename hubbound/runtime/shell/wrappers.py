@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from .calls import after_options
-from .calls import UNKNOWN
+from .calls import UNKNOWN, after_options
 from .outputs import text_fed
 
 TYPE_CHECKING = False
@@ -97,8 +96,6 @@ def enter(shell: Shell, call: Call) -> None:
         _interpreter(shell, call)
     elif words := _wrapped(shell, call):
         shell.start(words, call.stage)
-
-
 
 
 def _wrapped(shell: Shell, call: Call) -> list[str]:

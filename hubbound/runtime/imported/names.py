@@ -1,0 +1,167 @@
+"""Each agent's names, where they are not Claude Code's. `make generate` writes this file."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..fastjson import Json
+
+NAMES: Json = {
+    "claude": {
+        "title": "Claude Code",
+        "events": {},
+        "tools": {},
+        "mcp": "mcp__{server}__{tool}",
+    },
+    "codex": {
+        "title": "Codex",
+        "events": {},
+        "tools": {
+            "Read": "view_image",
+            "Write": "apply_patch",
+            "Agent": "spawn_agent",
+        },
+        "mcp": "mcp__{server}__{tool}",
+    },
+    "gemini": {
+        "title": "Gemini CLI",
+        "events": {
+            "prompt_submit": "BeforeAgent",
+            "pre_action": "BeforeTool",
+            "post_action": "AfterTool",
+            "agent_stop": "AfterAgent",
+        },
+        "tools": {
+            "Bash": "run_shell_command",
+            "Read": "read_file",
+            "Write": "write_file",
+            "Edit": "replace",
+            "Grep": "grep_search",
+            "Glob": "glob",
+            "WebFetch": "web_fetch",
+            "WebSearch": "google_web_search",
+            "Agent": "invoke_agent",
+        },
+        "mcp": "mcp_{server}_{tool}",
+    },
+    "qwen": {
+        "title": "Qwen Code",
+        "events": {},
+        "tools": {
+            "Bash": "run_shell_command",
+            "Read": "read_file",
+            "Write": "write_file",
+            "Edit": "edit",
+            "Grep": "grep_search",
+            "Glob": "glob",
+            "WebFetch": "web_fetch",
+            "WebSearch": "web_search",
+            "Agent": "agent",
+        },
+        "mcp": "mcp__{server}__{tool}",
+    },
+    "copilot": {
+        "title": "Copilot CLI",
+        "events": {
+            "session_start": "sessionStart",
+            "session_end": "sessionEnd",
+            "prompt_submit": "userPromptSubmitted",
+            "pre_action": "preToolUse",
+            "post_action": "postToolUse",
+            "post_action_failure": "postToolUseFailure",
+            "permission_request": "permissionRequest",
+            "subagent_start": "subagentStart",
+            "subagent_stop": "subagentStop",
+            "context_pre_compact": "preCompact",
+            "agent_stop": "agentStop",
+            "agent_error": "errorOccurred",
+            "notification": "notification",
+        },
+        "tools": {
+            "Bash": "bash",
+            "Read": "view",
+            "Write": "create",
+            "Edit": "edit",
+            "Grep": "grep",
+            "Glob": "glob",
+            "WebFetch": "web_fetch",
+            "WebSearch": "web_search",
+            "Agent": "task",
+        },
+        "mcp": "{server}-{tool}",
+    },
+    "cursor": {
+        "title": "Cursor",
+        "events": {
+            "session_start": "sessionStart",
+            "session_end": "sessionEnd",
+            "prompt_submit": "beforeSubmitPrompt",
+            "pre_action": "preToolUse",
+            "post_action": "postToolUse",
+            "post_action_failure": "postToolUseFailure",
+            "subagent_start": "subagentStart",
+            "subagent_stop": "subagentStop",
+            "context_pre_compact": "preCompact",
+            "agent_stop": "stop",
+        },
+        "tools": {
+            "Bash": "Shell",
+            "WebFetch": "Fetch",
+            "Agent": "Task",
+        },
+        "mcp": "MCP:{tool}",
+    },
+    "bob": {
+        "title": "IBM Bob",
+        "events": {},
+        "tools": {
+            "Bash": "execute_command",
+            "Read": "read_file",
+            "Write": "write_file",
+            "Edit": "apply_diff",
+            "Grep": "grep",
+            "Glob": "glob",
+            "WebFetch": "web_fetch",
+            "WebSearch": "web_search",
+            "Agent": "spawn_subagent",
+        },
+        "mcp": "mcp__{server}__{tool}",
+    },
+    "devin": {
+        "title": "Devin",
+        "events": {
+            "context_post_compact": "PostCompaction",
+        },
+        "tools": {
+            "Bash": "exec",
+            "Read": "read",
+            "Write": "write",
+            "Edit": "edit",
+            "Grep": "grep",
+            "Glob": "glob",
+            "WebFetch": "webfetch",
+            "WebSearch": "web_search",
+            "Agent": "run_subagent",
+        },
+        "mcp": "mcp__{server}__{tool}",
+    },
+    "xbot": {
+        "title": "xbot",
+        "events": {
+            "subagent_start": "SubAgentStart",
+            "subagent_stop": "SubAgentStop",
+            "agent_stop": "AgentStop",
+            "agent_error": "AgentError",
+            "cron_fired": "CronFired",
+            "webhook_received": "WebhookReceived",
+        },
+        "tools": {
+            "Bash": "Shell",
+            "Write": "FileCreate",
+            "Edit": "FileReplace",
+            "WebFetch": "Fetch",
+            "Agent": "SubAgent",
+        },
+        "mcp": "mcp_{server}_{tool}",
+    },
+}
