@@ -1,14 +1,14 @@
 """Where HubBound is running: the user's folders, the working folder and the environment."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
+from platformdirs import PlatformDirs
 
 from hubbound.errors import HubBoundError
 from hubbound.runtime.contract import WINDOWS
@@ -62,14 +62,14 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
     def current(cls, listener: Listener | None = None) -> Self:
         """This process's surroundings."""
         home = _home()
-        data, config, cache = _own_folders(home)
+        folders = _own_folders(home)
         return cls(
             home=home,
             cwd=_working_folder(),
             env=dict(os.environ),
-            data=data,
-            config=config,
-            cache=cache,
+            data=folders.data,
+            config=folders.config,
+            cache=folders.cache,
             listener=listener or Listener(),
         )
 
@@ -85,13 +85,14 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
         env["HOME"] = str(home)
         if WINDOWS:
             env["USERPROFILE"] = str(home)
+        folders = _folders_under(home)
         return cls(
             home=home,
             cwd=cwd,
             env=env,
-            data=home / ".local/share/hubbound",
-            config=home / ".config/hubbound",
-            cache=home / ".cache/hubbound",
+            data=folders.data,
+            config=folders.config,
+            cache=folders.cache,
             root=cwd.resolve(),
             destdir=home / "destdir",
         )
@@ -104,11 +105,15 @@ class Machine(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def states(self) -> list[Path]:
         """That folder, and the usual one if a variable has moved it. Switches count in both."""
-        usual = self.home / ".local/state"
-        moved = _xdg(self.env.get("XDG_STATE_HOME", ""), usual)
-        if moved.parent == usual or self._is_in_a_project(moved):
-            return [usual / "hubbound"]
-        return [moved, usual / "hubbound"]
+        # This is the launcher's rule and not the platform's, which on macOS is another.
+        usual = self.home / ".local/state/hubbound"
+        variable = self.env.get("XDG_STATE_HOME", "")
+        if WINDOWS or not variable.startswith("/"):
+            return [usual]
+        moved = Path(variable, "hubbound")
+        if moved == usual or self._is_in_a_project(moved):
+            return [usual]
+        return [moved, usual]
 
     def _is_in_a_project(self, folder: Path) -> bool:
         cwd, home = map(Path, self._without_links)
@@ -175,26 +180,28 @@ def _home() -> Path:
     return Path(home)
 
 
-def _own_folders(home: Path) -> tuple[Path, Path, Path]:
-    """HubBound's data, config and cache folders."""
-    # Loading platformdirs would be a thirtieth of an install. On Windows, the launcher knows the
-    # folders from USERPROFILE alone, and packaged apps each see an AppData of their own.
-    if sys.platform in ("linux", "win32"):
-        return (
-            _xdg(os.environ.get("XDG_DATA_HOME", ""), home / ".local/share"),
-            _xdg(os.environ.get("XDG_CONFIG_HOME", ""), home / ".config"),
-            _xdg(os.environ.get("XDG_CACHE_HOME", ""), home / ".cache"),
-        )
-    import platformdirs
-
-    folders = platformdirs.PlatformDirs("hubbound", appauthor=False)
-    return folders.user_data_path, folders.user_config_path, folders.user_cache_path
+class _OwnFolders(NamedTuple):
+    data: Path
+    config: Path
+    cache: Path
 
 
-def _xdg(moved: str, usual: Path) -> Path:
-    if moved.startswith("/") and not WINDOWS:
-        return Path(moved, "hubbound")
-    return usual / "hubbound"
+def _own_folders(home: Path) -> _OwnFolders:
+    """HubBound's folders for this process, whose environment is the one that platformdirs reads."""
+    if WINDOWS:
+        # The launcher knows only USERPROFILE, and packaged apps each see an AppData of their own.
+        return _folders_under(home)
+    folders = PlatformDirs("hubbound", appauthor=False)
+    return _OwnFolders(folders.user_data_path, folders.user_config_path, folders.user_cache_path)
+
+
+def _folders_under(home: Path) -> _OwnFolders:
+    """HubBound's folders at fixed places, which no variable moves."""
+    return _OwnFolders(
+        data=home / ".local/share/hubbound",
+        config=home / ".config/hubbound",
+        cache=home / ".cache/hubbound",
+    )
 
 
 def _working_folder() -> Path:
