@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import tomllib
 
 import pytest
 
@@ -40,9 +39,8 @@ def test_installed_outside_the_checkout_it_does_its_main_job(tmp_path, source):
     (package,) = tmp_path.glob("venv/lib/*/site-packages/hubbound")
     assert (package / "py.typed").exists() and not (package.parent / "adapters").exists()
 
-    for adapter in (REPO / "adapters").glob("*.toml"):
-        parsed = json.loads((package / f"_data/adapters/{adapter.stem}.json").read_bytes())
-        assert parsed == tomllib.loads(adapter.read_text("utf-8"))
+    shipped = {path.name: path.read_bytes() for path in (package / "_data/adapters").iterdir()}
+    assert shipped == {path.name: path.read_bytes() for path in (REPO / "adapters").iterdir()}
 
     command = str(tmp_path / "venv/bin/hubbound")
     outside = World(tmp_path / "outside")

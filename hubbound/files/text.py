@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import tomli
 
 from hubbound.errors import HubBoundError
 from hubbound.runtime.contract import WINDOWS
@@ -103,10 +104,6 @@ def conflict_line(text: str) -> int:
 
 def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     """The values in a TOML file."""
-    if not data:  # most settings files are missing, and then the parser is not loaded
-        return {}
-    import tomli
-
     text = decode_strictly(data, name)
     try:
         values = tomli.loads(text)

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+import tomli
 
 from hubbound.errors import HubBoundError, suggest
 from hubbound.files.programs import find
@@ -55,15 +56,9 @@ def _built_in_files() -> dict[str, Path]:
 
 @cache
 def _built_in(name: str) -> Adapter:
-    """The tests have checked these, so they need no search for problems."""
+    """A built-in adapter. The tests have checked these, so they need no search for problems."""
     source = _built_in_files()[name]
-    parsed = source.with_suffix(".json")  # a wheel has it, and a checkout does not
-    if parsed.exists():
-        adapter = msgspec.json.decode(parsed.read_bytes(), type=Adapter)
-    else:
-        import tomli
-
-        adapter = msgspec.convert(tomli.loads(source.read_text("utf-8")), Adapter)
+    adapter = msgspec.convert(tomli.loads(source.read_text("utf-8")), Adapter)
     if adapter.system and not adapter.system.folders.here:
         del adapter.scopes["system"]
     return adapter
