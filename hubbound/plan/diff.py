@@ -1,7 +1,9 @@
 """A plan as a diff."""
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping
+from itertools import dropwhile
 from pathlib import Path
 
 from hubbound.files.timelimit import TooSlow, time_limit
@@ -11,8 +13,6 @@ from hubbound.plan.plan import Plan
 # difflib is quadratic at worst, so it sees only what lies between the common head and tail.
 _MAX_COMPARED = 5000
 _CONTEXT = 3
-# A tag, a range of the old lines and a range of the new ones.
-_Opcode = tuple[str, int, int, int, int]
 
 
 def diff_of(plan: Plan) -> str:
@@ -59,33 +59,31 @@ def _diff(path: str, step: Step) -> Iterator[str]:
     if min(len(old), len(new)) > _MAX_COMPARED:
         yield f"# {len(old)} lines from line {head + 1} become {len(new)} lines"
         return
-    for group in _hunks(old, new):
-        _, old_first, _, new_first, _ = group[0]
-        _, _, old_last, _, new_last = group[-1]
-        old_range = _range(head + old_first, head + old_last)
-        new_range = _range(head + new_first, head + new_last)
-        yield f"@@ -{old_range} +{new_range} @@"
-        for tag, start, end, new_start, new_end in group:
-            if tag == "equal":
-                yield from (f" {line}" for line in old[start:end])
-            else:
-                yield from (f"-{line}" for line in old[start:end])
-                yield from (f"+{line}" for line in new[new_start:new_end])
+    for line in _hunks(old, new):
+        yield _renumbered(line, head) if line.startswith("@@") else line
 
 
-def _hunks(old: list[str], new: list[str]) -> Sequence[Sequence[_Opcode]]:
+def _hunks(old: list[str], new: list[str]) -> list[str]:
     """The changes with their context or, where those are too hard to find, all the lines."""
     try:
         with time_limit(0.1 + (len(old) + len(new)) / 10_000):
-            return list(difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT))
+            lines = difflib.unified_diff(old, new, n=_CONTEXT, lineterm="")
+            return list(dropwhile(lambda line: not line.startswith("@@"), lines))
     except TooSlow:
-        return [[("replace", 0, len(old), 0, len(new))]]
+        old_range = f"1,{len(old)}" if old else "0,0"
+        new_range = f"1,{len(new)}" if new else "0,0"
+        removed = [f"-{line}" for line in old]
+        added = [f"+{line}" for line in new]
+        return [f"@@ -{old_range} +{new_range} @@", *removed, *added]
 
 
-def _range(start: int, end: int) -> str:
-    if start == end:
-        return f"{start},0"
-    return f"{start + 1},{end - start}"
+def _renumbered(header: str, skipped: int) -> str:
+    """A hunk's header that counts the lines which difflib did not see, and gives every length."""
+
+    def moved(found: re.Match[str]) -> str:
+        return f"{int(found['start']) + skipped},{found['length'] or 1}"
+
+    return re.sub(r"(?P<start>\d+)(?:,(?P<length>\d+))?", moved, header)
 
 
 def _lines(data: bytes | None) -> list[str]:
