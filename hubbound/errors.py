@@ -39,11 +39,6 @@ class HubBoundError(Exception):
             return f"{self.cause} Nothing was changed."
         return self.cause
 
-    @message.setter
-    def message(self, text: str) -> None:
-        self.cause = text
-        self.changed_nothing = False
-
     def __str__(self) -> str:
         return self.message
 

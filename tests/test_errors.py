@@ -53,5 +53,3 @@ def test_the_error_pickles_and_its_text_is_its_message(world):
     assert str(error) == error.message and error.message.endswith("Nothing was changed.")
     for other in (pickle.loads(pickle.dumps(error)), copy.copy(error)):
         assert (str(other), other.hint, other.problems) == (str(error), error.hint, error.problems)
-    error.message = "another"
-    assert str(error) == "another"

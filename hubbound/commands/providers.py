@@ -6,8 +6,9 @@ import msgspec
 
 from hubbound.artifact.manifest import TRIGGERS, Hook
 from hubbound.machine import Machine
-from hubbound.provider.adapter import Adapter, Event, Evidence, Scope
+from hubbound.provider.adapter import Adapter, Evidence, Scope
 from hubbound.provider.catalog import choose, is_in_use, load_adapters
+from hubbound.provider.events import Event
 from hubbound.provider.status import why_skipped
 from hubbound.store.store import Store
 

@@ -1,19 +1,15 @@
 """The adapter's model: everything that HubBound knows about one provider, as data."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
 from hubbound.artifact.manifest import END, Model, Name, ToolKind, Trigger
-from hubbound.provider.events import Ability as Ability
-from hubbound.provider.events import Event as Event
-from hubbound.provider.events import Places
-from hubbound.provider.events import Sign as Sign
+from hubbound.provider.events import Event, Places, Sign
 from hubbound.provider.system import System
 from hubbound.provider.windows import Shell, Windows
 
 Scope = Literal["project", "local", "user", "system"]
-SCOPES: tuple[Scope, ...] = get_args(Scope)
 Style = Literal[
     "claude",
     "codex",

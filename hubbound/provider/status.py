@@ -9,7 +9,8 @@ from hubbound.artifact.checks import can_match
 from hubbound.artifact.manifest import TRIGGERS, Hook
 from hubbound.errors import suggest
 from hubbound.files.timelimit import TooSlow, time_limit
-from hubbound.provider.adapter import Adapter, Event, Scope
+from hubbound.provider.adapter import Adapter, Scope
+from hubbound.provider.events import Event
 from hubbound.provider.finding import Finding
 from hubbound.provider.runtime_table import max_seconds
 from hubbound.runtime.contract import AFTER_A_CALL, STOP_TRIGGERS, TOOL_TRIGGERS

@@ -56,8 +56,6 @@ def certificates_for(host: str, machine: Machine) -> list[Path]:
     found = []
     for folder in (_folder(machine), Path("/etc/docker")):
         found += sorted((folder / "certs.d" / host).glob("*.crt"))
-    if bundle := machine.env.get("REQUESTS_CA_BUNDLE"):  # 0.1.0 trusted it
-        found.append(machine.path(bundle))
     return found
 
 

@@ -5,7 +5,7 @@ import re
 from typing import Literal
 
 from hubbound.commands.test.cases import Case
-from hubbound.provider.adapter import Event
+from hubbound.provider.events import Event
 from hubbound.runtime.contract import AFTER_A_CALL
 from hubbound.simulate.verdicts import Verdict
 from hubbound.store.log import LogEntry
