@@ -15,6 +15,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files import jsonedit
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, decode_strictly, encode, parse_toml
+from hubbound.files.values import spelt
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import format_of
 from hubbound.provider.formats import lines
@@ -144,7 +145,7 @@ def _confirmed(texts: Iterator[str], wanted: dict[str, Any], table: str) -> str 
             values = tomli.loads(text)
         except ValueError:
             continue
-        if {table: {}, **values} == wanted:
+        if spelt({table: {}, **values}) == spelt(wanted):
             return text
     return None
 

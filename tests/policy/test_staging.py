@@ -82,6 +82,7 @@ def test_the_tree_has_the_real_paths_and_the_modes_that_agents_demand(world, etc
         ("codex", "\ufefffeatures.other = true\n[x]\n"),
         ("codex", "[features.more]\na = 1"),
         ("codex", "[features]"),
+        ("codex", "limit = nan\n"),
         ("codex", 'text = """\n[features]\n"""\n'),
         ("codex", "[features]\nhooks = true\n"),
         ("gemini", "{}"),
