@@ -6,9 +6,7 @@ tomlkit makes each edit and tomli checks it, so that an edit changes nothing but
 import codecs
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import tomli
@@ -18,7 +16,7 @@ from tomlkit.items import Array
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import decode_strictly
-from hubbound.files.values import spelt
+from hubbound.files.tomlconfirm import first_confirmed
 
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?"{3,5}' r"|'''.*?'{3,5}" r'|"(?:\\.|[^"\\])*"' r"|'[^']*'|#[^\r\n]*",
@@ -45,7 +43,7 @@ class TomlText:
     @property
     def values(self) -> dict[str, Any]:
         """What the text says now, without any empty tables at its top."""
-        return _pruned(tomli.loads(self.text))
+        return {key: value for key, value in tomli.loads(self.text).items() if value != {}}
 
     @property
     def comments(self) -> list[str]:
@@ -100,21 +98,28 @@ class TomlText:
         return tomlkit.dumps(document)
 
     def _change(self, key: Key, value: object, *ways: Callable[[], str]) -> None:
-        wanted = deepcopy(self.values)
+        wanted = tomli.loads(self.text)
         table = wanted
         for name in key[:-1]:
             table = table.setdefault(name, {})
         table[key[-1]] = value
         if value is _NOTHING:
             del table[key[-1]]
+        empty_tables: dict[str, Any] = {name: {} for name in [*wanted, key[0]]}
+        text = first_confirmed(self._attempts(ways), wanted, defaults=empty_tables)
+        if text is None:
+            message = f"{self.name} is written in a way in which {'.'.join(key)} cannot be changed."
+            raise HubBoundError(message, "make the change by hand, then run `hubbound sync`.")
+        self.text = _ended_like(self.text, text)
+
+    def _attempts(self, ways: Iterable[Callable[[], str]]) -> Iterator[str]:
+        """The text after each way of editing it that tomlkit can carry out."""
         for way in ways:
-            with suppress(TOMLKitError, ValueError, TypeError, KeyError):
-                text = _with_comments_of(self.text, way())
-                if spelt(_pruned(tomli.loads(text))) == spelt(_pruned(wanted)):
-                    self.text = _ended_like(self.text, text)
-                    return
-        message = f"{self.name} is written in a way in which {'.'.join(key)} cannot be changed."
-        raise HubBoundError(message, "make the change by hand, then run `hubbound sync`.")
+            try:
+                edited = way()
+            except (TOMLKitError, ValueError, TypeError, KeyError):
+                continue
+            yield _with_comments_of(self.text, edited)
 
 
 def _holder(document: Any, key: Key) -> Any:
@@ -129,10 +134,6 @@ def _item(value: Any) -> Any:
     table = tomlkit.inline_table()
     table.update({key: _item(item) for key, item in value.items()})
     return table
-
-
-def _pruned(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value != {}}
 
 
 def comments_in(text: str) -> list[str]:

@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-import tomli
-
 from hubbound.files.text import line_of
+from hubbound.files.tomlconfirm import STAND_IN, values_in
 from hubbound.files.values import table_at
 
-_STAND_IN = "hubbound-looks-for-this"
 _MAX_TRIES = 200
 
 
@@ -22,11 +20,8 @@ def line_of_key(text: str, path: Sequence[str]) -> int:
         return 0
     *tables, key = path
     for start in islice(_places(text, key), _MAX_TRIES):
-        try:
-            values = tomli.loads(text[:start] + _STAND_IN + text[start + len(key) :])
-        except ValueError:
-            continue
-        if _STAND_IN in table_at(values, *tables):
+        renamed = text[:start] + STAND_IN + text[start + len(key) :]
+        if STAND_IN in table_at(values_in(renamed), *tables):
             return line_of(text, start)
     return line_of_key(text, tables)
 

@@ -1,6 +1,5 @@
 """Look into parsed JSON or TOML, whatever shape its author gave it."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,8 +20,3 @@ def table_at(value: Any, *keys: str) -> dict[str, Any]:
     """The table under some keys. It is empty if there is none, or something else."""
     found = value_at(value, keys)
     return found if isinstance(found, dict) else {}
-
-
-def spelt(values: dict[str, Any]) -> str:
-    """Unlike the values themselves, this tells 1 from true, and finds nan equal to nan."""
-    return json.dumps(values, sort_keys=True, default=str)

@@ -6,16 +6,14 @@ A value that the administrator has written is never changed, even one that switc
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-import tomli
 from msgspec.structs import replace
 
 from hubbound.errors import HubBoundError
 from hubbound.files import jsonedit
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, decode_strictly, encode, parse_toml
-from hubbound.files.values import spelt
+from hubbound.files.tomlconfirm import first_confirmed
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import format_of
 from hubbound.provider.formats import lines
@@ -98,7 +96,7 @@ def _without_pin(pin: Pin, document: Document, marks: dict[tuple[str, ...], Mark
 def _in_toml(
     pin: Pin, is_wanted: bool, data: bytes | None, marks: Sequence[Mark], name: str
 ) -> Pinned:
-    """The pin's remark says whose it is. Each likely edit is tried, and the parser confirms it."""
+    """A TOML file with the pin, or without it. The pin's remark says whose it is."""
     table, key = pin.key
     values = parse_toml(data or b"", name)
     text = decode_strictly(data or b"", name)
@@ -107,13 +105,13 @@ def _in_toml(
         raise _refusal(pin, name)
     if is_wanted and key not in inner:
         wanted = {**values, table: {**inner, key: pin.value}}
-        edited = _confirmed(_additions(pin, text), wanted, table)
+        edited = first_confirmed(_additions(pin, text), wanted, defaults={table: {}})
         if edited is None:
             raise _refusal(pin, name)
         text = edited
     elif not is_wanted and inner.get(key) is pin.value:
         wanted = {**values, table: {other: inner[other] for other in inner if other != key}}
-        edited = _confirmed(_removals(pin, text), wanted, table)
+        edited = first_confirmed(_removals(pin, text), wanted, defaults={table: {}})
         text = text if edited is None else edited
     is_made = data is None or Mark(()) in marks
     if is_made and not text.strip():
@@ -137,17 +135,6 @@ def _removals(pin: Pin, text: str) -> Iterator[str]:
     for pattern in (rf"\[{pin.key[0]}\] {_REMARK}\r?\n{line}", line):
         for found in re.finditer(f"(?m)^{pattern}", text):
             yield lines.remove(text, found.start(), found.end(), [])
-
-
-def _confirmed(texts: Iterator[str], wanted: dict[str, Any], table: str) -> str | None:
-    for text in texts:
-        try:
-            values = tomli.loads(text)
-        except ValueError:
-            continue
-        if spelt({table: {}, **values}) == spelt(wanted):
-            return text
-    return None
 
 
 def _refusal(pin: Pin, name: str) -> HubBoundError:

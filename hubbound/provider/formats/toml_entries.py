@@ -1,24 +1,21 @@
-"""Add and remove the tables of one list at the top of a TOML file, and change no other byte.
-
-No TOML parser records positions. So each likely place is tried, and the parser confirms it.
-"""
+"""Add and remove the tables of one list at the top of a TOML file, and change no other byte."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import tomli
 import tomlkit
 
+from hubbound.files.tomlconfirm import STAND_IN, first_confirmed, is_same, values_in
 from hubbound.files.tomledit import comments_in
-from hubbound.files.values import spelt
 from hubbound.provider.formats import lines
 
 Entry = dict[str, Any]
 _Span = tuple[int, int]
 
-_STAND_IN = "hubbound-looks-for-this"
+# The key under which a block has the lines of its header.
+_HEADER = ""
 # A formatter may spread one of HubBound's values over several lines, but not over more.
 _MOST_LINES = 50
 _STRING = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'"""
@@ -42,37 +39,32 @@ class TomlEntries:
         block = tomlkit.dumps({self.key: [entry]}).splitlines()
         if self.text:
             block.insert(0, "")
-        if self._takes(lines.insert(self.text, len(self.text), block), [*self.entries, entry]):
+        appended = lines.insert(self.text, len(self.text), block)
+        if self._takes([appended], [*self.entries, entry]):
             return
-        table = tomlkit.inline_table()
-        table.update(entry)
-        for opening in re.finditer(rf"{self._spelt_key}[ \t]*=[ \t]*\[", self.text):
-            text = f"{self.text[: opening.end()]}{table.as_string()},{self.text[opening.end() :]}"
-            if self._takes(text, [entry, *self.entries]):
-                return
-        raise self._refusal(f'"{self.key}" is written in an unusual way')
+        if not self._takes(self._with_an_inline_table(entry), [entry, *self.entries]):
+            raise self._refusal(f'"{self.key}" is written in an unusual way')
 
     def remove(self, index: int, own: Collection[str]) -> None:
         """Remove a table's header and its `own` keys. Other lines stay, as if it had never been."""
         if block := self._block_of(index, own):
             text = self.text
+            header_start, _ = block[_HEADER]
             for start, end in reversed(block.values()):
                 comments = comments_in(text[start:end])
-                if start == block[""][0]:
+                if start == header_start:
                     start = _with_empty_line_above(text, start)
                 text = lines.remove(text, start, end, comments)
-            self._adopt(text, block[""][0])
+            self._adopt(text, header_start)
             return
         rest = self.entries[:index] + self.entries[index + 1 :]
-        for text in self._without_an_inline_table():
-            if self._takes(text, rest):
-                return
-        raise self._unusual_entry()
+        if not self._takes(self._without_an_inline_table(), rest):
+            raise self._unusual_entry()
 
     def replace(self, index: int, entry: Entry, own: Collection[str]) -> None:
         """Make a table say this. A key that goes, and is not `own`, becomes a comment."""
         old = self.entries[index]
-        changed = [key for key in old if key not in entry or spelt(old[key]) != spelt(entry[key])]
+        changed = [key for key in old if key not in entry or not is_same(old[key], entry[key])]
         block = self._block_of(index, changed)
         if block is None:
             self.remove(index, own)
@@ -80,7 +72,7 @@ class TomlEntries:
             return
         text = self.text
         for key, (start, end) in reversed(block.items()):
-            if not key:
+            if key == _HEADER:
                 added = {name: value for name, value in entry.items() if name not in old}
                 text = lines.insert(text, end, tomlkit.dumps(added).splitlines())
                 continue
@@ -90,7 +82,7 @@ class TomlEntries:
             elif key not in own:
                 new = lines.as_comments(text[start:end])
             text = lines.remove(text, start, end, new)
-        if not self._takes(text, [*self.entries[:index], entry, *self.entries[index + 1 :]]):
+        if not self._takes([text], [*self.entries[:index], entry, *self.entries[index + 1 :]]):
             raise self._unusual_entry()
 
     def position_of(self, index: int) -> int:
@@ -113,7 +105,7 @@ class TomlEntries:
         return re.finditer(rf"(?m)^[ \t]*\[\[[ \t]*{self._spelt_key}[ \t]*\]\]", self.text)
 
     def _block_of(self, index: int, keys: Collection[str]) -> dict[str, _Span] | None:
-        """The lines of some keys of a table, in their order. Its header is under no name."""
+        """The lines of some keys of a table, and of its header, in their order."""
         entry = self.entries[index]
         wanted = [key for key in keys if key in entry]
         rest = self.entries[:index] + self.entries[index + 1 :]
@@ -122,14 +114,15 @@ class TomlEntries:
         if len(headers) == len(self.entries):
             headers = [headers[index]]
         for header in headers:
-            spans = {"": (header.start(), lines.line_end(self.text, header.end()))}
+            spans = {_HEADER: (header.start(), lines.line_end(self.text, header.end()))}
             spans |= {key: self._lines_of(key, header.end()) for key in wanted}
             spans = dict(sorted(spans.items(), key=lambda item: item[1]))
             # Under another header and without those lines, the table must hold just the others.
             text = self.text
             for key, (start, end) in reversed(spans.items()):
-                text = text[:start] + ("" if key else f"[{_STAND_IN}]\n") + text[end:]
-            if _says(text, self.key, {**self._values, self.key: rest, _STAND_IN: others}):
+                replacement = f"[{STAND_IN}]\n" if key == _HEADER else ""
+                text = text[:start] + replacement + text[end:]
+            if self._confirmed([text], {self.key: rest, STAND_IN: others}):
                 return spans
         return None
 
@@ -140,34 +133,43 @@ class TomlEntries:
         start = end = found.start() if found else len(self.text)
         for _ in range(_MOST_LINES):
             end = lines.line_end(self.text, end)
-            with suppress(ValueError):
-                tomli.loads(self.text[start:end])
+            if values_in(self.text[start:end]) is not None:
                 return start, end
         return start, start
 
     def _adopt(self, text: str, position: int) -> None:
         """Take a text in which somebody's lines now belong to the table above."""
-        try:
-            self._values = tomli.loads(text)
-        except ValueError:
+        values = values_in(text)
+        if values is None:
             problem = "a key was added to HubBound's entry here that the table above has too"
             fix = "move that key to where it belongs, or delete it"
-            raise lines.refusal(self.name, self.text, position, problem, fix) from None
+            raise lines.refusal(self.name, self.text, position, problem, fix)
+        self._values = values
         self.text = text
-        self.entries = self._values.get(self.key, [])
+        self.entries = values.get(self.key, [])
+
+    def _with_an_inline_table(self, entry: Entry) -> Iterator[str]:
+        table = tomlkit.inline_table()
+        table.update(entry)
+        for opening in re.finditer(rf"{self._spelt_key}[ \t]*=[ \t]*\[", self.text):
+            yield f"{self.text[: opening.end()]}{table.as_string()},{self.text[opening.end() :]}"
 
     def _without_an_inline_table(self) -> Iterator[str]:
         for found in re.finditer(rf"(?=({_INLINE_TABLE}(?:\s*,)?))", self.text):
             if "hubbound" in found[1] and not comments_in(found[1]):
                 yield self.text[: found.start(1)] + self.text[found.end(1) :]
 
-    def _takes(self, text: str, entries: list[Any]) -> bool:
-        """Adopt a text if it has just these entries, and all else as it was."""
-        if not _says(text, self.key, {**self._values, self.key: entries}):
+    def _takes(self, texts: Iterable[str], entries: list[Any]) -> bool:
+        """Adopt the first text that has just these entries, and all else as it was."""
+        text = self._confirmed(texts, {self.key: entries})
+        if text is None:
             return False
         self.text = text
         self.entries = entries
         return True
+
+    def _confirmed(self, texts: Iterable[str], changes: dict[str, Any]) -> str | None:
+        return first_confirmed(texts, self._values | changes, defaults={self.key: []})
 
     def _unusual_entry(self) -> Exception:
         return self._refusal(f'HubBound\'s entry in "{self.key}" is written in an unusual way')
@@ -175,14 +177,6 @@ class TomlEntries:
     def _refusal(self, problem: str) -> Exception:
         fix = f"write each hook as a [[{self.key}]] table"
         return lines.refusal(self.name, self.text, self._key_position, problem, fix)
-
-
-def _says(text: str, key: str, wanted: dict[str, Any]) -> bool:
-    try:
-        values = tomli.loads(text)
-    except ValueError:
-        return False
-    return spelt({key: [], **values}) == spelt(wanted)
 
 
 def _with_empty_line_above(text: str, start: int) -> int:
