@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, encode
-from hubbound.provider.checks.config import findings
+from hubbound.provider.checks.json_file import findings
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.formats.editor import Editor
 from hubbound.provider.formats.handlers import our_handlers, windows_key
