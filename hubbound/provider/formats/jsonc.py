@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, encode
-from hubbound.provider.checks.json_file import findings
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.formats.editor import Editor
 from hubbound.provider.formats.handlers import our_handlers, windows_key
@@ -17,7 +16,7 @@ class Jsonc(SharedFile):
     """A `ConfigFormat`."""
 
     def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        return _registrations(file, _parse(file, data))
+        return _registrations(file, parse_json(file, data))
 
     def rewrite(
         self,
@@ -27,10 +26,9 @@ class Jsonc(SharedFile):
         marks: Sequence[Mark],
         guess: bool,
     ) -> Rewritten:
-        before = _parse(file, data)
+        before = parse_json(file, data)
         editor = Editor(file, before, data is not None, marks)
         editor.register(wanted, self.quirk.commands_elsewhere(file), guess)
-        after = editor.document
         woken = []
         if editor.switched_on:
             woken = self.quirk.woken(file, before)
@@ -38,12 +36,12 @@ class Jsonc(SharedFile):
             data=None if editor.text is None else encode(editor.text),
             previous=_registrations(file, before),
             marks=list(editor.marks.values()),
-            findings=[*self.quirk.findings(file, before, after), *findings(file, after)],
             woken=woken,
         )
 
 
-def _parse(file: ConfigFile, data: bytes | None) -> Document:
+def parse_json(file: ConfigFile, data: bytes | None) -> Document:
+    """A config as a document, which is empty if the file does not exist."""
     return Document(decode(data or b"", file.name), file.name)
 
 

@@ -52,7 +52,7 @@ def replaced(
         )
     if owner == "user" or (data and new and text_of(data) == text_of(new)):
         new = data
-    return Rewritten(new, previous, [Mark(())], [], [], loses_edits=owner == "edited")
+    return Rewritten(new, previous, [Mark(())], loses_edits=owner == "edited")
 
 
 def way_from(file: ConfigFile, goal: Path) -> str:

@@ -11,11 +11,10 @@ from msgspec.structs import replace
 from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.formats import own_file
 from hubbound.provider.formats.jsonc import Jsonc
-from hubbound.provider.formats.protocol import Mark, Rewritten
+from hubbound.provider.formats.protocol import SHIM_SUFFIX, Mark, Rewritten
 from hubbound.provider.registration import Registration
 
 _SHIMS = Path(__file__).with_name("shims")
-_SUFFIX = ".js"
 
 
 class Plugin(Jsonc):
@@ -23,7 +22,7 @@ class Plugin(Jsonc):
 
     def shares(self, file: ConfigFile, wanted: list[Registration]) -> Iterator[Share]:
         yield Share(file, wanted)
-        yield Share(replace(file, path=file.path.with_suffix(_SUFFIX)), wanted)
+        yield Share(replace(file, path=file.path.with_suffix(SHIM_SUFFIX)), wanted)
 
     def origin(self, file: ConfigFile, share: Path) -> Path:
         return share.with_suffix(file.path.suffix)
@@ -32,7 +31,7 @@ class Plugin(Jsonc):
         return b"Written by HubBound" in data or super().may_hold_ours(data)
 
     def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        if file.path.suffix == _SUFFIX:
+        if file.path.suffix == SHIM_SUFFIX:
             return []
         return super().registered(file, data)
 
@@ -44,7 +43,7 @@ class Plugin(Jsonc):
         marks: Sequence[Mark],
         guess: bool,
     ) -> Rewritten:
-        if file.path.suffix != _SUFFIX:
+        if file.path.suffix != SHIM_SUFFIX:
             return super().rewrite(file, data, wanted, marks, guess)
         return own_file.replaced(file, data, _shim(file) if wanted else None, [])
 

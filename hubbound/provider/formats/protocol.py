@@ -10,6 +10,8 @@ from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.finding import Finding
 from hubbound.provider.registration import Registration
 
+#: Of the two files of a plugin, the script has this suffix. The other holds the entries.
+SHIM_SUFFIX = ".js"
 # Marks arrive by git pull, so they can put back nothing but an empty value.
 _Emptiness = Annotated[
     str, msgspec.Meta(pattern=r"\A(?:|null|false|\[[ \t\r\n]*\]|\{[ \t\r\n]*\})\Z")
@@ -39,12 +41,13 @@ class Rewritten(msgspec.Struct, frozen=True):
     #: HubBound's entries as they were before.
     previous: list[Registration]
     marks: list[Mark]
-    findings: list[Finding]
     #: Other people's dormant commands that the change switches on.
-    woken: list[str]
+    woken: list[str] = []
     #: The file is HubBound's own, but the user has edited it.
     loses_edits: bool = False
     executable: bool = False
+    #: What the checks say of the result. A format leaves this to `editing.py`.
+    findings: list[Finding] = []
 
 
 class ConfigFormat(Protocol):

@@ -1,14 +1,12 @@
 """The format of a TOML file with one list of tables, each of which names its event."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import decode_strictly, line_of, parse_toml
-from hubbound.provider.checks.demands import flaws_of_entry
 from hubbound.provider.config_file import ConfigFile
-from hubbound.provider.finding import Finding
-from hubbound.provider.formats.lines import BOM, encoded_like
+from hubbound.provider.formats.lines import encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.formats.shared_file import SharedFile, entry_for, own_keys, registration_of
 from hubbound.provider.formats.toml_entries import Entry, TomlEntries
@@ -19,7 +17,7 @@ class TomlList(SharedFile):
     """A `ConfigFormat`."""
 
     def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        return list(_ours(file, _parse(file, data)).values())
+        return list(_ours(file, parse_entries(file, data)).values())
 
     def rewrite(
         self,
@@ -29,7 +27,7 @@ class TomlList(SharedFile):
         marks: Sequence[Mark],
         guess: bool,
     ) -> Rewritten:
-        document = _parse(file, data)
+        document = parse_entries(file, data)
         ours = _ours(file, document)
         is_made = data is None or Mark(()) in marks or (guess and bool(ours))
         own = [*own_keys(file), file.adapter.config.event_key, file.adapter.config.name_key]
@@ -48,16 +46,15 @@ class TomlList(SharedFile):
             table = _entry(file, registration, {})
             _refuse_taken_name(file, document, table)
             document.add(table)
-        has_bom = (data or b"").startswith(BOM)
         new: bytes | None = encoded_like(data, document.text)
         if is_made and not document.text.strip():
             new = None
-        found = list(_findings(file, document, has_bom)) if wanted else []
         marks = [Mark(())] if is_made else []
-        return Rewritten(new, list(ours.values()), marks, found, [])
+        return Rewritten(new, list(ours.values()), marks)
 
 
-def _parse(file: ConfigFile, data: bytes | None) -> TomlEntries:
+def parse_entries(file: ConfigFile, data: bytes | None) -> TomlEntries:
+    """The list of entries in a config."""
     parse_toml(data or b"", file.name)  # for its errors
     return TomlEntries(decode_strictly(data or b"", file.name), file.facts.key, file.name)
 
@@ -91,16 +88,3 @@ def _refuse_taken_name(file: ConfigFile, document: TomlEntries, table: Entry) ->
                 f'{file.name}, line {line}: another hook is called "{table[key]}".',
                 "rename or remove it, then run the same command again.",
             )
-
-
-def _findings(file: ConfigFile, document: TomlEntries, has_bom: bool) -> Iterator[Finding]:
-    causes = []
-    if has_bom and "bom" in file.facts.rejects:
-        causes.append((0, "a BOM"))
-    for index, entry in enumerate(document.entries):
-        for cause in flaws_of_entry(file.adapter.config, entry):
-            causes.append((document.position_of(index), cause))
-    for position, cause in causes[:1]:
-        where = f"{file.name}, line {line_of(document.text, position)}"
-        message = f"{file.adapter.title} loads no hooks from this file: {where}, has {cause}"
-        yield Finding(file.adapter.name, "fault", message, "correct or remove that", file=file.path)

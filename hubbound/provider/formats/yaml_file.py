@@ -8,7 +8,6 @@ from yaml import MappingNode, Node, SequenceNode
 from hubbound.errors import HubBoundError
 from hubbound.files.text import decode_strictly
 from hubbound.provider.config_file import ConfigFile
-from hubbound.provider.finding import Finding
 from hubbound.provider.formats.lines import encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.formats.shared_file import SharedFile, entry_for, own_keys, registration_of
@@ -28,7 +27,7 @@ class YamlFile(SharedFile):
     """A `ConfigFormat`."""
 
     def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        return [entry.registration for entry in _ours(file, _parse(file, data))]
+        return [entry.registration for entry in _ours(file, parse_yaml(file, data))]
 
     def rewrite(
         self,
@@ -38,7 +37,7 @@ class YamlFile(SharedFile):
         marks: Sequence[Mark],
         guess: bool,
     ) -> Rewritten:
-        document = _parse(file, data)
+        document = parse_yaml(file, data)
         key = file.facts.key
         rest = document.outline(key)
         ours = list(_ours(file, document))
@@ -61,19 +60,11 @@ class YamlFile(SharedFile):
         if () in made and not document.text.strip():
             new = None
         previous = [entry.registration for entry in ours]
-        found = list(_findings(file, document)) if wanted else []
-        return Rewritten(new, previous, list(made.values()), found, [])
+        return Rewritten(new, previous, list(made.values()))
 
 
-def _findings(file: ConfigFile, document: YamlText) -> Iterator[Finding]:
-    if flaw := document.unloadable():
-        line, cause = flaw
-        message = f"{file.adapter.title} rejects the whole file: {file.name}, line {line}: {cause}"
-        fix = "put that value in quotes, or remove it"
-        yield Finding(file.adapter.name, "fault", message, fix, file=file.path)
-
-
-def _parse(file: ConfigFile, data: bytes | None) -> YamlText:
+def parse_yaml(file: ConfigFile, data: bytes | None) -> YamlText:
+    """A config as a document, which is empty if the file does not exist."""
     text = decode_strictly(data or b"", file.name)
     if "\r" in text.replace("\r\n", ""):
         message = f"{file.name} ends a line with a carriage return alone."

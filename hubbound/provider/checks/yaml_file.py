@@ -1,0 +1,16 @@
+"""What keeps an agent from loading a YAML config."""
+
+from hubbound.provider.config_file import ConfigFile
+from hubbound.provider.finding import Finding
+from hubbound.provider.formats.yaml_file import parse_yaml
+
+
+def yaml_findings(file: ConfigFile, data: bytes) -> list[Finding]:
+    """The first value of a config that a safe loader refuses, if it has one."""
+    flaw = parse_yaml(file, data).unloadable()
+    if flaw is None:
+        return []
+    line, cause = flaw
+    message = f"{file.adapter.title} rejects the whole file: {file.name}, line {line}: {cause}"
+    fix = "put that value in quotes, or remove it"
+    return [Finding(file.adapter.name, "fault", message, fix, file=file.path)]
