@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from hubbound.files.jsontext import Document, KeyPath
 from hubbound.provider.adapter import Config, Demands, Shape
@@ -10,57 +10,84 @@ from hubbound.provider.checks.regexes import is_go_regex, is_js_regex
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.formats.handlers import events_path
 
-#: A place in a config, and what it has that the agent does not take.
-Flaw = tuple[KeyPath, str]
+
+class Flaw(NamedTuple):
+    """A place in a config, and what it has that the agent does not take."""
+
+    path: KeyPath
+    cause: str
+
+
+class _ShapeRule(NamedTuple):
+    """How a message names a shape, and whether a value has it."""
+
+    words: str
+    fits: Callable[[Any], bool]
 
 
 def _is_number(value: Any) -> bool:
     return type(value) in (int, float)
 
 
-def _holds(value: Any, container: type, item: type) -> bool:
-    if not isinstance(value, container):
-        return False
-    items: Any = value
-    if isinstance(value, dict):
-        items = value.values()
-    return all(isinstance(each, item) for each in items)
+def _is_positive(value: Any) -> bool:
+    return _is_number(value) and value > 0
 
 
-# JavaScript takes 3.0 for a count. Go and Rust do not take it for an integer.
-_SHAPES: dict[Shape, tuple[str, Callable[[Any], bool]]] = {
-    "null": ("null", lambda value: value is None),
-    "boolean": ("true or false", lambda value: isinstance(value, bool)),
-    "text": ("text", lambda value: isinstance(value, str)),
-    "words": (
-        "text with a word in it",
-        lambda value: isinstance(value, str) and value.strip() != "",
-    ),
-    "number": ("a number", _is_number),
-    "positive": ("a number above 0", lambda value: _is_number(value) and value > 0),
-    "integer": ("a whole number", lambda value: type(value) is int and abs(value) < 2**63),
-    "unsigned": ("a whole number from 0 up", lambda value: type(value) is int and value >= 0),
-    "count": (
-        "a whole number above 0",
-        lambda value: _is_number(value) and value > 0 and value % 1 == 0,
-    ),
-    "list": ("a list", lambda value: isinstance(value, list)),
-    "object": ("an object", lambda value: isinstance(value, dict)),
-    "texts": ("a list of texts", lambda value: _holds(value, list, str)),
-    "objects": ("a list of objects", lambda value: _holds(value, list, dict)),
-    "text_map": ("an object of texts", lambda value: _holds(value, dict, str)),
-    "js_regex": (
-        "a regular expression",
-        lambda value: isinstance(value, str) and is_js_regex(value),
-    ),
-    "go_regex": (
-        "a regular expression that Go knows",
-        lambda value: isinstance(value, str) and is_go_regex(value),
-    ),
+def _is_count(value: Any) -> bool:
+    """A whole number above 0 in JavaScript, which takes 3.0 for one."""
+    return _is_positive(value) and value % 1 == 0
+
+
+def _is_integer(value: Any) -> bool:
+    """A whole number in Go and Rust, which do not take 3.0 for one."""
+    return type(value) is int and abs(value) < 2**63
+
+
+def _is_unsigned(value: Any) -> bool:
+    return type(value) is int and value >= 0
+
+
+def _has_words(value: Any) -> bool:
+    return isinstance(value, str) and value.strip() != ""
+
+
+def _is_list_of(kind: type, value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, kind) for item in value)
+
+
+def _is_text_map(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
+
+
+def _is_js_regex(value: Any) -> bool:
+    return isinstance(value, str) and is_js_regex(value)
+
+
+def _is_go_regex(value: Any) -> bool:
+    return isinstance(value, str) and is_go_regex(value)
+
+
+_SHAPES: dict[Shape, _ShapeRule] = {
+    "null": _ShapeRule("null", lambda value: value is None),
+    "boolean": _ShapeRule("true or false", lambda value: isinstance(value, bool)),
+    "text": _ShapeRule("text", lambda value: isinstance(value, str)),
+    "words": _ShapeRule("text with a word in it", _has_words),
+    "number": _ShapeRule("a number", _is_number),
+    "positive": _ShapeRule("a number above 0", _is_positive),
+    "integer": _ShapeRule("a whole number", _is_integer),
+    "unsigned": _ShapeRule("a whole number from 0 up", _is_unsigned),
+    "count": _ShapeRule("a whole number above 0", _is_count),
+    "list": _ShapeRule("a list", lambda value: isinstance(value, list)),
+    "object": _ShapeRule("an object", lambda value: isinstance(value, dict)),
+    "texts": _ShapeRule("a list of texts", lambda value: _is_list_of(str, value)),
+    "objects": _ShapeRule("a list of objects", lambda value: _is_list_of(dict, value)),
+    "text_map": _ShapeRule("an object of texts", _is_text_map),
+    "js_regex": _ShapeRule("a regular expression", _is_js_regex),
+    "go_regex": _ShapeRule("a regular expression that Go knows", _is_go_regex),
 }
 
 
-def unmet(demands: Demands, config_file: ConfigFile, document: Document) -> Iterator[Flaw]:
+def unmet_demands(demands: Demands, config_file: ConfigFile, document: Document) -> Iterator[Flaw]:
     """Each place that falls short, in the order of the file."""
     if demands.scopes and config_file.scope not in demands.scopes:
         return
@@ -68,7 +95,8 @@ def unmet(demands: Demands, config_file: ConfigFile, document: Document) -> Iter
         # Only these keys' values are built: the rest of the file may be huge.
         wanted = {key.lower() for key in demands.root}
         keys = [key for key in document.keys(document.root) if key.lower() in wanted]
-        yield from _members(demands, (), {key: document.get((key,)) for key in keys}, demands.root)
+        members = {key: document.get((key,)) for key in keys}
+        yield from _misshapen(demands, (), members, demands.root)
     base = events_path(config_file)
     events = document.get(base)
     if not isinstance(events, dict):
@@ -78,12 +106,12 @@ def unmet(demands: Demands, config_file: ConfigFile, document: Document) -> Iter
         if demands.events and event not in demands.events:
             continue
         if demands.event:
-            yield from _members(demands, base, {event: entries}, {event: demands.event})
-        for path, entry in _objects((*base, event), entries):
+            yield from _misshapen(demands, base, {event: entries}, {event: demands.event})
+        for path, entry in _objects_in((*base, event), entries):
             if is_flat:
-                yield from _handler(demands, path, entry)
+                yield from _flaws_of_handler(demands, path, entry)
             else:
-                yield from _group(demands, path, entry)
+                yield from _flaws_of_group(demands, path, entry)
 
 
 def flaws_of_entry(config: Config, entry: object) -> Iterator[str]:
@@ -100,11 +128,11 @@ def flaws_of_entry(config: Config, entry: object) -> Iterator[str]:
     if config.only_events and event is not None and event not in config.only_events:
         yield f'the unknown event "{event}"'
     for demands in config.demands:
-        for _, cause in _handler(demands, (), entry):
-            yield cause
+        for flaw in _flaws_of_handler(demands, (), entry):
+            yield flaw.cause
 
 
-def _objects(path: KeyPath, items: object) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+def _objects_in(path: KeyPath, items: object) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
     if not isinstance(items, list):
         return
     for index, item in enumerate(items):
@@ -112,44 +140,54 @@ def _objects(path: KeyPath, items: object) -> Iterator[tuple[KeyPath, dict[str, 
             yield (*path, index), item
 
 
-def _group(demands: Demands, path: KeyPath, group: dict[str, Any]) -> Iterator[Flaw]:
-    yield from _members(demands, path, group, demands.group)
+def _flaws_of_group(demands: Demands, path: KeyPath, group: dict[str, Any]) -> Iterator[Flaw]:
+    yield from _misshapen(demands, path, group, demands.group)
     for key in demands.group_needs:
         if key not in group:
-            yield path, f'a group without "{key}"'
-    for handler_path, handler in _objects((*path, "hooks"), group.get("hooks")):
-        yield from _handler(demands, handler_path, handler)
+            yield Flaw(path, f'a group without "{key}"')
+    for handler_path, handler in _objects_in((*path, "hooks"), group.get("hooks")):
+        yield from _flaws_of_handler(demands, handler_path, handler)
 
 
-def _handler(demands: Demands, path: KeyPath, handler: dict[str, Any]) -> Iterator[Flaw]:
-    kind = handler.get("type", "")
-    if not demands.for_types or kind in demands.for_types:
-        yield from _members(demands, path, handler, demands.handler)
+def _flaws_of_handler(demands: Demands, path: KeyPath, handler: dict[str, Any]) -> Iterator[Flaw]:
+    if not demands.for_types or handler.get("type", "") in demands.for_types:
+        yield from _misshapen(demands, path, handler, demands.handler)
     for key, most in demands.most.items():
         if _is_number(handler.get(key)) and handler[key] > most:
-            yield (*path, key), f'a "{key}" above {most}'
-    if not demands.types:
+            yield Flaw((*path, key), f'a "{key}" above {most}')
+    if demands.types:
+        yield from _flaws_of_type(demands.types, path, handler)
+
+
+def _flaws_of_type(
+    types: dict[str, list[str]], path: KeyPath, handler: dict[str, Any]
+) -> Iterator[Flaw]:
+    """A type that is missing or unknown, or else the keys that it needs and the handler lacks."""
+    kind = handler.get("type", "")
+    if "type" not in handler and "" not in types:
+        yield Flaw(path, 'a handler without "type"')
         return
-    if "type" not in handler and "" not in demands.types:
-        yield path, 'a handler without "type"'
-    elif "type" in handler and (not kind or kind not in list(demands.types)):
-        yield (*path, "type"), f"the unknown type {json.dumps(kind, ensure_ascii=False)}"
-    else:
-        for need in demands.types[kind]:
-            keys = need.split("|")
-            if handler.keys().isdisjoint(keys):
-                yield path, f'a handler without "{keys[0]}"'
+    is_known = isinstance(kind, str) and kind != "" and kind in types
+    if "type" in handler and not is_known:
+        yield Flaw((*path, "type"), f"the unknown type {json.dumps(kind, ensure_ascii=False)}")
+        return
+    for need in types[kind]:
+        usual_key, *other_keys = need.split("|")
+        if handler.keys().isdisjoint([usual_key, *other_keys]):
+            yield Flaw(path, f'a handler without "{usual_key}"')
 
 
-def _members(
+def _misshapen(
     demands: Demands, path: KeyPath, members: dict[str, Any], wanted: dict[str, list[Shape]]
 ) -> Iterator[Flaw]:
+    """The members of an object that have none of the shapes wanted for their key."""
     for key, value in members.items():
-        shapes = wanted.get(key)
         if demands.like_go and value is None:
             continue
-        if demands.like_go:
-            shapes = shapes or wanted.get(key.lower())
-        if shapes and not any(_SHAPES[shape][1](value) for shape in shapes):
-            words = " or ".join(_SHAPES[shape][0] for shape in shapes)
-            yield (*path, key), f'a "{key}" that is not {words}'
+        shapes = wanted.get(key, [])
+        if demands.like_go and not shapes:
+            shapes = wanted.get(key.lower(), [])
+        rules = [_SHAPES[shape] for shape in shapes]
+        if rules and not any(rule.fits(value) for rule in rules):
+            words = " or ".join(rule.words for rule in rules)
+            yield Flaw((*path, key), f'a "{key}" that is not {words}')

@@ -11,7 +11,10 @@ from hubbound.provider.finding import Finding
 
 
 def guest_findings(config_file: ConfigFile, covered: Collection[str]) -> Iterator[Finding]:
-    """`covered` are the providers that have each of this config's hooks in their own."""
+    """A note for each other agent in use that loads this config.
+
+    `covered` are the providers that have each of this config's hooks in their own.
+    """
     adapter = config_file.adapter
     for guest in adapter.guests:
         if config_file.scope not in guest.notes or guest.provider in covered:

@@ -43,7 +43,7 @@ def is_pinned(config: ConfigFile, key: Sequence[str]) -> bool:
     """Whether a managed setting outranks what users and projects write under a key."""
     adapter = config.adapter
     folder = system_folder(adapter, config.machine)
-    pin = adapter.system and adapter.system.pin
+    pin = adapter.system.pin if adapter.system else None
     if folder is None or not pin or pin.key != list(key):
         return False
     path = folder / (pin.toml or adapter.scopes["system"].file)
@@ -54,18 +54,20 @@ def is_pinned(config: ConfigFile, key: Sequence[str]) -> bool:
 
 
 def _in_force(switch: OffSwitch, folder: Path, config: ConfigFile) -> tuple[Path, object]:
-    """Of several files that set a key, the last counts."""
-    paths = [folder / (switch.file or config.adapter.scopes["system"].file)]
+    """The managed file that decides a switch, and its value. Of several, the last counts."""
+    main_file = folder / (switch.file or config.adapter.scopes["system"].file)
+    paths = [main_file]
     if switch.drop_ins:
         paths += sorted(folder.glob(switch.drop_ins))
     for path in reversed(paths):
         if (value := _value(path, switch.key)) is not None:
             return path, value
-    return paths[0], None
+    return main_file, None
 
 
 def _value(path: Path, key: list[str]) -> object:
     data = read_bytes(path) or b""
-    if path.suffix != ".toml":
-        return Document(decode(data, str(path)), str(path)).get(tuple(key))
-    return value_at(parse_toml(data, str(path)), key)
+    name = str(path)
+    if path.suffix == ".toml":
+        return value_at(parse_toml(data, name), key)
+    return Document(decode(data, name), name).get(tuple(key))

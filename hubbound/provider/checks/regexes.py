@@ -1,4 +1,4 @@
-"""Would an agent compile this matcher? Python's own dialect differs too much to ask it.
+"""Whether JavaScript or Go compiles a matcher. Python's own dialect differs too much to ask it.
 
 Both functions take the empty text and `*`, which the agents read as "every tool".
 """
@@ -20,6 +20,7 @@ _GO = (
 )
 _MEMBER = r"(?s)(\\[xu][0-9a-fA-F{}]++|\\.|.)(?:-(\\.|.))?"
 _GO_MOST_REPEATS = 1000
+_LOOKBEHINDS = ("(?<=", "(?<!")
 
 
 def is_js_regex(text: str) -> bool:
@@ -41,7 +42,8 @@ def _is_well_formed(text: str, tokens: str, most_repeats: float) -> bool:
             return False
         if token["repeat"]:
             least = int(token["least"] or 0)
-            if not can_repeat or not least <= int(token["most"] or least) <= most_repeats:
+            most = int(token["most"] or least)
+            if not can_repeat or not least <= most <= most_repeats:
                 return False
         can_repeat = not (token["repeat"] or token["edge"] or token["open"])
         if token["open"]:
@@ -49,7 +51,7 @@ def _is_well_formed(text: str, tokens: str, most_repeats: float) -> bool:
         elif token["close"] and not groups:
             return False
         elif token["close"]:
-            can_repeat = groups.pop() not in ("(?<=", "(?<!")
+            can_repeat = groups.pop() not in _LOOKBEHINDS
     return not groups
 
 

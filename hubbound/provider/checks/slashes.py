@@ -10,7 +10,7 @@ from hubbound.provider.formats.handlers import our_handlers
 
 _LINE = re.compile("//[^\r\n\u2028\u2029]*")
 # An unclosed one matches too, or bad input would take quadratic time.
-_BLOCK = re.compile(r"/\*.*?(?:(\*/)|\Z)", re.DOTALL)
+_BLOCK = re.compile(r"/\*.*?(?:(?P<end>\*/)|\Z)", re.DOTALL)
 
 
 def mistaken_comment(config_file: ConfigFile, document: Document) -> str:
@@ -19,19 +19,20 @@ def mistaken_comment(config_file: ConfigFile, document: Document) -> str:
     text = _BLOCK.sub(_blank_if_closed, without_lines)
     if text == document.bare or _keeps_our_entries(config_file, document, text):
         return ""
-    cuts = [*_LINE.finditer(document.text)]
-    cuts += [cut for cut in _BLOCK.finditer(without_lines) if cut[1]]
+    line_cuts = list(_LINE.finditer(document.text))
+    block_cuts = [cut for cut in _BLOCK.finditer(without_lines) if cut["end"]]
+    cuts = line_cuts + block_cuts
     in_strings = [cut for cut in cuts if document.bare[cut.start()] != " "]
     # The likeliest cause reaches past the end of its string, or of its real comment.
-    suspects = [cut for cut in in_strings if '"' in cut[0]]
-    suspects += [cut for cut in cuts if cut[0].startswith("//") and "*/" in cut[0]]
-    suspects += in_strings + cuts
+    past_a_string = [cut for cut in in_strings if '"' in cut.group()]
+    past_a_comment = [cut for cut in line_cuts if "*/" in cut.group()]
+    suspects = past_a_string or past_a_comment or in_strings or cuts
     if not suspects:
         return ""
-    line = line_of(document.text, suspects[0].start())
-    return (
-        f"{document.name}, line {line}, has a {suspects[0][0][:2]} that it mistakes for a comment"
-    )
+    cause = suspects[0]
+    line = line_of(document.text, cause.start())
+    opener = "//" if cause.re is _LINE else "/*"
+    return f"{document.name}, line {line}, has a {opener} that it mistakes for a comment"
 
 
 def _keeps_our_entries(config_file: ConfigFile, document: Document, text: str) -> bool:
@@ -48,6 +49,6 @@ def _blank(cut: re.Match[str]) -> str:
 
 
 def _blank_if_closed(cut: re.Match[str]) -> str:
-    if cut[1]:
+    if cut["end"]:
         return _blank(cut)
     return cut[0]

@@ -1,11 +1,11 @@
-"""Would the agent's own parser take this config? Several drop a whole file for one oddity."""
+"""What an agent's own parser refuses in a JSON config. Several drop a whole file for one flaw."""
 
 import os
 from collections.abc import Iterable, Iterator
 
 from hubbound.files.jsontext import Document, KeyPath
 from hubbound.provider.adapter import Config, Liberty
-from hubbound.provider.checks.demands import Flaw, unmet
+from hubbound.provider.checks.demands import Flaw, unmet_demands
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import events_path, handlers
@@ -18,15 +18,15 @@ def rejection(config_file: ConfigFile, document: Document) -> str:
     rejects = config_file.facts.rejects
     if "link" in rejects and os.path.realpath(config_file.path) != str(config_file.path):
         return f"{document.name} is reached through a link"
-    if cause := _liberty(document, rejects):
+    if cause := _first_liberty(document, rejects):
         return cause
     if "slashes" in rejects and ("//" in document.text or "/*" in document.text):
         from hubbound.provider.checks.slashes import mistaken_comment
 
         if cause := mistaken_comment(config_file, document):
             return cause
-    for path, cause in _oddities(config_file, document):
-        return f"{place(document, path)}, has {cause}"
+    if flaw := next(_flaws(config_file, document), None):
+        return f"{place(document, flaw.path)}, has {flaw.cause}"
     return ""
 
 
@@ -37,13 +37,13 @@ def side_effects(config_file: ConfigFile, document: Document) -> Iterator[Findin
     for demands in adapter.config.demands:
         if not demands.effect:
             continue
-        told = set()
-        for path, cause in unmet(demands, config_file, document):
+        reported = set()
+        for path, cause in unmet_demands(demands, config_file, document):
             trigger = ""
             if demands.own_event:
                 trigger = next((triggers[key] for key in path if key in triggers), "")
-            if trigger not in told:
-                told.add(trigger)
+            if trigger not in reported:
+                reported.add(trigger)
                 message = f"{adapter.title} {demands.effect}: {place(document, path)}, has {cause}"
                 fix = "correct or remove that"
                 yield Finding(adapter.name, "fault", message, fix, trigger, config_file.path)
@@ -58,62 +58,64 @@ def place(document: Document, path: KeyPath) -> str:
         if isinstance(key, int):
             span = document.child(span, key)
         else:
-            span = [child for child in document.children(span) if child.key == key][-1]
+            namesakes = [child for child in document.children(span) if child.key == key]
+            span = namesakes[-1]
     return f"{document.name}, line {document.line(span)}"
 
 
 def doubt(config_file: ConfigFile, document: Document) -> str:
     """The file, line and cause of something that the agent is not known to accept, or nothing."""
-    return _liberty(document, config_file.facts.doubts)
+    return _first_liberty(document, config_file.facts.doubts)
 
 
-def _liberty(document: Document, liberties: list[Liberty]) -> str:
+def _first_liberty(document: Document, liberties: list[Liberty]) -> str:
     for liberty in liberties:
         if line := document.liberties.get(liberty):
             return f"{document.name}, line {line}, has {_LIBERTIES[liberty]}"
     return ""
 
 
-def _oddities(config_file: ConfigFile, document: Document) -> Iterator[Flaw]:
+def _flaws(config_file: ConfigFile, document: Document) -> Iterator[Flaw]:
     config = config_file.adapter.config
     root = document.root
-    if root is None or document.opener(root) == "n":  # empty, or null
+    if root is None or document.text.startswith("null", root.value_start):
         return
     if document.opener(root) != "{":
-        yield (), "a value that is not an object"
+        yield Flaw((), "a value that is not an object")
         return
-    shaped = {key for demands in config.demands for key in demands.root}
+    checked_by_demands = {key for demands in config.demands for key in demands.root}
     for key, value in config_file.facts.required.items():
         found = document.get((key,))
-        if key not in shaped and found is not None and type(found) is not type(value):
-            yield (key,), f'a "{key}" of the wrong type'
+        has_wrong_type = found is not None and type(found) is not type(value)
+        if has_wrong_type and key not in checked_by_demands:
+            yield Flaw((key,), f'a "{key}" of the wrong type')
     yield from _unknown((), document.keys(root), config.only_root_keys, "key")
     base = events_path(config_file)
     events = document.get(base)
     if isinstance(events, dict):
         yield from _unknown(base, events, config.only_events, "event")
-        yield from _odd_lists(config, base, events)
+        yield from _flaws_of_lists(config, base, events)
     for handler in handlers(document, base):
         yield from _unknown(handler.group_path, handler.group, config.only_group_keys, "key")
         yield from _unknown(handler.path, handler.value, config.only_handler_keys, "key")
         kind = handler.value.get("type")
         if config.only_types and kind is not None and kind not in config.only_types:
-            yield (*handler.path, "type"), f'the unknown type "{kind}"'
+            yield Flaw((*handler.path, "type"), f'the unknown type "{kind}"')
     for demands in config.demands:
         if not demands.effect:
-            yield from unmet(demands, config_file, document)
+            yield from unmet_demands(demands, config_file, document)
 
 
-def _odd_lists(config: Config, base: KeyPath, events: dict[str, object]) -> Iterator[Flaw]:
+def _flaws_of_lists(config: Config, base: KeyPath, events: dict[str, object]) -> Iterator[Flaw]:
     if not config.only_lists:
         return
     for event, groups in events.items():
         if groups is None:
             continue
         if not isinstance(groups, list) or not all(isinstance(group, dict) for group in groups):
-            yield (*base, event), f'"{event}", which is not a list of groups'
+            yield Flaw((*base, event), f'"{event}", which is not a list of groups')
         elif config.only_full_groups and not all(group.get("hooks") for group in groups):
-            yield (*base, event), f'a group without handlers under "{event}"'
+            yield Flaw((*base, event), f'a group without handlers under "{event}"')
 
 
 def _unknown(path: KeyPath, members: Iterable[str], known: list[str], noun: str) -> Iterator[Flaw]:
@@ -121,4 +123,4 @@ def _unknown(path: KeyPath, members: Iterable[str], known: list[str], noun: str)
         return
     for key in members:
         if key not in known:
-            yield (*path, key), f'the unknown {noun} "{key}"'
+            yield Flaw((*path, key), f'the unknown {noun} "{key}"')
