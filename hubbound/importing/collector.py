@@ -16,7 +16,7 @@ from hubbound.artifact.uses import uses
 from hubbound.files.git import ignored_in
 from hubbound.files.paths import LITTER, why_unsafe
 from hubbound.files.text import read_bytes
-from hubbound.importing.naming import (
+from hubbound.importing.script_text import (
     OWN_NAME,
     OWN_PATH,
     bare_words,

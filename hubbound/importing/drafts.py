@@ -14,15 +14,15 @@ from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
 from hubbound.importing.collector import Collector, files_in, is_script, shippable
-from hubbound.importing.commands import Command, sole_script, wrapper
 from hubbound.importing.configs import AgentConfig
-from hubbound.importing.leftovers import left_in_plugin, leftovers
-from hubbound.importing.mapping import Remarks
-from hubbound.importing.naming import code_of, looks_above_itself
+from hubbound.importing.hook_keys import Remarks
+from hubbound.importing.needs import add_left_behind, add_needs, add_uses
+from hubbound.importing.plugin_options import options_of
 from hubbound.importing.plugins import Plugin
-from hubbound.importing.reliance import add_left_behind, add_needs, add_uses
+from hubbound.importing.script_text import code_of, looks_above_itself
 from hubbound.importing.scripts import Reference
-from hubbound.importing.user_config import options_of
+from hubbound.importing.shell_command import Command, sole_script, wrapper
+from hubbound.importing.uncopied import left_in_plugin, leftovers
 from hubbound.provider.adapter import Adapter
 
 _JAVASCRIPT = (".js", ".cjs", ".mjs", ".ts", ".mts")

@@ -12,10 +12,9 @@ from hubbound.artifact.secret_shapes import shapes_in
 from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
 from hubbound.importing.collector import Collector
-from hubbound.importing.commands import Command, command_of, written_command
 from hubbound.importing.configs import AgentConfig
 from hubbound.importing.drafts import Draft, Entry
-from hubbound.importing.mapping import (
+from hubbound.importing.hook_keys import (
     Remarks,
     Untranslatable,
     honoured,
@@ -24,6 +23,7 @@ from hubbound.importing.mapping import (
 )
 from hubbound.importing.plugin_marks import artifact_name
 from hubbound.importing.scripts import SCRIPT_ENDINGS, Reference, lacks_its_mode, references
+from hubbound.importing.shell_command import Command, command_of, written_command
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.launcher import is_any_launcher
 

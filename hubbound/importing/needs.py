@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from hubbound.artifact.manifest import Hook
-from hubbound.importing.mapping import Remarks
-from hubbound.importing.naming import code_of
+from hubbound.importing.hook_keys import Remarks
+from hubbound.importing.script_text import code_of
 from hubbound.provider.adapter import Adapter
 from hubbound.runtime.dialects import MCP_OUTPUT
 

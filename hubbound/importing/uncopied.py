@@ -8,7 +8,7 @@ from pathlib import Path
 from hubbound.artifact.uses import uses
 from hubbound.files.paths import LITTER
 from hubbound.importing.collector import is_script
-from hubbound.importing.naming import OWN_PATH, code_of, computes_names, mentions
+from hubbound.importing.script_text import OWN_PATH, code_of, computes_names, mentions
 
 _NEVER_READ = re.compile(r"\.git.*|.*\.log|logs?|hubbound\.(?:json|toml)")
 _APPENDS = r""">>|["']a[b+]?["']|append(?:File|_text)"""

@@ -12,9 +12,9 @@ from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.files.text import first_line
 from hubbound.files.values import table_at
 from hubbound.importing.configs import AgentConfig
-from hubbound.importing.mapping import Remarks, Untranslatable
+from hubbound.importing.hook_keys import Remarks, Untranslatable
+from hubbound.importing.plugin_options import variable_of
 from hubbound.importing.scripts import Reference
-from hubbound.importing.user_config import variable_of
 from hubbound.runtime.dialects import DIALECTS
 from hubbound.runtime.shebang import interpreter, language
 
