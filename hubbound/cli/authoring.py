@@ -7,7 +7,7 @@ import click
 from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.terminal import machine, report, say
-from hubbound.commands.import_output import Imported
+from hubbound.commands.import_hooks import Imported
 from hubbound.commands.init.scaffold import USUAL_LANGUAGE, Language
 from hubbound.commands.new_folders import Created
 
@@ -69,11 +69,11 @@ def import_hooks(file: str, **flags: Any) -> int:
             say(f"  from {', '.join(item.sources)}")
             for caveat in item.caveats:
                 say(f"  note: {caveat}")
-        for left in imported.skipped:
-            subject = left.event
-            if left.command:
-                subject += f" `{left.command}`"
-            say(f"skipped {subject}: {left.reason}", "yellow")
+        for handler in imported.skipped:
+            subject = handler.event
+            if handler.command:
+                subject += f" `{handler.command}`"
+            say(f"skipped {subject}: {handler.reason}", "yellow")
         if imported.artifacts:
             _next_steps(imported)
 

@@ -40,6 +40,9 @@ _NOT_SHIPPED = re.compile(
 _ONLY_IF_NAMED = re.compile(r"settings\.json|hooks\.json|README.*")
 _TESTS = ("test", "tests", "__tests__")
 _NOT_ENTERED = (*LITTER, ".git", ".venv", "venv")
+_MOST_SEARCHED_FOLDERS = 10
+_QUOTED_OR_IN_A_PATH = r"""["'/`]((?:\*\.|\.?\w)[\w.*-]*+)(?=["'/`\s;)|&])"""
+_UNQUOTED_FOLDER_OR_FILE = r"[\s<=](\w[\w.-]*+(?=/)|[\w*][\w-]*+\.[\w.*-]+)"
 
 
 def is_script(path: Path, data: bytes) -> bool:
@@ -52,19 +55,21 @@ def files_in(folder: Path, code: str) -> Iterator[Path]:
     unnamed = [name for name in _TESTS if not re.search(rf"(?:ROOT|\.\.)\W{{0,2}}/{name}/", code)]
     names = list(others_files(folder, skip=(*_NOT_ENTERED, *unnamed)))
     # An artifact among them may be what an earlier import made of this very folder.
-    inner = [
-        name.removesuffix("hubbound.json") for name in names if name.endswith("/hubbound.json")
-    ]
-    made = tuple(prefix for prefix in inner if _is_imported(folder / prefix / "hubbound.json"))
-    return (folder / name for name in names if not why_unsafe(name) and not name.startswith(made))
+    manifests = [name for name in names if name.endswith("/hubbound.json")]
+    imported = tuple(
+        name.removesuffix("hubbound.json") for name in manifests if _is_imported(folder / name)
+    )
+    for name in names:
+        if not why_unsafe(name) and not name.startswith(imported):
+            yield folder / name
 
 
 def _is_imported(manifest: Path) -> bool:
     return os.path.isfile(manifest) and b'"protocol"' in (read_bytes(manifest) or b"")
 
 
-def shippable(folder: Path, code: str) -> Iterator[Path]:
-    """Its files but for logs and secrets, and for tests and configs that `code` does not name."""
+def shippable_files(folder: Path, code: str) -> Iterator[Path]:
+    """A folder's files, less logs and secrets, and tests and configs that `code` does not name."""
     for path in files_in(folder, code):
         paths = [path]
         if os.path.isdir(path) and is_inside(path, [folder]) and not is_inside(folder, [path]):
@@ -79,7 +84,7 @@ def _is_wanted(path: Path, code: str) -> bool:
     return not _NOT_SHIPPED.fullmatch(path.name)
 
 
-def _asked_as(folder: Path, name: str) -> str:
+def _name_known_to_git(folder: Path, name: str) -> str:
     """The link or the repository that a file of a folder lies behind, or else the file."""
     parts = name.split("/")
     for length in range(1, len(parts)):
@@ -96,7 +101,7 @@ class Collector:
         self.root = roots.top
         self._env = env
         self._is_project = roots.plugin is None and roots.near is None
-        self._limits = list(filter(None, (roots.top, roots.home)))
+        self._allowed_folders = list(filter(None, (roots.top, roots.home)))
         self._entered: set[Path] = set()
         # Many scripts share a folder, and many name the same one.
         self._names_in = cache(lambda folder: set(os.listdir(folder)))
@@ -107,13 +112,12 @@ class Collector:
         entered = [script.path for script in found if script.entered_at]
         self._entered.update(path.parent for path in entered)
         named = [path for script in entered for path in self._beside(script, line + "\n")]
-        inside = [path for path in named if is_inside(path, self._limits)]
-        return self.with_helpers([script.path for script in found], inside)
+        return self.with_helpers([script.path for script in found], filter(self._is_allowed, named))
 
     def behind_its_link(self, script: Path) -> Path:
         """The file that a script links to, if only that has all its helpers beside it."""
         real = Path(os.path.realpath(script))
-        if not script.is_symlink() or not any(map(real.is_relative_to, self._limits)):
+        if not script.is_symlink() or not any(map(real.is_relative_to, self._allowed_folders)):
             return script
         if len(self.with_helpers([real])) > len(self.with_helpers([script])):
             return real
@@ -126,21 +130,23 @@ class Collector:
         code = ""
         pending = list(dict.fromkeys([*more, *scripts]))
         seen = set(pending)
-        roots = list(dict.fromkeys(script.parent for script in scripts))
+        script_folders = list(dict.fromkeys(script.parent for script in scripts))
         while pending:
             path = pending.pop()
             found: Iterable[Path] = ()
             if os.path.isdir(path):
-                found = self.unignored(path, shippable(path, code))
+                found = self.unignored(path, shippable_files(path, code))
             elif os.path.isfile(path):
-                files[path] = read_bytes(path) or b""
-                size += len(files[path])
+                data = read_bytes(path) or b""
+                files[path] = data
+                size += len(data)
                 if len(files) > MAX_FILES or size > MAX_BYTES:
                     raise too_large(str(scripts[0]))
-                if is_script(path, files[path]) or (path in scripts and b"\0" not in files[path]):
-                    code += code_of(files[path])
-                    found = self._needed_by(path, files[path], roots)
-            new = {other for other in found if other not in seen and is_inside(other, self._limits)}
+                is_run_as_text = path in scripts and b"\0" not in data
+                if is_script(path, data) or is_run_as_text:
+                    code += code_of(data)
+                    found = self._needed_by(path, data, script_folders)
+            new = {other for other in found if other not in seen and self._is_allowed(other)}
             seen |= new
             pending += new
         return files
@@ -152,22 +158,25 @@ class Collector:
         """
         names = {path.relative_to(folder).as_posix(): path for path in paths}
         # Git refuses to answer for a path behind a link, or in a submodule.
-        asked = {name: _asked_as(folder, name) for name in names}
+        asked = {name: _name_known_to_git(folder, name) for name in names}
         ignored = set(ignored_in(folder, self._env, set(asked.values())) or ())
         is_its_own_top = os.path.exists(folder / ".git")
         if ignored and not is_its_own_top and ignored_in(folder.parent, self._env, [folder.name]):
             ignored = set()
         return [path for name, path in names.items() if asked[name] not in ignored]
 
-    def whole(self, paths: list[Path]) -> dict[Path, bytes]:
+    def read_all(self, paths: list[Path]) -> dict[Path, bytes]:
         """Some files as they are, but for links that lead elsewhere."""
-        inside = [path for path in paths if is_inside(path, self._limits)]
+        inside = list(filter(self._is_allowed, paths))
         if len(inside) > MAX_FILES or sum(map(os.path.getsize, inside)) > MAX_BYTES:
             raise too_large(self.root.name)
         return {path: read_bytes(path, MAX_BYTES) or b"" for path in inside}
 
-    def _needed_by(self, path: Path, data: bytes, roots: list[Path]) -> Iterator[Path]:
-        """Files, and folders that are needed whole."""
+    def _is_allowed(self, path: Path) -> bool:
+        return is_inside(path, self._allowed_folders)
+
+    def _needed_by(self, path: Path, data: bytes, script_folders: list[Path]) -> Iterator[Path]:
+        """The files that a script needs, and the folders that it needs whole."""
         text = data.decode(errors="replace") + "\n"
         yield from self._above(path, text)
         named = self._beside(path, text)
@@ -177,7 +186,8 @@ class Collector:
             yield from filter(os.path.isfile, named)
             if not path.parent.name.startswith("."):
                 yield from folders
-        for use in uses(str(path), data, tuple(map(str, [*roots[:10], *folders]))):
+        searched = [*script_folders[:_MOST_SEARCHED_FOLDERS], *folders]
+        for use in uses(str(path), data, tuple(map(str, searched))):
             candidates = (self.root / name for name in use.candidates)
             if found := next(filter(os.path.isfile, candidates), None):
                 yield Path(os.path.normpath(found))
@@ -192,29 +202,36 @@ class Collector:
             if self.root in start.parents and _is_wanted(found, text):
                 yield found
 
-    def _beside(self, path: Path, text: str) -> list[Path]:
-        """A file, a folder or a glob beside a script: in quotes, in a path, or with a dot."""
-        words = set(re.findall(r"""["'/`]((?:\*\.|\.?\w)[\w.*-]*+)(?=["'/`\s;)|&])""", text))
-        words.update(re.findall(r"[\s<=](\w[\w.-]*+(?=/)|[\w*][\w-]*+\.[\w.*-]+)", text))
+    def _beside(self, script: Path, text: str) -> list[Path]:
+        """The files and folders beside a script that its text names, and that may be copied."""
+        folder = script.parent
+        # A guard names the hidden files that it protects, and an agent's folder holds its keys.
+        is_own_folder = folder not in self._allowed_folders and not folder.name.startswith(".")
+        takes_hidden_files = is_own_folder and re.search(OWN_PATH, text)
+        paths = []
+        for name in sorted(self._names_used(script, text) - TOOL_FOLDERS):
+            path = folder / name
+            if name.startswith(".") and not (takes_hidden_files and os.path.isfile(path)):
+                continue
+            if not why_unsafe(name) and _is_wanted(path, text):
+                paths.append(path)
+        return paths
+
+    def _names_used(self, script: Path, text: str) -> set[str]:
+        """The names in a script's folder that its text spells, computes, or matches by a glob."""
+        folder = script.parent
+        present: set[str] = self._names_in(folder)
         code = code_of(text.encode())
-        names = words & self._names_in(path.parent)
-        names.update(name for name in self._names_in(path.parent) if mentions(code, name))
-        if path.parent in self._entered or enters_its_folder(code):
-            names |= bare_words(code) & self._names_in(path.parent)
+        words = set(re.findall(_QUOTED_OR_IN_A_PATH, text))
+        words.update(re.findall(_UNQUOTED_FOLDER_OR_FILE, text))
+        names = words & present
+        names.update(name for name in present if mentions(code, name))
+        if folder in self._entered or enters_its_folder(code):
+            names |= bare_words(code) & present
         if re.search(OWN_PATH, text) and re.search(OWN_NAME, text):
-            namesakes = self._matching(path.parent, f"{escape(path.stem)}.*")
+            namesakes = self._matching(folder, f"{escape(script.stem)}.*")
             names.update(name for name in namesakes if not name.endswith(SCRIPT_ENDINGS))
         for word in words:
             if "*" in word and len(word) < LONGEST_PATH:
-                names.update(self._matching(path.parent, word))
-        # A guard names the hidden files that it protects, and an agent's folder holds its keys.
-        is_own_folder = path.parent not in self._limits and not path.parent.name.startswith(".")
-        takes_hidden = is_own_folder and re.search(OWN_PATH, text)
-        for name in [name for name in names if name.startswith(".")]:
-            if not takes_hidden or not os.path.isfile(path.parent / name):
-                names.remove(name)
-        return [
-            path.parent / name
-            for name in sorted(names - TOOL_FOLDERS)
-            if not why_unsafe(name) and _is_wanted(path.parent / name, text)
-        ]
+                names.update(self._matching(folder, word))
+        return names

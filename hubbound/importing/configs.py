@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,9 +27,19 @@ _MORE_FILES = {
 }
 _LOOSE_NAMES = ("hooks.json", "hooks.v1.json", "settings.json")
 _NOT_SEARCHED = ("node_modules", "test", "tests", "fixtures")
-_DEPTH = 4
+# How many levels are searched below a folder, and above a file for the folder that it belongs to.
+_SEARCH_DEPTH = 4
+_OWNER_DEPTH = 3
 # Settings that Codex and Gemini keep among the events.
 _NO_EVENTS = ("state", "enabled", "disabled", "notifications")
+
+
+class _AgentFolder(NamedTuple):
+    """The folder of an agent that holds a config."""
+
+    provider: str
+    #: None for the user's own folder.
+    project: Path | None
 
 
 class AgentConfig(NamedTuple):
@@ -41,13 +52,18 @@ class AgentConfig(NamedTuple):
     env: Mapping[str, str]
     plugin: Plugin | None = None
 
+    @property
+    def has_handlers(self) -> bool:
+        """Whether any handler can be read from it."""
+        return any(self.handlers())
+
     def handlers(self) -> Iterator[Handler]:
-        """It has none if its hooks are one list, which `unread` reports."""
+        """Its handlers. It has none if its hooks are one list, which `unreadable_events` says."""
         if isinstance(self.document.get(("hooks",)), list):
             return iter(())
         return _handlers_in(self.document)
 
-    def unread(self) -> Iterator[tuple[str, str]]:
+    def unreadable_events(self) -> Iterator[tuple[str, str]]:
         """The events that `handlers` passes over in whole or in part, each with the reason."""
         events = self.document.get(("hooks",))
         if isinstance(events, list) and events:
@@ -62,7 +78,10 @@ class AgentConfig(NamedTuple):
 
 
 class Finder:
-    """`within` is a folder from elsewhere: then no file outside it is read."""
+    """Finds the configs at a path, of one provider or of any.
+
+    `within` is a folder from elsewhere, which messages call `label`. No file outside it is read.
+    """
 
     def __init__(
         self,
@@ -95,21 +114,26 @@ class Finder:
             return configs
         files = self._usual_files(path)
         configs = [config for file in files for config in self._of_file(file)]
-        if not any(any(each.handlers()) for each in configs) or (path / MARKETPLACE).is_file():
-            configs += self._below(path, _DEPTH)
+        has_handlers = any(config.has_handlers for config in configs)
+        if not has_handlers or (path / MARKETPLACE).is_file():
+            configs += self._below(path, _SEARCH_DEPTH)
         return configs
 
     def of_plugin(self, root: Path) -> list[AgentConfig]:
         """The hooks that a plugin's manifest declares, and those in the usual file."""
-        plugin = read_plugin(root, self.provider, Path(self.show(root)).name or root.name)
+        plugin = self._plugin_at(root, self.provider)
         return [self._in_plugin(plugin, source) for source in plugin.hook_sources()]
+
+    def _plugin_at(self, root: Path, provider: str) -> Plugin:
+        label = Path(self.show(root)).name or root.name
+        return read_plugin(root, provider, label)
 
     def _in_plugin(self, plugin: Plugin, source: Path | dict[str, Any]) -> AgentConfig:
         if isinstance(source, Path):
             document = self._open(source)
         else:
             document = Document(json.dumps(source), plugin.name)
-        name = self.provider or _by_content(document) or plugin.provider
+        name = self.provider or _provider_by_content(document) or plugin.provider
         roots = Roots(plugin.root, start=plugin.root, plugin=plugin.root)
         return AgentConfig(self.adapters[name], document, roots, self.machine.env, plugin)
 
@@ -119,21 +143,17 @@ class Finder:
             if self.provider not in ("", name):
                 continue
             for top in self._folders_of(adapter, folder):
-                names = [
-                    Path(file.file) for file in adapter.scopes.values() if file.format == "json"
-                ]
-                inside = [name.relative_to(_top(name)).as_posix() for name in names]
-                for pattern in (*inside, *_MORE_FILES.get(name, ())):
+                for pattern in _config_patterns(adapter):
                     files += sorted(top.glob(pattern))
-        if self._place_of(folder / "any") and folder.name == "hooks":
+        if folder.name == "hooks" and self._owner_of(folder):
             files += sorted(folder.glob("**/*.json"))
         files = files or [folder / name for name in _LOOSE_NAMES]
         return [file for file in dict.fromkeys(files) if file.is_file()]
 
     def _folders_of(self, adapter: Adapter, folder: Path) -> set[Path]:
         """The agent's own folder, if `folder` is that or holds it."""
-        tops = {_top(Path(file.file)) for file in adapter.scopes.values()} - {""}
-        found = {folder if folder.name == top else folder / top for top in tops}
+        names = _folder_names(adapter)
+        found = {folder if folder.name == name else folder / name for name in names}
         own = user_folder(adapter, self.machine)
         if folder in (own, self.machine.home):
             found.add(own)
@@ -152,44 +172,47 @@ class Finder:
                 yield from self._below(inner, depth - 1)
 
     def _of_file(self, path: Path) -> list[AgentConfig]:
-        place = self._place_of(path)
-        if isinstance(place, Path):
-            plugin = read_plugin(place, self.provider, Path(self.show(place)).name or place.name)
-            manifest = path.relative_to(place).as_posix()
-            if manifest in MANIFESTS:
-                plugin = read_plugin(place, self.provider or MANIFESTS[manifest], plugin.label)
-            sources = plugin.hook_sources()
-            if manifest not in MANIFESTS and path not in sources:
-                sources = [path]
-            return [self._in_plugin(plugin, source) for source in sources]
+        owner = self._owner_of(path.parent)
+        if isinstance(owner, Path):
+            return self._of_plugins_file(path, owner)
         document = self._open(path)
+        folder = path.parent
         home = None if self.within else self.machine.home
-        if place is None:
-            name = _by_content(document) or "claude"
-            roots = Roots(path.parent, path.parent, path.parent, home, near=path.parent)
-        elif place[1] is None:
-            name = place[0]
+        if owner is None:
+            name = _provider_by_content(document) or "claude"
+            roots = Roots(top=folder, start=folder, project=folder, home=home, near=folder)
+        elif owner.project is None:
+            name = owner.provider
             # Only Cursor starts the user's hooks in a folder that is known now.
-            start = path.parent if name == "cursor" else None
-            roots = Roots(self.machine.home, start=start, home=home)
+            start = folder if name == "cursor" else None
+            roots = Roots(top=self.machine.home, start=start, home=home)
         else:
-            name = place[0]
-            roots = Roots(place[1], place[1], place[1], home)
-        return [
-            AgentConfig(self.adapters[self.provider or name], document, roots, self.machine.env)
-        ]
+            name = owner.provider
+            roots = Roots(top=owner.project, start=owner.project, project=owner.project, home=home)
+        adapter = self.adapters[self.provider or name]
+        return [AgentConfig(adapter, document, roots, self.machine.env)]
 
-    def _place_of(self, path: Path) -> Path | tuple[str, Path | None] | None:
-        """The plugin that holds a file, or its agent with the project. A user's file has none."""
-        for distance, folder in enumerate(path.parents):
-            if distance > 2 or (self.within and not folder.is_relative_to(self.within)):
+    def _of_plugins_file(self, path: Path, root: Path) -> list[AgentConfig]:
+        """All of a plugin's hooks for its manifest or a file that it reads, or else that file's."""
+        plugin = self._plugin_at(root, self.provider)
+        manifests_agent = MANIFESTS.get(path.relative_to(root).as_posix())
+        if manifests_agent:
+            plugin = self._plugin_at(root, self.provider or manifests_agent)
+        sources = plugin.hook_sources()
+        if not manifests_agent and path not in sources:
+            sources = [path]
+        return [self._in_plugin(plugin, source) for source in sources]
+
+    def _owner_of(self, inner: Path) -> _AgentFolder | Path | None:
+        """The agent's folder, or the root of the plugin, that a folder is or lies in."""
+        for folder in islice([inner, *inner.parents], _OWNER_DEPTH):
+            if self.within and not folder.is_relative_to(self.within):
                 break
             for name, adapter in self.adapters.items():
                 if folder == user_folder(adapter, self.machine):
-                    return name, None
-                tops = {_top(Path(file.file)) for file in adapter.scopes.values()} - {""}
-                if folder.name in tops and path.parent.name != "plugin":
-                    return name, folder.parent
+                    return _AgentFolder(name, project=None)
+                if folder.name in _folder_names(adapter) and inner.name != "plugin":
+                    return _AgentFolder(name, project=folder.parent)
             if is_plugin(folder):
                 return folder
         return None
@@ -204,26 +227,44 @@ class Finder:
         return Document(decode(data, name), name)
 
 
-def _top(file: Path) -> str:
-    """The agent's own folder in a project's file, such as `.claude`."""
-    is_hidden_folder = len(file.parts) > 1 and file.parts[0].startswith(".")
-    return file.parts[0] if is_hidden_folder else ""
+def _agents_folder(file: str) -> str:
+    """The agent's own folder in the path of a project's config, such as `.claude`, or nothing."""
+    folder, slash, _ = Path(file).as_posix().partition("/")
+    return folder if slash and folder.startswith(".") else ""
+
+
+def _folder_names(adapter: Adapter) -> set[str]:
+    """What an agent's folders in a project are called."""
+    return {_agents_folder(scope.file) for scope in adapter.scopes.values()} - {""}
+
+
+def _config_patterns(adapter: Adapter) -> Iterator[str]:
+    """Globs of the files in an agent's folder that may hold hooks."""
+    for scope in adapter.scopes.values():
+        if scope.format == "json":
+            yield Path(scope.file).relative_to(_agents_folder(scope.file)).as_posix()
+    yield from _MORE_FILES.get(adapter.name, ())
+
+
+def is_camel_case(event: str) -> bool:
+    """Whether an event is spelt as Cursor and Copilot spell their own, like `preToolUse`."""
+    return event[:1].islower()
 
 
 def _handlers_in(document: Document) -> Iterator[Handler]:
-    """The events are under `hooks`, or else at the top."""
+    """The handlers of a config, whose events are under `hooks`, or else at the top."""
     is_wrapped = isinstance(document.get(("hooks",)), dict)
     return handlers(document, ("hooks",) if is_wrapped else ())
 
 
-def _by_content(document: Document) -> str:
+def _provider_by_content(document: Document) -> str:
     """The one agent that a config's words can be for, or nothing."""
     found = list(_handlers_in(document))
     events = {handler.event for handler in found}
     keys = {key for handler in found for key in handler.value}
     if keys & {"bash", "timeoutSec"} or events & {"userPromptSubmitted", "agentStop"}:
         return "copilot"
-    if events and all(event[:1].islower() for event in events):
+    if events and all(map(is_camel_case, events)):
         return "cursor"
     if events & {"BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"}:
         return "gemini"

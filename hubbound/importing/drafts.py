@@ -6,6 +6,7 @@ import re
 import shlex
 import stat
 from codecs import BOM_UTF8
+from collections.abc import Hashable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,25 +14,27 @@ from hubbound.artifact.model import is_program
 from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
-from hubbound.importing.collector import Collector, files_in, is_script, shippable
+from hubbound.importing.collector import Collector, files_in, is_script, shippable_files
 from hubbound.importing.configs import AgentConfig
-from hubbound.importing.hook_keys import Remarks
-from hubbound.importing.needs import add_left_behind, add_needs, add_uses
+from hubbound.importing.needs import add_needs, add_uses, note_ties_to_project
 from hubbound.importing.plugin_options import options_of
 from hubbound.importing.plugins import Plugin
+from hubbound.importing.remarks import Remarks
 from hubbound.importing.script_text import code_of, looks_above_itself
 from hubbound.importing.scripts import Reference
-from hubbound.importing.shell_command import Command, sole_script, wrapper
-from hubbound.importing.uncopied import left_in_plugin, leftovers
+from hubbound.importing.shell_command import Command, only_starts_a_script, wrapper_for
+from hubbound.importing.uncopied import uncopied_beside_scripts, uncopied_in_plugin
 from hubbound.provider.adapter import Adapter
 
 _JAVASCRIPT = (".js", ".cjs", ".mjs", ".ts", ".mts")
 
 
-class Entry(NamedTuple):
-    """One handler: its hook so far, the keys that its agent honours, and what it runs."""
+class DraftHook(NamedTuple):
+    """One handler on its way to being a hook."""
 
-    hook: dict[str, Any]
+    #: The hook's keys in the manifest, so far.
+    keys: dict[str, Any]
+    #: The handler's keys that its agent honours.
     native: dict[str, Any]
     command: Command
     scripts: list[Reference]
@@ -44,47 +47,56 @@ class Draft:
     def __init__(self, name: str, config: AgentConfig) -> None:
         self.name = name
         self.config = config
-        self.entries: list[Entry] = []
         #: The configs that hold its handlers, in order.
-        self.sources: dict[str, None] = {}
+        self.sources: list[str] = []
         self.remarks = Remarks()
+        self._hooks: list[DraftHook] = []
+        self._skip_remarks: set[str] = set()
         self._collector = Collector(config.roots, config.env)
-        self._reached: dict[object, dict[Path, bytes]] = {}
-        self._wrappers: dict[bytes, str] = {}
+        self._reached: dict[Hashable, dict[Path, bytes]] = {}
+        self._wrapper_names: dict[bytes, str] = {}
+
+    def add(self, hook: DraftHook, source: str, remarks: Remarks) -> None:
+        """Take in a handler of the config that is called `source`."""
+        self._hooks.append(hook)
+        if source not in self.sources:
+            self.sources.append(source)
+        self.remarks.losses += remarks.losses
+        self.remarks.notes += remarks.notes
+
+    def note_skipped(self, event: str) -> None:
+        """Record that a handler which belongs with these could not be carried over."""
+        remark = f"one of its handlers on {event} is skipped"
+        self._skip_remarks.add(remark)
+        self.remarks.losses.append(remark)
+
+    @property
+    def scripts(self) -> list[Reference]:
+        """The scripts that its commands run."""
+        return [script for hook in self._hooks for script in hook.scripts]
 
     @property
     def caveats(self) -> list[str]:
         """All that differs from the original, once `files` has looked at the scripts."""
         return list(dict.fromkeys([*self.remarks.losses, *self.remarks.notes]))
 
+    @property
+    def caveats_without_skips(self) -> list[str]:
+        """The caveats for a report that lists the skipped handlers by themselves."""
+        return [caveat for caveat in self.caveats if caveat not in self._skip_remarks]
+
     def files(self) -> dict[str, bytes]:
         """The manifest, the scripts and their helpers."""
         plugin = self.config.plugin
-        collected: dict[Path, bytes] = {}
-        for entry in self.entries:
-            collected |= self._reached_by(entry)
-        folders = [path.parent for path in collected]
-        needed = set(collected)
-        if plugin:  # it may reach any of its files through its root
-            collected |= self._rest_of(plugin, collected)
-        else:
-            self.remarks.losses += leftovers(collected, self.config.roots.project)
-        if plugin or not folders:
-            folders.append(self.config.roots.top)
-        top = Path(os.path.commonpath(folders))
-        collected = self._without_secrets(collected, needed, top)
-        copied = sorted(needed & collected.keys())
-        for path in sorted({*copied} - {*self._collector.unignored(top, copied)}):
-            name = path.relative_to(top).as_posix()
-            self.remarks.notes.append(f"git ignores {name}, but its hook needs it, so it is copied")
+        collected, top = self._collect()
         files = {
             path.relative_to(top).as_posix(): self._shipped(path, collected[path])
             for path in sorted(collected)
         }
         if not plugin and any(_is_module(path) for path in collected if path.suffix == ".js"):
             files.setdefault("package.json", b'{"type": "module"}\n')
-        hooks = [self._hook(entry, top) for entry in self.entries]
-        files |= {name: text for text, name in self._wrappers.items()}
+        hooks = [self._finished(hook, top) for hook in self._hooks]
+        files |= {name: script for script, name in self._wrapper_names.items()}
         manifest = {
             "name": self.name,
             "version": "0.1.0",
@@ -93,8 +105,35 @@ class Draft:
             "files": sorted(files),
         }
         if plugin:
-            manifest |= self._of_plugin(plugin)
+            manifest |= self._plugins_keys(plugin)
         return {"hubbound.json": json.dumps(manifest, indent=2).encode() + b"\n", **files}
+
+    def _collect(self) -> tuple[dict[Path, bytes], Path]:
+        """The files to copy, and the folder that becomes the artifact's."""
+        plugin = self.config.plugin
+        needed: dict[Path, bytes] = {}
+        for hook in self._hooks:
+            needed |= self._reached_by(hook)
+        if plugin:  # it may reach any of its files through its root
+            collected = needed | self._rest_of(plugin, needed)
+        else:
+            collected = needed
+            self.remarks.losses += uncopied_beside_scripts(needed, self.config.roots.project)
+        folders = [path.parent for path in needed]
+        if plugin or not folders:
+            folders.append(self.config.roots.top)
+        top = Path(os.path.commonpath(folders))
+        collected = self._without_secrets(collected, set(needed), top)
+        self._note_ignored(sorted(needed.keys() & collected.keys()), top)
+        return collected, top
+
+    def _note_ignored(self, copied: list[Path], top: Path) -> None:
+        unignored = set(self._collector.unignored(top, copied))
+        for path in copied:
+            if path not in unignored:
+                name = path.relative_to(top).as_posix()
+                note = f"git ignores {name}, but its hook needs it, so it is copied"
+                self.remarks.notes.append(note)
 
     def _without_secrets(
         self, files: dict[Path, bytes], needed: set[Path], top: Path
@@ -111,38 +150,43 @@ class Draft:
                 self.remarks.notes.append(f"{problem}, so the file is left out")
         return kept
 
-    def _reached_by(self, entry: Entry) -> dict[Path, bytes]:
-        key: object = tuple(script.path for script in entry.scripts)
-        if any(script.entered_at for script in entry.scripts):
-            key = entry.command
+    def _reached_by(self, hook: DraftHook) -> dict[Path, bytes]:
+        """A hook's scripts and their helpers, searched for only once where hooks share them."""
+        key: Hashable = tuple(script.path for script in hook.scripts)
+        if any(script.entered_at for script in hook.scripts):
+            key = hook.command
         if key not in self._reached:
-            self._reached[key] = self._collector.for_command(entry.command.line, entry.scripts)
+            self._reached[key] = self._collector.for_command(hook.command.line, hook.scripts)
         return self._reached[key]
 
     def _rest_of(self, plugin: Plugin, used: dict[Path, bytes]) -> dict[Path, bytes]:
-        """A lock file would have packages installed, so only one that serves a hook comes along."""
+        """The files of a plugin that come along although no script is seen to load them."""
+        # A lock file would have packages installed, so only one that serves a hook comes along.
         served = {folder for path in used if path.suffix in _JAVASCRIPT for folder in path.parents}
-        lines = [entry.command.line for entry in self.entries]
+        lines = [hook.command.line for hook in self._hooks]
         lines += [code_of(data) for path, data in used.items() if is_script(path, data)]
         code = "\n".join(lines)
         wanted = [
             path
-            for path in self._collector.unignored(plugin.root, shippable(plugin.root, code))
+            for path in self._collector.unignored(plugin.root, shippable_files(plugin.root, code))
             if path.name != "package-lock.json" or path.parent in served
         ]
-        rest = self._collector.whole(wanted)
+        rest = self._collector.read_all(wanted)
         kept = {*used, *rest, *(folder for path in rest for folder in path.parents)}
         omitted = [path for path in files_in(plugin.root, code) if path not in kept]
-        self.remarks.losses += left_in_plugin(omitted, plugin.root, code)
+        self.remarks.losses += uncopied_in_plugin(omitted, plugin.root, code)
         return rest
 
     def _shipped(self, path: Path, data: bytes) -> bytes:
-        """A shell runs an executable without a #! line, but a store makes none executable."""
+        """A file's bytes in the artifact, with a #! line if it needs one.
+
+        A shell runs an executable without that line, but a store makes none executable.
+        """
         if data.removeprefix(BOM_UTF8).startswith(b"#!") or is_program(data):
             return data
         if not path.stat().st_mode & stat.S_IXUSR:
             return data
-        if any(script.is_run_directly and script.path == path for script in self._scripts()):
+        if any(script.is_run_directly and script.path == path for script in self.scripts):
             return data
         if path.suffix in (".sh", ".bash"):
             return b"#!/usr/bin/env bash\n" + data.removeprefix(BOM_UTF8)
@@ -150,41 +194,40 @@ class Draft:
             self.remarks.losses.append(f"{path.name} has no #! line, so its copy is not executable")
         return data
 
-    def _scripts(self) -> list[Reference]:
-        return [script for entry in self.entries for script in entry.scripts]
-
-    def _hook(self, entry: Entry, top: Path) -> dict[str, Any]:
-        hook = entry.hook
-        reached = self._reached_by(entry)
+    def _finished(self, hook: DraftHook, top: Path) -> dict[str, Any]:
+        """A hook's keys in the manifest, with its entrypoint and what its scripts rely on."""
+        keys = hook.keys
+        reached = self._reached_by(hook)
         texts = [
             data.decode(errors="replace") for path, data in reached.items() if is_script(path, data)
         ]
-        text = "\n".join([entry.command.line, *texts])
-        add_needs(hook, text, entry.adapter)
-        add_uses(hook, entry.native, text, entry.adapter, self.remarks)
-        lines = wrapper(entry.command, entry.scripts, reached, top, hook["protocol"])
-        preference = []
-        if self.config.plugin:
-            hook.get("exact", {})["plugin"] = True
-        else:
-            preference = self._for_the_projects_own(entry, "\n".join(texts), top)
+        all_code = "\n".join([hook.command.line, *texts])
+        add_needs(keys, all_code, hook.adapter)
+        add_uses(keys, hook.native, all_code, hook.adapter, self.remarks)
+        wrapper = wrapper_for(hook.command, hook.scripts, reached, top, keys["protocol"])
+        preamble = []
+        if not self.config.plugin:
+            script_code = "\n".join(texts)
+            preamble = self._lines_to_run_the_original(hook, script_code, top)
             env = self.config.document.get(("env",))
-            own = [script.path.name for script in entry.scripts]
-            add_left_behind(lines[-1], "\n".join(texts), own, env, self.remarks)
-        if not preference and sole_script(entry.command, entry.scripts, reached):
-            entrypoint = entry.scripts[0].path.relative_to(top).as_posix()
+            own_names = [script.path.name for script in hook.scripts]
+            note_ties_to_project(wrapper.line, script_code, own_names, env, self.remarks)
+        elif "exact" in keys:
+            keys["exact"]["plugin"] = True
+        if not preamble and only_starts_a_script(hook.command, hook.scripts, reached):
+            entrypoint = hook.scripts[0].path.relative_to(top).as_posix()
         else:
-            script = "\n".join([lines[0], *preference, *lines[1:], ""]).encode("utf-8", "replace")
-            entrypoint = self._wrappers.setdefault(script, f"imported-{len(self._wrappers) + 1}.sh")
-        first = {"trigger": hook["trigger"], "hook_category": "command", "entrypoint": entrypoint}
-        return {**first, **hook}
+            new_name = f"imported-{len(self._wrapper_names) + 1}.sh"
+            entrypoint = self._wrapper_names.setdefault(wrapper.encode(preamble), new_name)
+        first = {"trigger": keys["trigger"], "hook_category": "command", "entrypoint": entrypoint}
+        return {**first, **keys}
 
-    def _for_the_projects_own(self, entry: Entry, text: str, top: Path) -> list[str]:
+    def _lines_to_run_the_original(self, hook: DraftHook, text: str, top: Path) -> list[str]:
         """Lines that run a script where it was, if it finds the project from its own place."""
         project = self.config.roots.project
-        if not entry.scripts:
+        if not hook.scripts:
             return []
-        path = entry.scripts[0].path
+        path = hook.scripts[0].path
         is_in_root = path.parent == project and not self.config.roots.near
         if not looks_above_itself(text, is_in_root):
             return []
@@ -204,7 +247,8 @@ class Draft:
             f'[ ! -f "$hubbound_own"/{script} ] || HUBBOUND_HOOK_DIR=$hubbound_own',
         ]
 
-    def _of_plugin(self, plugin: Plugin) -> dict[str, Any]:
+    def _plugins_keys(self, plugin: Plugin) -> dict[str, Any]:
+        """The keys of the manifest that come from the plugin's own."""
         values: dict[str, Any] = {"version": plugin.version}
         if plugin.description:
             values["description"] = plugin.description[:1000]
@@ -214,9 +258,8 @@ class Draft:
             default = option.get("default")
             if isinstance(default, str) and (kind := kind_of_secret(key, default)):
                 option["default"] = ""
-                self.remarks.losses.append(
-                    f"the default of {key} looks like {kind}, so it is empty"
-                )
+                loss = f"the default of {key} looks like {kind}, so it is empty"
+                self.remarks.losses.append(loss)
         if options:
             values["options"] = options
         if parts := plugin.other_parts():

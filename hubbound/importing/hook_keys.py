@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
-
 from hubbound.artifact.checks import matcher_problem
 from hubbound.files.timelimit import TooSlow, time_limit
-from hubbound.importing.configs import AgentConfig
+from hubbound.importing.configs import AgentConfig, is_camel_case
+from hubbound.importing.remarks import Remarks, Untranslatable
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.checks.regexes import is_js_regex
 from hubbound.provider.formats.handlers import Handler
@@ -18,12 +17,12 @@ from hubbound.runtime.conditions import SUBJECTS
 from hubbound.runtime.contract import STOP_TRIGGERS, TOOL_TRIGGERS
 from hubbound.runtime.dialects import CURSOR_EVENTS, DIALECTS, UNLIMITED
 
-_LONGEST = 3600
+_LONGEST_TIMEOUT = 3600
 # Agents allow a minute or more by default. This is the most that fits in all of them.
 _USUAL_TIMEOUT = 55
 # Claude Code takes `once` only from a skill.
-_ALWAYS = {"type", "command", "matcher", "timeout", "name", "description", "comment", "once"}
-_HONOURED = {
+_COMMON_KEYS = {"type", "command", "matcher", "timeout", "name", "description", "comment", "once"}
+_AGENTS_KEYS = {
     "claude": {"args", "if", "async", "asyncRewake", "rewakeMessage", "rewakeSummary", "shell"},
     "codex": {"async"},
     "gemini": {"env"},
@@ -34,32 +33,21 @@ _HONOURED = {
     "xbot": {"if", "async"},
     "bob": {"disabled"},
 }
-_LOST = {
+_LOSS_OF_KEY = {
     "statusMessage": "its statusMessage is not shown while it runs",
     "powershell": "its powershell command is dropped, so Windows runs the other through Git's sh",
 }
 
 
-class Untranslatable(Exception):
-    """Why a handler cannot become a hook."""
-
-
-class Remarks(msgspec.Struct):
-    """`losses` hold in a hook's own agent too. `notes` leave it whole there."""
-
-    losses: list[str] = []
-    notes: list[str] = []
-
-
-def honoured(handler: Handler, adapter: Adapter) -> dict[str, Any]:
+def honoured_keys(handler: Handler, adapter: Adapter) -> dict[str, Any]:
     """A handler without the keys that mean nothing to its agent, as far as that is known."""
-    known = _ALWAYS | {adapter.config.command_key, adapter.config.timeout_key}
-    known |= _HONOURED.get(adapter.name, {"async"})
+    known = _COMMON_KEYS | {adapter.config.command_key, adapter.config.timeout_key}
+    known |= _AGENTS_KEYS.get(adapter.name, {"async"})
     return {key: value for key, value in handler.value.items() if key in known}
 
 
 def require_live_command(handler: Handler, config: AgentConfig) -> None:
-    """Raises Untranslatable for a handler of another type, and for one that its agent skips."""
+    """Raise Untranslatable for a handler of another type, and for one that its agent skips."""
     native = handler.value
     adapter = config.adapter
     if native.get("type", "command") != "command":
@@ -76,10 +64,11 @@ def require_live_command(handler: Handler, config: AgentConfig) -> None:
 
 def hook_for(handler: Handler, adapter: Adapter, turn: int, remarks: Remarks) -> dict[str, Any]:
     """A hook's keys, but for its entrypoint and what only its scripts can tell."""
-    native = honoured(handler, adapter)
+    native = honoured_keys(handler, adapter)
     trigger = _trigger(handler.event, adapter, remarks)
     hook: dict[str, Any] = {"trigger": trigger, "protocol": "claude"}
-    if adapter.name in DIALECTS:
+    is_exact = adapter.name in DIALECTS
+    if is_exact:
         hook.update(protocol=adapter.name, exact={})
     hook["timeout"] = _seconds(native, trigger, adapter, remarks)
     if native.get("async") is True or native.get("asyncRewake") is True:
@@ -88,12 +77,12 @@ def hook_for(handler: Handler, adapter: Adapter, turn: int, remarks: Remarks) ->
         hook["on_error"] = "block"
     if "loop_limit" in native and trigger in STOP_TRIGGERS:
         hook["max_rounds"] = _rounds(native["loop_limit"], adapter, remarks)
-    if "exact" in hook:
+    if is_exact:
         hook["exact"] = _exact(hook, handler, native, turn)
     else:
         remarks.losses.append(f"it was written for {adapter.title}, and now gets Claude's payload")
-    _match(hook, handler, adapter, remarks)
-    remarks.losses += _dropped(handler, native)
+    _add_matcher(hook, handler, adapter, remarks)
+    remarks.losses += _dropped_keys(handler, native)
     return hook
 
 
@@ -110,7 +99,7 @@ def _trigger(event: str, adapter: Adapter, remarks: Remarks) -> str:
     for name in own:
         if name.lower() == event.lower():
             raise Untranslatable(f"{adapter.title} never runs it: the event is spelt {name}")
-    trigger = {**claudes, "PreCompress": "context_pre_compact"}.get(event)
+    trigger = "context_pre_compact" if event == "PreCompress" else claudes.get(event)
     if trigger is None:
         raise Untranslatable(f"no trigger means the same as {event}")
     remarks.losses.append(f"HubBound cannot run a hook on {event} in {adapter.title}")
@@ -118,23 +107,9 @@ def _trigger(event: str, adapter: Adapter, remarks: Remarks) -> str:
 
 
 def _seconds(native: dict[str, Any], trigger: str, adapter: Adapter, remarks: Remarks) -> float:
-    given = native.get(adapter.config.timeout_key, native.get("timeout"))
-    seconds: float = _USUAL_TIMEOUT
-    if adapter.name in DIALECTS:
-        seconds = DIALECTS[adapter.name].seconds(trigger)
-    if isinstance(given, bool) or not isinstance(given, int | float):
-        if given is not None:
-            remarks.notes.append(f"its timeout is not a number, so it has the usual {seconds} s")
-        given = -1
-    threshold = adapter.config.milliseconds_from
-    if given == 0 and adapter.name == "bob":  # its manual's word for no limit
-        seconds = _LONGEST
-        remarks.notes.append("it had no time limit, and now has an hour")
-    elif given > 0 and threshold is not None and given >= threshold:
-        seconds = min(given, 2 * _LONGEST * 1000) / 1000
-    elif given > 0:
-        seconds = given
-    longest = _LONGEST
+    """A hook's timeout: that of its handler, cut to what a hook may have."""
+    seconds = _seconds_given(native, trigger, adapter, remarks)
+    longest = _LONGEST_TIMEOUT
     if adapter.name == "xbot" and native.get("async") is not True:
         longest = max_seconds(adapter)
     if seconds > longest and adapter.name == "xbot":
@@ -144,8 +119,35 @@ def _seconds(native: dict[str, Any], trigger: str, adapter: Adapter, remarks: Re
     return min(seconds, longest)
 
 
+def _seconds_given(
+    native: dict[str, Any], trigger: str, adapter: Adapter, remarks: Remarks
+) -> float:
+    """The time that a handler has in its own agent."""
+    usual: float = _USUAL_TIMEOUT
+    if adapter.name in DIALECTS:
+        usual = DIALECTS[adapter.name].seconds(trigger)
+    given = native.get(adapter.config.timeout_key, native.get("timeout"))
+    if given is None:
+        return usual
+    if isinstance(given, bool) or not isinstance(given, int | float):
+        remarks.notes.append(f"its timeout is not a number, so it has the usual {usual} s")
+        return usual
+    if given == 0 and adapter.name == "bob":  # its manual's word for no limit
+        remarks.notes.append("it had no time limit, and now has an hour")
+        return _LONGEST_TIMEOUT
+    if given <= 0:
+        return usual
+    milliseconds_from = adapter.config.milliseconds_from
+    if milliseconds_from is not None and given >= milliseconds_from:
+        # A whole number may be too large to divide.
+        return min(given, 2 * _LONGEST_TIMEOUT * 1000) / 1000
+    return given
+
+
 def _rounds(limit: object, adapter: Adapter, remarks: Remarks) -> int:
-    rounds = min(limit, UNLIMITED) if isinstance(limit, int) and limit > 0 else UNLIMITED
+    rounds = UNLIMITED
+    if isinstance(limit, int) and limit > 0:
+        rounds = min(limit, UNLIMITED)
     usual = DIALECTS[adapter.name].rounds
     if rounds > usual:
         remarks.losses.append(f"{adapter.title} allows HubBound's entry only {usual} rounds")
@@ -170,25 +172,21 @@ def _exact(
     return exact
 
 
-def _match(hook: dict[str, Any], handler: Handler, adapter: Adapter, remarks: Remarks) -> None:
+def _add_matcher(
+    hook: dict[str, Any], handler: Handler, adapter: Adapter, remarks: Remarks
+) -> None:
+    """Give a hook the `matcher` and the `tools` that its handler was kept to."""
     trigger = hook["trigger"]
-    given = handler.group.get("matcher")
-    matcher = str(given or "")
-    is_cursors = handler.event in CURSOR_EVENTS and adapter.name == "cursor"
-    if is_cursors:
-        hook["tools"] = [CURSOR_EVENTS[handler.event][1]]
-    is_copilots = adapter.name == "copilot" and handler.event[0].islower()
-    if is_copilots and trigger in TOOL_TRIGGERS and given in ("", "*"):
-        raise Untranslatable(f'Copilot CLI never runs it: it refuses the matcher "{given}"')
-    if matcher in ("", "*", ".*") or (adapter.name, trigger) == ("copilot", "session_start"):
-        return
-    if trigger not in TOOL_TRIGGERS and adapter.name in ("devin", "xbot"):
-        raise Untranslatable(f"{adapter.title} never runs it: only a tool can fit a matcher")
-    if trigger not in TOOL_TRIGGERS and trigger not in SUBJECTS:
+    is_for_one_kind = adapter.name == "cursor" and handler.event in CURSOR_EVENTS
+    if is_for_one_kind:
+        _, kind = CURSOR_EVENTS[handler.event]
+        hook["tools"] = [kind]
+    matcher = _matcher_in_force(handler, trigger, adapter)
+    if not matcher:
         return
     hook["matcher"] = _in_python(matcher)
     _require_quick(hook["matcher"], adapter)
-    if trigger not in TOOL_TRIGGERS or is_cursors:
+    if trigger not in TOOL_TRIGGERS or is_for_one_kind:
         return
     names = [name.strip() for name in re.split(r"[|,]", _without_anchors(matcher))]
     if "exact" not in hook and all(map(str.isidentifier, names)):
@@ -196,8 +194,27 @@ def _match(hook: dict[str, Any], handler: Handler, adapter: Adapter, remarks: Re
     elif "exact" in hook and (kinds := _kinds(matcher, names, adapter)):
         hook["tools"] = kinds
     if adapter.name == "claude":
-        strangers = [name for name in names if name.isalnum() and name not in adapter.tools]
-        remarks.notes += [f"other agents may have no tool called {name}" for name in strangers]
+        unknown = [name for name in names if name.isalnum() and name not in adapter.tools]
+        remarks.notes += [f"other agents may have no tool called {name}" for name in unknown]
+
+
+def _matcher_in_force(handler: Handler, trigger: str, adapter: Adapter) -> str:
+    """A handler's matcher, or nothing if it fits everything or its agent ignores it."""
+    given = handler.group.get("matcher")
+    is_about_a_tool = trigger in TOOL_TRIGGERS
+    is_copilots_own_event = adapter.name == "copilot" and is_camel_case(handler.event)
+    if is_copilots_own_event and is_about_a_tool and given in ("", "*"):
+        raise Untranslatable(f'Copilot CLI never runs it: it refuses the matcher "{given}"')
+    matcher = str(given or "")
+    if matcher in ("", "*", ".*"):
+        return ""
+    if adapter.name == "copilot" and trigger == "session_start":
+        return ""
+    if not is_about_a_tool and adapter.name in ("devin", "xbot"):
+        raise Untranslatable(f"{adapter.title} never runs it: only a tool can fit a matcher")
+    if not is_about_a_tool and trigger not in SUBJECTS:
+        return ""
+    return matcher
 
 
 def _without_anchors(matcher: str) -> str:
@@ -226,7 +243,9 @@ def _as_claudes(name: str, adapter: Adapter) -> str:
     tool = adapter.tools.get(name)
     if tool is None:
         return name
-    return "Edit|Write" if tool.patch else tool.like or TOOLS.get(tool.kind, name)
+    if tool.patch:
+        return "Edit|Write"
+    return tool.like or TOOLS.get(tool.kind, name)
 
 
 def _kinds(matcher: str, names: list[str], adapter: Adapter) -> list[str]:
@@ -240,11 +259,11 @@ def _kinds(matcher: str, names: list[str], adapter: Adapter) -> list[str]:
     return list(dict.fromkeys(tool.kind for tool in tools if tool))
 
 
-def _dropped(handler: Handler, native: dict[str, Any]) -> Iterator[str]:
+def _dropped_keys(handler: Handler, native: dict[str, Any]) -> Iterator[str]:
     given = {key: value for key, value in handler.value.items() if key not in native}
     if handler.group is not handler.value:
-        usual = {"hooks", "sequential", "id", *_ALWAYS}
+        usual = {"hooks", "sequential", "id", *_COMMON_KEYS}
         given |= {key: value for key, value in handler.group.items() if key not in usual}
     for key, value in given.items():
         if value and not key.startswith(("_", "$", "//")):
-            yield _LOST.get(key, f'its key "{key}" is dropped')
+            yield _LOSS_OF_KEY.get(key, f'its key "{key}" is dropped')

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -13,22 +13,20 @@ from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
 from hubbound.importing.collector import Collector
 from hubbound.importing.configs import AgentConfig
-from hubbound.importing.drafts import Draft, Entry
-from hubbound.importing.hook_keys import (
-    Remarks,
-    Untranslatable,
-    honoured,
-    hook_for,
-    require_live_command,
-)
+from hubbound.importing.drafts import Draft, DraftHook
+from hubbound.importing.hook_keys import honoured_keys, hook_for, require_live_command
 from hubbound.importing.plugin_marks import artifact_name
+from hubbound.importing.remarks import Remarks, Untranslatable
 from hubbound.importing.scripts import SCRIPT_ENDINGS, Reference, lacks_its_mode, references
 from hubbound.importing.shell_command import Command, command_of, written_command
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.launcher import is_any_launcher
 
+# A command with one of these may look whether its script is there.
+_TESTS_FOR_A_FILE = r"\|\||\[ |\btest |\bif |command -v"
 
-class Left(msgspec.Struct, frozen=True):
+
+class SkippedHandler(msgspec.Struct, frozen=True):
     """A handler that cannot be carried over."""
 
     event: str
@@ -37,61 +35,74 @@ class Left(msgspec.Struct, frozen=True):
 
 
 class Importer:
-    """One artifact for a plugin; otherwise one for each script or inline command."""
+    """Drafts one artifact for a plugin, and otherwise one for each script or inline command."""
 
     def __init__(self, configs: Iterable[AgentConfig], show: Callable[[Path], str]) -> None:
-        self.show = show
-        self._drafts: dict[object, Draft] = {}
+        self._show = show
+        self._drafts: dict[Hashable, Draft] = {}
         self._name_counts: Counter[str] = Counter()
         self._turns: Counter[tuple[str, str]] = Counter()
-        passed_over = [each for config in configs for each in self._read(config)]
-        self.left = [left for _, left in passed_over]
+        self._skipped: list[tuple[AgentConfig, SkippedHandler]] = []
+        for config in configs:
+            self._read(config)
         self.drafts = list(self._drafts.values())
+        self.skipped = [handler for _, handler in self._skipped]
         for draft in self.drafts:
-            names = [script.path.name for entry in draft.entries for script in entry.scripts]
-            for config, left in passed_over:
-                is_its_plugins = config.plugin and config.plugin == draft.config.plugin
-                if is_its_plugins or any(name in left.command for name in names):
-                    draft.remarks.losses.append(f"one of its handlers on {left.event} is skipped")
+            self._note_skipped_handlers(draft)
 
-    def _read(self, config: AgentConfig) -> list[tuple[AgentConfig, Left]]:
-        passed_over = [(config, Left(event, "", why)) for event, why in config.unread()]
+    def _read(self, config: AgentConfig) -> None:
+        for event, reason in config.unreadable_events():
+            self._skipped.append((config, SkippedHandler(event, "", reason)))
         for handler in config.handlers():
             written = written_command(handler.value, config.adapter.config.command_key)
             if is_any_launcher(written):
                 continue
             try:
-                self._take(handler, config)
+                self._add(handler, config)
             except Untranslatable as error:
-                passed_over.append((config, Left(handler.event, _shown(written), str(error))))
-        return passed_over
+                skipped = SkippedHandler(handler.event, _without_secrets(written), str(error))
+                self._skipped.append((config, skipped))
 
-    def _take(self, handler: Handler, config: AgentConfig) -> None:
+    def _note_skipped_handlers(self, draft: Draft) -> None:
+        """Tell a draft of the skipped handlers that are its plugin's, or that run its scripts."""
+        names = [script.path.name for script in draft.scripts]
+        for config, handler in self._skipped:
+            is_same_plugin = config.plugin and config.plugin == draft.config.plugin
+            if is_same_plugin or any(name in handler.command for name in names):
+                draft.note_skipped(handler.event)
+
+    def _add(self, handler: Handler, config: AgentConfig) -> None:
+        """Add a handler to its draft, or raise Untranslatable."""
         adapter = config.adapter
         remarks = Remarks()
         require_live_command(handler, config)
-        native = honoured(handler, adapter)
+        native = honoured_keys(handler, adapter)
         command = command_of(native, config, remarks)
-        self._turns[adapter.name, handler.event.lower()] += 1
-        turn = self._turns[adapter.name, handler.event.lower()]
-        hook = hook_for(handler, adapter, turn, remarks)
+        event = (adapter.name, handler.event.lower())
+        self._turns[event] += 1
+        keys = hook_for(handler, adapter, self._turns[event], remarks)
         scripts = self._scripts_of(command, config, remarks)
         self._refuse_secrets(command, scripts)
-        key: object = (adapter.name, handler.event, command)
-        label = f"{hook['trigger']}-{command.line.split()[0]}"
-        if scripts:
-            key = (adapter.name, scripts[0].path)
-            label = scripts[0].path.stem
+        hook = DraftHook(keys, native, command, scripts, adapter)
+        self._draft_for(hook, handler.event, config).add(hook, config.document.name, remarks)
+
+    def _draft_for(self, hook: DraftHook, event: str, config: AgentConfig) -> Draft:
+        """The draft of a hook's plugin, or else of its first script, or else of its command."""
+        identity: Hashable
         if config.plugin:
-            key = config.plugin.root
+            identity = config.plugin.root
             label = config.plugin.name
-        if key not in self._drafts:
-            self._drafts[key] = Draft(self._new_name(label), config)
-        draft = self._drafts[key]
-        draft.entries.append(Entry(hook, native, command, scripts, adapter))
-        draft.sources[config.document.name] = None
-        draft.remarks.losses += remarks.losses
-        draft.remarks.notes += remarks.notes
+        elif hook.scripts:
+            script = hook.scripts[0].path
+            identity = (hook.adapter.name, script)
+            label = script.stem
+        else:
+            program, *_ = hook.command.line.split()
+            identity = (hook.adapter.name, event, hook.command)
+            label = f"{hook.keys['trigger']}-{program}"
+        if identity not in self._drafts:
+            self._drafts[identity] = Draft(self._new_name(label), config)
+        return self._drafts[identity]
 
     def _scripts_of(
         self, command: Command, config: AgentConfig, remarks: Remarks
@@ -103,12 +114,12 @@ class Importer:
         collector = Collector(roots, config.env)
         found = []
         named = list(references(command.line, roots))
-        for word in _live_scripts(command.line, named):
+        for word in _scripts_run_in_place(command.line, named):
             remarks.notes.append(f"{word} is not copied, and runs from where it is")
+        may_be_absent = re.search(_TESTS_FOR_A_FILE, command.line)
         for script in named:
             word = command.line[script.start : script.end]
-            may_be_absent = re.search(r"\|\||\[ |\btest |\bif |command -v", command.line)
-            missing = f"its script {self.show(script.path)} is missing"
+            missing = f"its script {self._show(script.path)} is missing"
             if os.path.isfile(script.path) and not script.entered_at:
                 found.append(script._replace(path=collector.behind_its_link(script.path)))
             elif os.path.isfile(script.path):
@@ -121,14 +132,16 @@ class Importer:
                 raise Untranslatable(missing)
         for script in filter(lacks_its_mode, found):
             note = "is not executable, so the original fails to start it, but its copy does run"
-            remarks.notes.append(f"{self.show(script.path)} {note}")
+            remarks.notes.append(f"{self._show(script.path)} {note}")
         return found
 
     def _refuse_secrets(self, command: Command, scripts: list[Reference]) -> None:
-        """A hook cannot do without its command or its scripts."""
-        texts = {self.show(script.path): read_bytes(script.path) or b"" for script in scripts}
-        for name, data in {"its command": command.line.encode(errors="replace"), **texts}.items():
-            for problem in secrets_in(name, data):
+        """Raise Untranslatable for a secret in what the hook cannot do without."""
+        texts = {"its command": command.line.encode(errors="replace")}
+        for script in scripts:
+            texts[self._show(script.path)] = read_bytes(script.path) or b""
+        for name, data in texts.items():
+            if problem := next(secrets_in(name, data), None):
                 raise Untranslatable(f"{problem}, so it is not copied; {problem.fix.rstrip('.')}")
 
     def _new_name(self, label: str) -> str:
@@ -141,14 +154,15 @@ class Importer:
         return name
 
 
-def _shown(command: str) -> str:
+def _without_secrets(command: str) -> str:
     """A command as a report may repeat it."""
     if any(shapes_in(command)):
-        return re.sub(r"(?s)[^\w./-].*", "", command)[:20] + " ..."
+        program = re.sub(r"(?s)[^\w./-].*", "", command)
+        return f"{program[:20]} ..."
     return command
 
 
-def _live_scripts(line: str, named: list[Reference]) -> Iterator[str]:
+def _scripts_run_in_place(line: str, named: list[Reference]) -> Iterator[str]:
     """The paths of scripts that are not the config's own, such as those of each project."""
     for word in re.finditer(r"[^\s;&|<>()]+", line):
         text = word[0].replace('"', "").replace("'", "")

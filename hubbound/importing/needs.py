@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from hubbound.artifact.manifest import Hook
-from hubbound.importing.hook_keys import Remarks
+from hubbound.importing.remarks import Remarks
 from hubbound.importing.script_text import code_of
 from hubbound.provider.adapter import Adapter
 from hubbound.runtime.dialects import MCP_OUTPUT
@@ -16,7 +16,7 @@ _ABILITIES = {
     "message": r"systemMessage|type\W{1,8}progress",
 }
 # In these agents a block after a call takes the place of the output.
-_HIDING = {
+_BLOCKS_THAT_REDACT = {
     "codex": r"decision|stopReason|exit\W+2",
     "gemini": r"decision|exit\W+2",
     "copilot": r"decision\W{1,8}block",
@@ -27,6 +27,7 @@ _USES = {
     "env_file": (r"CLAUDE_ENV_FILE", "it uses CLAUDE_ENV_FILE"),
     "ending": (r"stopReason|continue\W{1,6}[fF]alse", "it may end the turn"),
 }
+_CANNOT_END_THE_TURN = ("cursor", "copilot")
 # What Cursor sends to its events for one kind of tool, and not to the event for all of them.
 _ONLY_PER_TOOL = {
     "beforeShellExecution": r"\bsandbox\b",
@@ -44,8 +45,9 @@ def add_needs(hook: dict[str, Any], text: str, adapter: Adapter) -> None:
     if event is None or hook.get("background"):
         return
     usual = Hook(hook["trigger"], "", "").abilities
-    wanted = [*usual, *(need for need, words in _ABILITIES.items() if re.search(words, text))]
-    if adapter.name in _HIDING and re.search(_HIDING[adapter.name], text):
+    named = [need for need, words in _ABILITIES.items() if re.search(words, text)]
+    wanted = [*usual, *named]
+    if adapter.name in _BLOCKS_THAT_REDACT and re.search(_BLOCKS_THAT_REDACT[adapter.name], text):
         wanted.append("redact")
     if hook["trigger"] == "permission_request" and re.search(r"allow|approve", text):
         wanted.append("approve")
@@ -64,9 +66,9 @@ def add_uses(
         return
     uses = []
     for use, (words, remark) in _USES.items():
-        if re.search(words, text) and (
-            use != "ending" or adapter.name not in ("cursor", "copilot")
-        ):
+        if use == "ending" and adapter.name in _CANNOT_END_THE_TURN:
+            continue
+        if re.search(words, text):
             uses.append(use)
             remarks.notes.append(f"{remark}, which works only in {adapter.title}")
     speaks = re.search(f"{_ABILITIES['context']}|systemMessage", text) and adapter.name != "xbot"
@@ -79,13 +81,15 @@ def add_uses(
         remarks.losses.append("it asks to go on in the background, and the agent now waits for it")
     event = hook["exact"].get("event", "")
     if event in _ONLY_PER_TOOL and (found := re.search(_ONLY_PER_TOOL[event], text)):
-        remarks.losses.append(f"it reads {found[0]}, which Cursor sends only to {event}")
+        remarks.losses.append(f"it reads {found.group()}, which Cursor sends only to {event}")
     if event.startswith("before") and re.search(r"""permission\W{1,8}ask""", text):
         remarks.losses.append("its questions become blocks, since Cursor's preToolUse cannot ask")
 
 
-def add_left_behind(line: str, scripts: str, own: list[str], env: object, remarks: Remarks) -> None:
-    """What a script loses by leaving its project.
+def note_ties_to_project(
+    line: str, scripts: str, own: list[str], env: object, remarks: Remarks
+) -> None:
+    """Remark on what a script loses by leaving its project.
 
     `own` are the names of the handler's scripts, and `env` is that key of the config.
     """

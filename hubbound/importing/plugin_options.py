@@ -1,7 +1,7 @@
 """A Claude plugin's `userConfig` as an artifact's options."""
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 from hubbound.artifact.manifest import Option
 from hubbound.artifact.options import misfit
@@ -34,27 +34,22 @@ def options_of(fields: object) -> tuple[dict[str, dict[str, Any]], list[str]]:
 
 
 def _option(field: dict[str, Any]) -> dict[str, Any]:
-    option: dict[str, Any] = {"type": "string"}
-    if field.get("multiple") is True:
-        option["type"] = "list"
-    elif field.get("type") in ("number", "boolean"):
-        option["type"] = field["type"]
+    kind = _type_of(field)
+    choices = _choices_of(field, kind)
     default = field.get("default")
-    if option["type"] == "list" and isinstance(default, str):
+    if kind == "list" and isinstance(default, str):
         default = [default]
-    choices = field.get("options")
-    if option["type"] in ("number", "boolean") or not isinstance(choices, list):
-        choices = []
-    choices = [choice for choice in choices if isinstance(choice, str)]
-    if default is not None and not misfit(Option(option["type"], choices=choices), default):
+    is_optional = field.get("required") is not True
+    option: dict[str, Any] = {"type": kind}
+    if default is not None and not misfit(Option(kind, choices=list(choices)), default):
         option["default"] = default
-    elif field.get("required") is not True and option["type"] == "list":
+    elif is_optional and kind == "list":
         option["default"] = []
-    elif field.get("required") is not True:
+    elif is_optional:
         # The script finds no variable until it is set, and only a string can be empty.
-        if option["type"] == "boolean":
-            choices = ["true", "false"]
         option.update(type="string", default="")
+        if kind == "boolean":
+            choices = ["true", "false"]
         if choices:
             choices.append("")
     if choices:
@@ -62,3 +57,20 @@ def _option(field: dict[str, Any]) -> dict[str, Any]:
     if description := field.get("description") or field.get("title"):
         option["description"] = str(description)[:1000]
     return option
+
+
+def _type_of(field: dict[str, Any]) -> Literal["string", "number", "boolean", "list"]:
+    if field.get("multiple") is True:
+        return "list"
+    if field.get("type") == "number":
+        return "number"
+    if field.get("type") == "boolean":
+        return "boolean"
+    return "string"
+
+
+def _choices_of(field: dict[str, Any], kind: str) -> list[str]:
+    given = field.get("options")
+    if kind in ("number", "boolean") or not isinstance(given, list):
+        return []
+    return [choice for choice in given if isinstance(choice, str)]

@@ -28,6 +28,7 @@ _PARTS = {
     "programs for the agent's PATH": ("bin", "bin"),
 }
 _NUMBER = r"0|[1-9]\d{0,8}"
+_VERSION = rf"v?({_NUMBER})(?:\.({_NUMBER}))?(?:\.({_NUMBER}))?\b"
 
 
 class Plugin(NamedTuple):
@@ -46,16 +47,14 @@ class Plugin(NamedTuple):
 
     @property
     def description(self) -> str:
-        """Nothing if it has none."""
+        """Its description, or nothing."""
         return self._text("description")
 
     @property
     def version(self) -> str:
         """The three numbers that its version starts with."""
-        numbers = re.match(
-            rf"v?({_NUMBER})(?:\.({_NUMBER}))?(?:\.({_NUMBER}))?\b", self._text("version")
-        )
-        return ".".join(numbers.groups("0")) if numbers else "0.1.0"
+        numbers = re.match(_VERSION, self._text("version"))
+        return ".".join(numbers.groups(default="0")) if numbers else "0.1.0"
 
     def _text(self, key: str) -> str:
         value = self.values.get(key)
@@ -67,7 +66,9 @@ class Plugin(NamedTuple):
         sources: list[Path | dict[str, Any]] = []
         if self.provider == "claude" or not named:
             usual = [*_MORE_HOOKS.get(self.provider, ()), USUAL_HOOKS]
-            sources += [self._inside(name) for name in usual if (self.root / name).is_file()][:1]
+            present = [self._inside(name) for name in usual if (self.root / name).is_file()]
+            if present:
+                sources.append(present[0])
         items = named if isinstance(named, list) else [named]
         for item in items:
             if isinstance(item, str):
@@ -95,16 +96,17 @@ class Plugin(NamedTuple):
 
 
 def read_plugin(root: Path, provider: str = "", label: str = "") -> Plugin:
-    """By the manifest of `provider` if it has one, or else by the first that it has."""
+    """A plugin, read by the manifest of `provider` if it has one, or else by its first."""
     label = label or root.name
-    found = [(agent, name) for name, agent in MANIFESTS.items() if (root / name).is_file()]
-    if not found:
+    present = [name for name in MANIFESTS if (root / name).is_file()]
+    if not present:
         return Plugin(root, "claude", {}, label)
-    agent, name = next((each for each in found if each[0] == provider), found[0])
+    preferred = [name for name in present if MANIFESTS[name] == provider]
+    name, *_ = preferred or present
     shown = f"{label}/{name}"
     if not is_inside(root / name, [root]):
         raise HubBoundError(f"{shown} links out of the plugin.", "replace it with the file itself.")
     values = Document(decode(read_bytes(root / name) or b"", shown), shown).value
     if not isinstance(values, dict):
         raise HubBoundError(f"{shown} must hold one object.", "correct it, or tell its author.")
-    return Plugin(root, agent, values, label)
+    return Plugin(root, MANIFESTS[name], values, label)

@@ -9,12 +9,14 @@ OWN_PATH = (
 )
 # How a script makes another file's name from its own.
 OWN_NAME = r"with_suffix|splitext|\.stem\b|__filename|\$\{(?:0|BASH_SOURCE\S*)%|\$0\W?\.|basename"
-_MODULES = (".py", ".pm", ".rb", ".lua")
-_CLIMBS = (
+_MODULE_ENDINGS = (".py", ".pm", ".rb", ".lua")
+_GOES_UP = (
     r"\.parent\.parent|\.parents\[|dirname\W{1,6}[\w.]*dirname|\.\./\.\.|/\.\.[/\"')]"
     r"|[\"']\.\.[\"']|\bcd \.\.(?![\w.])"
 )
-_LISTS = r"\b(?:listdir|iterdir|scandir|readdir(?:Sync)?|iter_modules|import_module|os\.walk)\("
+_LISTS_A_FOLDER = (
+    r"\b(?:listdir|iterdir|scandir|readdir(?:Sync)?|iter_modules|import_module|os\.walk)\("
+)
 # What follows a folder's name where the file in it is known only at run time.
 _COMPUTED = (
     r"""["')}]*/[\w.-]*["']?(?:\$|\*(?![\w.-]))"""
@@ -22,7 +24,7 @@ _COMPUTED = (
     r"""|[\w.()]*\.(?:with_name\((?!["'])|r?glob\(["']\*["'])"""
 )
 _LONGEST_LINE = 1000
-_MOST_HOLDERS = 20
+_MOST_VARIABLES = 20
 
 
 def code_of(data: bytes) -> str:
@@ -36,7 +38,7 @@ def mentions(code: str, name: str) -> bool:
     if stem not in code:
         return False
     loads = r"\b(?:use|require|require_relative|import|from|__import__|import_module)[ (\"']{1,3}"
-    if ending in _MODULES and re.search(rf"{loads}{re.escape(stem)}\b", code):
+    if ending in _MODULE_ENDINGS and re.search(rf"{loads}{re.escape(stem)}\b", code):
         return True
     return re.search(rf"""["'`/]{re.escape(name)}(?![\w.-])""", code) is not None
 
@@ -48,40 +50,40 @@ def bare_words(code: str) -> set[str]:
 
 def enters_its_folder(code: str) -> bool:
     """Whether a script goes to its own folder, or puts that on PATH."""
-    own = "|".join([OWN_PATH, *_holders(code)])
+    own = "|".join([OWN_PATH, *_own_path_variables(code)])
     # `$(cd FOLDER && pwd)` only finds the folder.
     pattern = re.compile(rf"(?:(?<!\()\b(?:cd|pushd|chdir)\b|\bPATH=).*(?:{own})")
-    return any(map(pattern.search, _lines(code)))
+    return any(map(pattern.search, _short_lines(code)))
 
 
 def looks_above_itself(text: str, is_in_root: bool) -> bool:
     """Whether a script may find the project's files from where it lies itself."""
     if not re.search(OWN_PATH, text):
         return False
-    if is_in_root or re.search(_CLIMBS, text):
+    if is_in_root or re.search(_GOES_UP, text):
         return True
-    folders = _holders(text, r"dirname|\.parent|%/\*")
+    folders = _own_path_variables(text, r"dirname|\.parent|%/\*")
     return any(re.search(rf"dirname\W{{1,6}}{name}|{name}\.parent", text) for name in folders)
 
 
 def computes_names(code: str) -> bool:
     """Whether a script lists a folder, or joins its own with a name that it does not spell."""
-    own = [OWN_PATH, *_holders(code)]
+    own = [OWN_PATH, *_own_path_variables(code)]
     if enters_its_folder(code):
         own.append(r"(?<![\w.])\.(?=/)")
-    pattern = re.compile(rf"{_LISTS}|(?:{'|'.join(own)})(?:\[0\])?(?:{_COMPUTED})")
-    return any(map(pattern.search, _lines(code)))
+    pattern = re.compile(rf"{_LISTS_A_FOLDER}|(?:{'|'.join(own)})(?:\[0\])?(?:{_COMPUTED})")
+    return any(map(pattern.search, _short_lines(code)))
 
 
-def _lines(code: str) -> list[str]:
+def _short_lines(code: str) -> list[str]:
     return [line for line in code.split("\n") if len(line) < _LONGEST_LINE]
 
 
-def _holders(code: str, having: str = "") -> list[str]:
-    """A pattern for each variable that is set from the script's own path."""
+def _own_path_variables(code: str, having: str = "") -> list[str]:
+    """A pattern for each variable that is set from the script's own path, and has `having`."""
     names = set()
-    for line in _lines(code):
+    for line in _short_lines(code):
         for name, value in re.findall(r"\b(\w+) ?=([^;]*)", line):
             if re.search(OWN_PATH, value) and re.search(having, value):
                 names.add(rf"\b{name}\b")
-    return sorted(names)[:_MOST_HOLDERS]
+    return sorted(names)[:_MOST_VARIABLES]

@@ -1,6 +1,7 @@
 """Find the scripts that a command runs."""
 
 import os
+import posixpath
 import re
 import shlex
 from collections.abc import Iterable, Iterator
@@ -12,13 +13,19 @@ _WORD = re.compile(
     rf"""(?:"(?:{_SUBSTITUTION}|[^"\\]|\\.|(?!))*+"|'[^']*+'|{_SUBSTITUTION}|\\.|[^\s;&|<>()'"]|(?!))++"""
     r"|[;&|<>()\n]+"
 )
+_OPERATORS = tuple(";&|<>()\n")
+_CODE_OPTION = r"-[a-z]{0,3}c|--eval"
 LONGEST_PATH = 1000
+_LONGEST_SCRIPT_PATH = 250
 _VARIABLE = r"\$(?:\{{{0}(?::?-(?:[^{{}}]|\{{\w+\}}|(?!))*+)?\}}|{0}\b)"
-# What a path may start with, each with the character that stands for it meanwhile.
+# While a word is unquoted, one of these characters stands for the folder that it starts with.
+_HOME = "\1"
+_PLUGIN = "\2"
+_PROJECT = "\3"
 _STARTS = {
-    "\1": rf"^~|{_VARIABLE.format('HOME')}",
-    "\2": _VARIABLE.format(r"\w*PLUGIN_ROOT"),
-    "\3": _VARIABLE.format(r"\w+_PROJECT_DIR") + r"|\$\(git rev-parse --show-toplevel[^)]*\)",
+    _HOME: rf"^~|{_VARIABLE.format('HOME')}",
+    _PLUGIN: _VARIABLE.format(r"\w*PLUGIN_ROOT"),
+    _PROJECT: _VARIABLE.format(r"\w+_PROJECT_DIR") + r"|\$\(git rev-parse --show-toplevel[^)]*\)",
 }
 _RUNNER = (
     r"(?:ba|da|z)?sh|python[\d.]*|node|ruby|perl|deno|bun|pwsh|uvx?|npx|tsx"
@@ -54,32 +61,52 @@ class Roots(NamedTuple):
 
 def references(command: str, roots: Roots) -> Iterator[Reference]:
     """The scripts that a command runs. They need not exist."""
-    runs = first = True
-    follows_cd = is_code = False
+    # What the words so far say of the next one.
+    is_program = True  # it is the first of its command, but for assignments
+    may_be_run = True  # only programs that start another stand before it
+    is_code = False  # it follows an option like -c
+    follows_cd = False
     folder = roots.start
-    named_at = None
-    for word in _WORD.finditer(command):
-        if word[0][0] in ";&|<>()\n":
-            runs = first = not set(word[0]) & set("<>")
+    folder_span = None
+    for found in _WORD.finditer(command):
+        word = found.group()
+        if word.startswith(_OPERATORS):
+            is_redirection = "<" in word or ">" in word
+            is_program = may_be_run = not is_redirection
             continue
-        path = None if is_code else _path_in(word[0], folder, roots)
-        is_code = runs and not first and re.fullmatch(r"-[a-z]{0,3}c|--eval", word[0]) is not None
+        path = None if is_code else _path_in(word, folder, roots)
         if follows_cd:
             folder = path
-            named_at = word.span()
-        follows_cd = first and word[0] == "cd"
-        # A bare first word is looked for on PATH.
-        may_be_file = "/" in word[0] or not first
-        if path and may_be_file and "=" not in word[0] and _is_own(path, roots):
-            if runs and roots.near and not os.path.isfile(path):
-                path = _nearby(path, roots.near) or path
-            is_named = os.path.isfile(path) and "PLUGIN_ROOT" in word[0]
-            is_run = runs and (first or os.path.isfile(path) or path.suffix in SCRIPT_ENDINGS)
-            if is_named or is_run:
-                is_entered = path.parent == folder != roots.top
-                yield Reference(*word.span(), path, first, named_at if is_entered else None)
-        runs = runs and re.fullmatch(_RUNNER, word[0].rpartition("/")[2]) is not None
-        first = first and "=" in word[0]
+            folder_span = found.span()
+        if path and (script := _script_at(path, word, is_program, may_be_run, roots)):
+            is_in_entered_folder = script.parent == folder and folder != roots.top
+            yield Reference(
+                start=found.start(),
+                end=found.end(),
+                path=script,
+                is_run_directly=is_program,
+                entered_at=folder_span if is_in_entered_folder else None,
+            )
+        name = posixpath.basename(word)
+        is_code = may_be_run and not is_program and bool(re.fullmatch(_CODE_OPTION, word))
+        follows_cd = is_program and word == "cd"
+        may_be_run = may_be_run and bool(re.fullmatch(_RUNNER, name))
+        is_program = is_program and "=" in word
+
+
+def _script_at(
+    path: Path, word: str, is_program: bool, may_be_run: bool, roots: Roots
+) -> Path | None:
+    """The config's own script that a word names, if it names one."""
+    is_looked_up_on_path = is_program and "/" not in word
+    if is_looked_up_on_path or "=" in word or not _is_own(path, roots):
+        return None
+    if may_be_run and roots.near and not os.path.isfile(path):
+        path = _nearby(path, roots.near) or path
+    exists = os.path.isfile(path)
+    is_plugins_file = exists and "PLUGIN_ROOT" in word
+    is_run = may_be_run and (is_program or exists or path.suffix in SCRIPT_ENDINGS)
+    return path if is_plugins_file or is_run else None
 
 
 def lacks_its_mode(script: Reference) -> bool:
@@ -107,13 +134,15 @@ def is_inside(path: Path, folders: Iterable[Path]) -> bool:
 
 def _nearby(path: Path, folder: Path) -> Path | None:
     """The file in a folder that has the longest ending in common with a path."""
-    endings = (folder.joinpath(*path.parts[start:]) for start in range(1, len(path.parts)))
-    return next(
-        (each for each in endings if os.path.isfile(each) and is_inside(each, [folder])), None
-    )
+    for start in range(1, len(path.parts)):
+        candidate = folder.joinpath(*path.parts[start:])
+        if os.path.isfile(candidate) and is_inside(candidate, [folder]):
+            return candidate
+    return None
 
 
 def _path_in(word: str, folder: Path | None, roots: Roots) -> Path | None:
+    """The path that a word of a command names from a folder, if that can be known now."""
     if len(word) > LONGEST_PATH or len(str(folder)) > LONGEST_PATH:
         return None
     for mark, pattern in _STARTS.items():
@@ -122,12 +151,13 @@ def _path_in(word: str, folder: Path | None, roots: Roots) -> Path | None:
         (text,) = shlex.split(word)
     except ValueError:
         return None
-    if "$" in text or "\n" in text or "\0" in text or len(text) > 250:
+    if "$" in text or "\n" in text or "\0" in text or len(text) > _LONGEST_SCRIPT_PATH:
         return None
-    if text[:1] in _STARTS:
-        plugin = roots.plugin or roots.near
-        folder = {"\1": roots.home, "\2": plugin, "\3": roots.project}[text[0]]
-        text = "." + text[1:]
+    folders = {_HOME: roots.home, _PLUGIN: roots.plugin or roots.near, _PROJECT: roots.project}
+    start, rest = text[:1], text[1:]
+    if start in folders:
+        folder = folders[start]
+        text = f".{rest}"
     elif os.path.isabs(text):
         folder = roots.top
     if folder is None or not _STARTS.keys().isdisjoint(text):

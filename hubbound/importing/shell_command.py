@@ -12,16 +12,20 @@ from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.files.text import first_line
 from hubbound.files.values import table_at
 from hubbound.importing.configs import AgentConfig
-from hubbound.importing.hook_keys import Remarks, Untranslatable
 from hubbound.importing.plugin_options import variable_of
+from hubbound.importing.remarks import Remarks, Untranslatable
 from hubbound.importing.scripts import Reference
 from hubbound.runtime.dialects import DIALECTS
 from hubbound.runtime.shebang import interpreter, language
 
-_USER_CONFIG = r"\$\{user_config\.([^}]+)\}"
-_BASH = r"\[\[|<<<|&>|<\(|\bsource |pipefail|\$'|\[ [^]\n]{0,200} == |\$\{\w+(?:/|,|\^|:\d)|\w=\("
-_FILL_IN = ("gemini", "qwen")
-_SETTINGS_VARIABLE = r"\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::-([^}]*))?\})"
+_USER_CONFIG = r"\$\{user_config\.(?P<key>[^}]+)\}"
+_BASH_ONLY_SYNTAX = (
+    r"\[\[|<<<|&>|<\(|\bsource |pipefail|\$'|\[ [^]\n]{0,200} == |\$\{\w+(?:/|,|\^|:\d)|\w=\("
+)
+_AGENTS_THAT_FILL_IN = ("gemini", "qwen")
+_SETTINGS_VARIABLE = (
+    r"\$(?:(?P<bare>[A-Za-z_]\w*)|\{(?P<braced>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\})"
+)
 _GEMINI_WORDS = {
     "${extensionPath}": "${CLAUDE_PLUGIN_ROOT}",
     "${workspacePath}": "${GEMINI_PROJECT_DIR}",
@@ -47,7 +51,7 @@ def written_command(native: Mapping[str, Any], key: str) -> str:
 
 
 def command_of(native: Mapping[str, Any], config: AgentConfig, remarks: Remarks) -> Command:
-    """Raises Untranslatable if sh cannot run it."""
+    """A handler's command. Raises Untranslatable if sh cannot run it."""
     line = written_command(native, config.adapter.config.command_key)
     if not line:
         raise Untranslatable("it has no command for Linux or macOS")
@@ -56,13 +60,13 @@ def command_of(native: Mapping[str, Any], config: AgentConfig, remarks: Remarks)
     arguments = native.get("args")
     if "exec" in native or (isinstance(arguments, list) and config.adapter.name == "claude"):
         words = [line, *arguments] if isinstance(arguments, list) else [line]
-        line = " ".join(_word(str(word), config) for word in words)
+        line = " ".join(_quoted_argument(str(word), config) for word in words)
     elif re.search(_USER_CONFIG, line):
         raise Untranslatable("Claude Code never runs it: only args may hold ${user_config.KEY}")
     for word, replacement in _GEMINI_WORDS.items():
         line = line.replace(word, replacement)
     line = _with_quoted_folders(line)
-    if config.adapter.name in _FILL_IN and (name := _quoted_variable(line)):
+    if config.adapter.name in _AGENTS_THAT_FILL_IN and (name := _variable_in_single_quotes(line)):
         loss = f"{config.adapter.title} filled in {name} between single quotes, and no shell does"
         remarks.losses.append(loss)
     if "\0" in line:
@@ -71,7 +75,9 @@ def command_of(native: Mapping[str, Any], config: AgentConfig, remarks: Remarks)
     if config.adapter.name == "cursor" and config.roots.project is None and not config.plugin:
         folder = "~/.cursor"
     variables = tuple(_variables(native.get("env"), config, remarks))
-    return Command(line, "" if folder in (".", "./") else str(folder), variables)
+    if folder in (".", "./"):
+        folder = ""
+    return Command(line, str(folder), variables)
 
 
 def _variables(env: object, config: AgentConfig, remarks: Remarks) -> Iterator[tuple[str, str]]:
@@ -82,57 +88,68 @@ def _variables(env: object, config: AgentConfig, remarks: Remarks) -> Iterator[t
         if kind := kind_of_secret(name, text):
             advice = "so it is not copied: set it in the agent's environment"
             remarks.losses.append(f"its variable {name} looks like {kind}, {advice}")
-        elif config.adapter.name in _FILL_IN:
+        elif config.adapter.name in _AGENTS_THAT_FILL_IN:
             yield name, _filled_in(text)
         else:
             yield name, shlex.quote(text)
 
 
 def _filled_in(text: str) -> str:
-    """Gemini and Qwen fill in the variables in their settings, and leave one that is not set."""
+    """A shell word that fills in variables as Gemini and Qwen do: one that is not set stays."""
     pieces = []
     done = 0
     for found in re.finditer(_SETTINGS_VARIABLE, text, re.ASCII):
-        name = found[1] or found[2]
-        fallback = f"-{shlex.quote(found[0])}"
-        if found[3] is not None:
-            fallback = f":-{shlex.quote(found[3])}"
+        name = found["bare"] or found["braced"]
+        if found["default"] is None:
+            fallback = "-" + shlex.quote(found.group())
+        else:
+            fallback = ":-" + shlex.quote(found["default"])
         pieces += [shlex.quote(text[done : found.start()]), f"${{{name}{fallback}}}"]
         done = found.end()
     return "".join([*pieces, shlex.quote(text[done:])])
 
 
-def _quoted_variable(line: str) -> str:
+def _variable_in_single_quotes(line: str) -> str:
     """The first name in capitals that is a variable but for the single quotes around it."""
     for quoted in re.findall(r"""'([^']*+)'|"(?:[^"\\]|\\.|(?!))*+"|\\.""", line):
-        if found := re.search(r"\$\{?(?!NF\b)([A-Z][A-Z0-9_]+)\b", quoted):
-            return found[1]
+        if found := re.search(r"\$\{?(?!NF\b)(?P<name>[A-Z][A-Z0-9_]+)\b", quoted):
+            return found["name"]
     return ""
 
 
 def _with_quoted_folders(line: str) -> str:
-    """An artifact's folder may have a space in it where the original's had none."""
+    """A line with its folder variables in quotes, since an artifact's folder may have a space."""
     if re.search(r"\$\(|`|<<", line):  # quotes may nest there
         return line
     name = r"\w*(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)"
-    pieces = rf"""'[^']*+'|"(?:[^"\\]|\\.|(?!))*+"|\\.|(\$\{{{name}\}}|\${name}\b)"""
-    return re.sub(pieces, lambda found: f'"{found[1]}"' if found[1] else found[0], line)
+    pieces = rf"""'[^']*+'|"(?:[^"\\]|\\.|(?!))*+"|\\.|(?P<unquoted>\$\{{{name}\}}|\${name}\b)"""
+
+    def quoted(piece: re.Match[str]) -> str:
+        return f'"{piece.group()}"' if piece["unquoted"] else piece.group()
+
+    return re.sub(pieces, quoted, line)
 
 
-def _word(word: str, config: AgentConfig) -> str:
-    """No shell reads it, but the agent fills in its own ${NAMES}."""
+def _quoted_argument(word: str, config: AgentConfig) -> str:
+    """An argument as a shell word, in which only the agent's own ${NAMES} are filled in."""
     if config.plugin:
-        word = re.sub(_USER_CONFIG, lambda found: f"${{{variable_of(found[1])}}}", word)
+        word = re.sub(_USER_CONFIG, lambda found: f"${{{variable_of(found['key'])}}}", word)
     own = r"\$\{\w*(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA|PLUGIN_OPTION_\w+)\}"
     return re.sub(own, "'\"\\g<0>\"'", shlex.quote(word))
 
 
-def sole_script(command: Command, found: list[Reference], files: Mapping[Path, bytes]) -> bool:
+def only_starts_a_script(
+    command: Command, found: list[Reference], files: Mapping[Path, bytes]
+) -> bool:
     """Whether the command only starts a script, which can then be the entrypoint itself."""
-    if len(found) != 1 or command.line[found[0].end :].strip() or command[1:] != ("", ()):
+    if len(found) != 1 or command.folder or command.variables:
         return False
-    line = first_line(files[found[0].path])
-    runner = command.line[: found[0].start].strip()
+    (script,) = found
+    runner = command.line[: script.start].strip()
+    arguments = command.line[script.end :].strip()
+    if arguments:
+        return False
+    line = first_line(files[script.path])
     if not runner:
         return bool(language(line))
     # Started through an interpreter, a script does without the path and options in its first line.
@@ -145,10 +162,25 @@ def _needs_a_shell(script: Reference, data: bytes) -> bool:
     return script.is_run_directly and not is_program(data)
 
 
-def wrapper(
+class Wrapper(NamedTuple):
+    """A script that runs a command from the artifact's folder."""
+
+    shell: str
+    #: The lines that set the command's variables and its folder.
+    setup: list[str]
+    #: The command, naming the copies of its scripts.
+    line: str
+
+    def encode(self, preamble: list[str]) -> bytes:
+        """The script's bytes, with some lines that come before all else."""
+        lines = [f"#!{self.shell}", *preamble, *self.setup, self.line]
+        return "".join(f"{line}\n" for line in lines).encode("utf-8", "replace")
+
+
+def wrapper_for(
     command: Command, found: list[Reference], files: Mapping[Path, bytes], top: Path, protocol: str
-) -> list[str]:
-    """The lines of a script that runs the command. `top` is where the artifact's files were."""
+) -> Wrapper:
+    """The script that runs a command. `top` is where the artifact's files were."""
 
     def moved(path: Path) -> str:
         return f'"$HUBBOUND_HOOK_DIR"/{shlex.quote(path.relative_to(top).as_posix())}'
@@ -157,22 +189,31 @@ def wrapper(
     # A file without a #! line is run by the shell that starts it.
     plain = [script for script in found if _needs_a_shell(script, files[script.path])]
     texts = [files[script.path].decode(errors="replace") for script in plain]
-    if re.search(_BASH, "\n".join([command.line, *texts])):  # on macOS and Windows, sh is bash
+    # On macOS and Windows, sh is bash.
+    if re.search(_BASH_ONLY_SYNTAX, "\n".join([command.line, *texts])):
         shell = "/usr/bin/env bash"
     words = {script.entered_at: moved(script.path.parent) for script in found if script.entered_at}
     for script in found:
         runner = f"{shell} " if script in plain else ""
         words[script.start, script.end] = runner + moved(script.path)
+    return Wrapper(shell, _setup_of(command), _replaced(command.line, words))
+
+
+def _replaced(line: str, words: Mapping[tuple[int, int], str]) -> str:
+    """A line with other words between some of its positions."""
     pieces = []
     done = 0
     for (start, end), word in sorted(words.items()):
-        pieces += [command.line[done:start], word]
+        pieces += [line[done:start], word]
         done = end
-    line = "".join([*pieces, command.line[done:]])
-    lines = [f"#!{shell}"]
-    lines += [f"{name}={word}; export {name}" for name, word in command.variables]
+    return "".join([*pieces, line[done:]])
+
+
+def _setup_of(command: Command) -> list[str]:
+    lines = [f"{name}={word}; export {name}" for name, word in command.variables]
     if command.folder.startswith("~/"):
-        lines.append(f"cd ~/{shlex.quote(command.folder[2:])} 2>/dev/null")
+        in_home = command.folder.removeprefix("~/")
+        lines.append(f"cd ~/{shlex.quote(in_home)} 2>/dev/null")
     elif command.folder:
         lines.append(f"cd -- {shlex.quote(command.folder)} || exit 1")
-    return [*lines, line]
+    return lines

@@ -15,30 +15,25 @@ _APPENDS = r""">>|["']a[b+]?["']|append(?:File|_text)"""
 _SHOWN = 3
 
 
-def leftovers(copied: Mapping[Path, bytes], project: Path | None) -> Iterator[str]:
+def uncopied_beside_scripts(copied: Mapping[Path, bytes], project: Path | None) -> Iterator[str]:
     """What the scripts among `copied` may miss in their new place, each as a remark."""
     kept = {*copied, *(folder for path in copied for folder in path.parents)}
     for path, data in copied.items():
         if not is_script(path, data):
             continue
         code = code_of(data)
-        real = path.resolve()
         if re.search(OWN_PATH, code) or path.is_symlink():
-            beside = {each.name for file in (path, real) for each in file.parent.iterdir()}
-            missing = [
-                name
-                for name in sorted(beside - {real.name})
-                if path.parent / name not in kept and _may_be_read(name, code)
-            ]
+            uncopied = [name for name in _names_beside(path) if path.parent / name not in kept]
+            missing = [name for name in uncopied if _may_be_read(name, code)]
             if named := [name for name in missing if mentions(code, name)]:
                 yield f"{path.name} names what is not copied: {_listed(named)}"
             elif missing and computes_names(code):
                 yield f"{path.name} computes names of files, and may need {_listed(missing)}"
-        if packages := _packages_left(path, data, copied, project):
+        if packages := _uncopied_packages(path, data, copied, project):
             yield f"{path.name} loads packages that are not copied: {_listed(packages)}"
 
 
-def left_in_plugin(omitted: list[Path], root: Path, code: str) -> Iterator[str]:
+def uncopied_in_plugin(omitted: list[Path], root: Path, code: str) -> Iterator[str]:
     """A remark on those of a plugin's omitted files and links that `code` names."""
     lost = [
         path.relative_to(root).as_posix()
@@ -47,6 +42,13 @@ def left_in_plugin(omitted: list[Path], root: Path, code: str) -> Iterator[str]:
     ]
     if lost:
         yield f"its scripts name what is not copied: {_listed(lost)}"
+
+
+def _names_beside(script: Path) -> list[str]:
+    """What lies beside a script, and beside the file that it links to."""
+    real = script.resolve()
+    names = {*os.listdir(script.parent), *os.listdir(real.parent)}
+    return sorted(names - {real.name})
 
 
 def _listed(names: list[str]) -> str:
@@ -60,10 +62,13 @@ def _may_be_read(name: str, code: str) -> bool:
     return not (is_a_log or name in LITTER or _NEVER_READ.fullmatch(name))
 
 
-def _packages_left(
+def _uncopied_packages(
     path: Path, data: bytes, copied: Collection[Path], project: Path | None
 ) -> list[str]:
-    """Node still finds those of the project's root from the project's store."""
+    """The packages that a script loads and that its copy will not find.
+
+    Node still finds those of the project's root from the project's store.
+    """
     left = set()
     for package in {use.package for use in uses(str(path), data) if use.package}:
         places = (folder / "node_modules" / package for folder in path.parents)

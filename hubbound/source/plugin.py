@@ -22,16 +22,16 @@ def fetch_plugin(folder: Path, label: str, origin: Origin, machine: Machine) -> 
     name = label if origin.kind == "git" else folder.resolve().name
     finder = Finder(load_adapters(machine), "", machine, within=folder, label=name)
     importer = Importer(finder.of_plugin(folder), finder.show)
-    skipped = [f"skipped its handler on {left.event}: {left.reason}" for left in importer.left]
+    skipped = [f"skipped its handler on {each.event}: {each.reason}" for each in importer.skipped]
     if not importer.drafts:
         raise _nothing_to_install(finder, folder, label, skipped)
     (draft,) = importer.drafts
     files = draft.files()
     values = read_manifest(files.pop("hubbound.json"), label)
     artifact = build(values, files, label)
-    caveats = [text for text in draft.caveats if not text.startswith("one of its handlers")]
+    warnings = skipped + draft.caveats_without_skips
     digest = sha256(write_archive(artifact))
-    return Fetched(artifact, digest, origin, warnings=skipped + caveats, is_partial=bool(skipped))
+    return Fetched(artifact, digest, origin, warnings=warnings, is_partial=bool(skipped))
 
 
 def _nothing_to_install(
