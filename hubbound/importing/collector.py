@@ -148,7 +148,7 @@ class Collector:
                     found = self._needed_by(path, data, script_folders)
             new = {other for other in found if other not in seen and self._is_allowed(other)}
             seen |= new
-            pending += new
+            pending += sorted(new, reverse=True)
         return files
 
     def unignored(self, folder: Path, paths: Iterable[Path]) -> list[Path]:

@@ -304,3 +304,20 @@ def test_import_names_the_configs_that_hold_each_original(world):
     output = world.run("import", ".", "--output", world.root / "out")
     assert f"  from {configs[0]}, {configs[1]}\n" in output
     assert f"  from {configs[2]}\n" in output
+
+
+def test_the_caveats_come_in_the_same_order_in_every_run(world):
+    names = [f"part{number}.sh" for number in range(6)]
+    for name in names:
+        world.write(f".claude/hooks/{name}", f'{SH}cat {HERE}/"$1"\n')
+    world.write(".claude/hooks/words", "")
+    world.write(".claude/hooks/guard.sh", SH + "".join(f". {HERE}/{name}\n" for name in names))
+    config = settings(world, Stop=[("", {"command": "sh .claude/hooks/guard.sh"})])
+
+    def caveats(seed):
+        process = world.start("import", config, "--json", env={"PYTHONHASHSEED": seed})
+        (artifact,) = json.loads(process.communicate()[0])["artifacts"]
+        return artifact["caveats"]
+
+    first = caveats("1")
+    assert len(first) == len(names) and caveats("2") == first
