@@ -1,6 +1,7 @@
 """`import` makes artifacts of an agent's own hooks, with the files that they need."""
 
 import json
+import re
 
 import pytest
 
@@ -145,16 +146,51 @@ def test_another_providers_events_and_units_are_mapped_and_our_own_entries_are_l
     assert artifact["whole"] and "src/index.js" not in artifact["files"]
 
 
+SCRIPT_PATH = r"(?<![\w$.-])\.?[\w-]+(?:/[\w.-]+)+\.(?:sh|ps1)"
+# How many artifacts, hooks and skipped handlers each gives: alone, and with made-up scripts.
+PUBLIC_CONFIGS = {
+    "bob/IBM+galaxium-travels.json": ((0, 0, 6), (6, 6, 0)),
+    "claude/3-Deacon+Enlisted.json": ((0, 0, 1), (1, 1, 0)),
+    "claude/8b-is+smart-tree.json": ((0, 0, 0), (0, 0, 0)),
+    "claude/FavioVazquez+sprang.json": ((0, 0, 2), (2, 2, 0)),
+    "claude/entireio+cli.json": ((7, 7, 1), (8, 8, 0)),
+    "claude/fcakyon+claude-codex-settings.json": ((0, 0, 0), (0, 0, 0)),
+    "codex/33ki3+gaku-navi.json": ((0, 0, 3), (3, 3, 0)),
+    "copilot/1Password+agent-hooks.json": ((0, 0, 1), (1, 1, 0)),
+    "copilot/DekodeInteraktiv+project-base.json": ((0, 0, 0), (0, 0, 0)),
+    "copilot/HemSoft+hs-buddy.json": ((1, 1, 3), (4, 4, 0)),
+    "cursor/Christopher-Schulze+reconc.json": ((8, 8, 1), (8, 8, 1)),
+    "devin/FavioVazquez+mollify.json": ((0, 0, 2), (1, 2, 0)),
+    "gemini/01capitain+jira-release-manager.json": ((0, 0, 0), (0, 0, 0)),
+    "gemini/entireio+cli.json": ((8, 9, 3), (8, 9, 3)),
+    "xbot/ai-pivot+xbot.json": ((1, 1, 0), (1, 1, 0)),
+}
+
+
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the public configs are not distributed")
-@pytest.mark.parametrize(
-    "sample", sorted(SHARED.glob("configs/*/*.json")), ids=lambda path: path.name
-)
-def test_public_configs_import_or_say_why_not(world, sample):
+@pytest.mark.parametrize("name", PUBLIC_CONFIGS)
+@pytest.mark.parametrize("has_scripts", [False, True])
+def test_public_configs_import_or_say_why_not(world, name, has_scripts):
+    sample = SHARED / "configs" / name
     source = world.write(world.config(sample.parent.name), sample.read_bytes())
+    if has_scripts:
+        for script in re.findall(SCRIPT_PATH, sample.read_text()):
+            world.write(script, "#!/bin/sh\n", 0o755)
     result = json.loads(world.call("import", source, "--json")[1])
-    assert result.get("artifacts") or result.get("skipped") or "no hooks" in result["error"]
-    for artifact in result.get("artifacts", []):
+    artifacts = result.get("artifacts", [])
+    skipped = result.get("skipped", [])
+    assert artifacts or skipped or "no hooks" in result["error"]
+    hooks = [hook for each in artifacts for hook in manifest_of(world, each["path"])["content"]]
+    alone, with_scripts = PUBLIC_CONFIGS[name]
+    assert (len(artifacts), len(hooks), len(skipped)) == (with_scripts if has_scripts else alone)
+    for artifact in artifacts:
         world.run("validate", artifact["path"])
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="the public configs are not distributed")
+def test_every_public_config_has_its_counts():
+    samples = SHARED.glob("configs/*/*.json")
+    assert {f"{path.parent.name}/{path.name}" for path in samples} == PUBLIC_CONFIGS.keys()
 
 
 def test_folders_and_globs_come_along_and_what_cannot_is_reported(world):
