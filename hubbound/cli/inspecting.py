@@ -58,13 +58,19 @@ def _print_installed(installed: list[Listed]) -> None:
         triggers = ", ".join(item.triggers)
         agents = ", ".join(item.providers)
         rows.append([item.name, item.version, item.scope, triggers, agents, remark])
-    if len(installed) > 1 and len({row[4] for row in rows[1:]}) == 1 and rows[1][4]:
-        table([*row[:4], row[5]] for row in rows)
-        say(f"All are installed in {rows[1][4]}.")
+    providers = installed[0].providers
+    if len(installed) > 1 and providers and all(item.providers == providers for item in installed):
+        table(_without_column(rows, "PROVIDERS"))
+        say(f"All are installed in {', '.join(providers)}.")
     elif is_verbose() or fits(rows, width()):
         table(rows)
     else:
-        table([*row[:3], *row[4:]] for row in rows)
+        table(_without_column(rows, "TRIGGERS"))
+
+
+def _without_column(rows: list[list[str]], heading: str) -> list[list[str]]:
+    column = rows[0].index(heading)
+    return [row[:column] + row[column + 1 :] for row in rows]
 
 
 @options.command(

@@ -43,13 +43,13 @@ def create_folders(folders: Mapping[Path, Files], machine: Machine) -> list[Crea
 
 
 def _steps(folder: Path, files: Files, machine: Machine) -> list[Step]:
-    """A folder that holds only some of the files is one that a killed command began."""
+    """The steps that write what a folder lacks. A killed command may have begun it."""
     listed = [path for path, entry in walk(folder) if not entry.is_dir()]
     present = {path for path in listed if not path.endswith(TEMPORARY_SUFFIX)}
     missing = {path: data for path, data in files.items() if path not in present}
-    is_other = any(read_bytes(folder / path) != files[path] for path in files.keys() & present)
+    differs = any(read_bytes(folder / path) != files[path] for path in files.keys() & present)
     has_others = bool(present - files.keys()) or folder.is_file()
-    if is_other or (missing and has_others):
+    if differs or (missing and has_others):
         message = f"{machine.show(folder)} already exists."
         raise HubBoundError(message, "move it away, or choose another place.")
     return [Step(folder / path, None, data, is_program(data)) for path, data in missing.items()]

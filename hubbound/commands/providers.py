@@ -30,25 +30,36 @@ class ProviderInfo(msgspec.Struct, frozen=True):
 def providers(names: Sequence[str] = (), *, machine: Machine | None = None) -> list[ProviderInfo]:
     """The named providers, or all."""
     machine = machine or Machine.current()
-    return [_info(a, machine) for a in choose(load_adapters(machine), names or ["all"])]
+    adapters = choose(load_adapters(machine), names or ["all"])
+    return [_info(adapter, machine) for adapter in adapters]
 
 
 def _info(adapter: Adapter, machine: Machine) -> ProviderInfo:
-    configs = {scope: file.file for scope, file in adapter.scopes.items()}
-    if "user" in configs:
-        configs["user"] = machine.show(Store(machine, "user").config_file(adapter).path)
-    if "system" in configs and adapter.system:
-        configs["system"] = f"{adapter.system.folders.here}/{configs['system']}"
-    some_scope: Scope = next(iter(configs), "project")
-    reasons = {t: why_skipped(adapter, some_scope, Hook(t, "command", "")) for t in TRIGGERS}
+    triggers = [trigger for trigger in TRIGGERS if trigger in adapter.events]
     return ProviderInfo(
         name=adapter.name,
         title=adapter.title,
         detected=is_in_use(adapter, machine),
         evidence=adapter.evidence,
-        scopes=configs,
-        events={
-            trigger: adapter.events[trigger] for trigger in TRIGGERS if trigger in adapter.events
-        },
-        skipped={trigger: reason for trigger, reason in reasons.items() if reason},
+        scopes=_configs(adapter, machine),
+        events={trigger: adapter.events[trigger] for trigger in triggers},
+        skipped=_skipped_triggers(adapter),
     )
+
+
+def _configs(adapter: Adapter, machine: Machine) -> dict[Scope, str]:
+    configs = {scope: file.file for scope, file in adapter.scopes.items()}
+    if "user" in configs:
+        configs["user"] = machine.show(Store(machine, "user").config_file(adapter).path)
+    if "system" in configs and adapter.system:
+        configs["system"] = f"{adapter.system.folders.here}/{configs['system']}"
+    return configs
+
+
+def _skipped_triggers(adapter: Adapter) -> dict[str, str]:
+    some_scope: Scope = next(iter(adapter.scopes), "project")
+    reasons: dict[str, str] = {}
+    for trigger in TRIGGERS:
+        if reason := why_skipped(adapter, some_scope, Hook(trigger, "command", "")):
+            reasons[trigger] = reason
+    return reasons

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.manifest import Manifest
@@ -17,7 +18,8 @@ from hubbound.registry.directory import Directory
 from hubbound.registry.origin import Origin
 from hubbound.settings.file import team_settings
 from hubbound.source.fetch import Sources
-from hubbound.store.receipt import manifest_of
+from hubbound.source.origin import Fetched
+from hubbound.store.receipt import Receipt, manifest_of
 from hubbound.store.snapshot import first_holder
 
 
@@ -46,33 +48,49 @@ def show(
     """Describe a source, or an installed artifact that no source has, without installing."""
     machine = machine or Machine.current()
     adapters = choose(load_adapters(machine), providers or ["all"])
+    shown = _describe(str(source), registry, machine)
+    hooks = shown.manifest.hooks
+    statuses = [status_of(adapter, scope, hook) for adapter in adapters for hook in hooks]
+    spelt_out = [replace(hook, on_error=hook.on_error or hook.default_on_error) for hook in hooks]
+    return replace(shown, manifest=shown.manifest.with_hooks(spelt_out), statuses=statuses)
+
+
+def _describe(source: str, registry: str, machine: Machine) -> Shown:
+    """All about an artifact but its statuses."""
     team = team_settings(machine) if registry else None
     try:
-        found = Sources(machine, None, team).fetch(str(source), registry)
+        found = Sources(machine, None, team).fetch(source, registry)
     except HubBoundError:
-        holder = first_holder(str(source), machine)
-        receipt = holder.receipts[str(source)] if holder else None
-        if registry or receipt is None or Directory(machine).named(receipt.source.registry):
+        holder = first_holder(source, machine)
+        if registry or holder is None:
             raise
-        environments = receipt.environments
-        hooks = [
-            msgspec.structs.replace(hook, on_error=hook.on_error or "allow")
-            for hook in receipt.content
-        ]
-        manifest = manifest_of(receipt).with_hooks(hooks)
-        shown = Shown(manifest, receipt.digest, receipt.source, receipt.signer, receipt.files, [])
-    else:
-        environments = declared_by(found.artifact).environments
-        files = {path: sha256(data) for path, data in found.artifact.files.items()}
-        shown = Shown(found.artifact.manifest, found.digest, found.origin, found.signer, files, [])
-    statuses = [status_of(a, scope, hook) for a in adapters for hook in shown.manifest.hooks]
-    hooks = [
-        msgspec.structs.replace(hook, on_error=hook.on_error or hook.default_on_error)
-        for hook in shown.manifest.hooks
-    ]
-    return msgspec.structs.replace(
-        shown,
-        manifest=shown.manifest.with_hooks(hooks),
-        statuses=statuses,
-        packages=list(map(str, environments)),
+        receipt = holder.receipts[source]
+        if Directory(machine).named(receipt.source.registry):
+            raise
+        return _of_installed(receipt)
+    return _of_fetched(found)
+
+
+def _of_fetched(found: Fetched) -> Shown:
+    return Shown(
+        manifest=found.artifact.manifest,
+        digest=found.digest,
+        source=found.origin,
+        signer=found.signer,
+        files={path: sha256(data) for path, data in found.artifact.files.items()},
+        statuses=[],
+        packages=list(map(str, declared_by(found.artifact).environments)),
+    )
+
+
+def _of_installed(receipt: Receipt) -> Shown:
+    hooks = [replace(hook, on_error=hook.on_error or "allow") for hook in receipt.content]
+    return Shown(
+        manifest=manifest_of(receipt).with_hooks(hooks),
+        digest=receipt.digest,
+        source=receipt.source,
+        signer=receipt.signer,
+        files=receipt.files,
+        statuses=[],
+        packages=list(map(str, receipt.environments)),
     )

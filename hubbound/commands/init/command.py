@@ -21,7 +21,7 @@ def init(
     machine = machine or Machine.current()
     folder = machine.path(name)
     files = scaffold(folder.name, trigger.lower().replace("-", "_"), language)
-    created = create_folders({folder: files}, machine)[0]
+    (created,) = create_folders({folder: files}, machine)
     if language == "typescript":
         lacking = unmet({"node": TYPESCRIPT_NODE}, machine)
         return replace(created, caveats=[f"it {need}" for need in lacking])

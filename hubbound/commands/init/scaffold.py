@@ -1,6 +1,7 @@
 """The files of a new, working artifact."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, Literal
 
@@ -79,15 +80,18 @@ def _kind_for(trigger: str) -> str:
 
 
 def _render(file: str, kind: str, words: dict[str, str]) -> bytes:
-    """A line `@guard` starts the part for that kind; `@other` is for all but guards."""
+    """A template's parts for one kind of hook, with the words filled in.
+
+    A line `@guard` starts the part for that kind, and `@other` the part for all but guards.
+    """
     template = Path(__file__).parent / "templates" / f"{file}.in"
     lines = []
-    wanted = True
+    is_wanted = True
     for line in template.read_text().splitlines(keepends=True):
-        if line.startswith("@") and line[1].islower():
-            part = line[1:].strip()
-            wanted = part in (kind, "all") or (part == "other" and kind != "guard")
-        elif wanted:
+        if re.match(r"@[a-z]", line):
+            part = line.removeprefix("@").strip()
+            is_wanted = part in (kind, "all") or (part == "other" and kind != "guard")
+        elif is_wanted:
             lines.append(line)
     text = "".join(lines)
     for key, value in words.items():

@@ -19,12 +19,16 @@ from hubbound.simulate.payloads import Json, fire
 
 
 def suits(case: Case, hooks: list[Hook]) -> bool:
-    """Only for a guard, and a case with no files of its own. Other hooks may change a project."""
+    """Whether a case may be tried in the real project.
+
+    That takes a guard, since other hooks may change a project, and a case with no files of its own.
+    """
     trigger = trigger_of(case, hooks)
     own = [hook for hook in hooks if hook.trigger == trigger]
     is_guard = trigger in BEFORE_A_CALL and all("block" in hook.abilities for hook in own)
     runs_the_project = any(hook.runs_project_code for hook in own)
-    return is_guard and not runs_the_project and not (case.files or case.git or case.leaves)
+    needs_its_own_project = case.files or case.git or case.leaves
+    return is_guard and not runs_the_project and not needs_its_own_project
 
 
 def fire_in_place(
@@ -35,7 +39,10 @@ def fire_in_place(
     env: dict[str, str],
     timeout: float,
 ) -> subprocess.CompletedProcess[bytes]:
-    """Like a user's store, a copy outside the scratch project takes its project from the event."""
+    """Send an event from the real project to a copy of the scratch store.
+
+    Like a user's store, a copy outside the scratch project takes its project from the event.
+    """
     scratch = file.machine
     if not scratch.data.exists():
         shutil.copytree(file.store, scratch.data)
@@ -45,7 +52,8 @@ def fire_in_place(
     else:
         launcher = user_launcher(file.adapter, scratch.data, real, "posix")
         moved = {"XDG_STATE_HOME": str(scratch.state.parent)}
-    command, windows = launcher.command(entry.trigger), launcher.windows_command(entry.trigger)
+    command = launcher.command(entry.trigger)
+    windows = launcher.windows_command(entry.trigger)
     entry = replace(entry, command=command, windows=windows)
     here = replace(file, machine=replace(real, root=real.cwd))
     return fire(here, entry, payload, {**moved, **env}, timeout)

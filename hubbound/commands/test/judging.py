@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hubbound.commands.test.cases import Case
 from hubbound.provider.events import Event
@@ -12,7 +12,14 @@ from hubbound.store.log import LogEntry
 
 SLOW_MS = 1000
 NO_HOOK = "no hook matched"
-_Judgement = tuple[Literal["passed", "failed", "limited"], str]
+_LAST_LINES = 3
+
+
+class Judgement(NamedTuple):
+    """How a case went, and why if it did not simply pass."""
+
+    result: Literal["passed", "failed", "limited"]
+    detail: str = ""
 
 
 def summary_of(verdict: Verdict) -> tuple[str, str]:
@@ -32,50 +39,60 @@ def summary_of(verdict: Verdict) -> tuple[str, str]:
 
 def judge(
     case: Case, event: Event, verdict: Verdict, entries: list[LogEntry], stderr: str
-) -> _Judgement:
-    """The log says what the hooks answered, and the verdict what the provider made of it."""
+) -> Judgement:
+    """Judge a case by what the hooks said, from the log, and by what the provider heard."""
     errors = _errors(entries, stderr)
     if case.expect == "error":
         if errors and case.contains in errors:
-            return "passed", ""
-        return "failed", "expected an error"
+            return Judgement("passed")
+        return Judgement("failed", "expected an error")
     if errors:
-        return "failed", errors
+        return Judgement("failed", errors)
     said = {entry.answer for entry in entries if "background" not in entry.notes} - {"pass"}
     heard = _heard(verdict)
     if "block" in said and "context" in heard and entries[0].trigger in AFTER_A_CALL:
         heard.add("block")  # once a call has run, a block only tells the model
     if case.expect is None:
         if said and not heard and said != {"ask"}:
-            return "limited", f"{event.name} discards the {min(said)}"
-        return "passed", ""
-    if case.expect == "pass" and said | heard <= {"context", "message"}:
-        return "passed", ""
+            return Judgement("limited", f"{event.name} discards the {min(said)}")
+        return Judgement("passed")
+    answers = said | heard
+    if case.expect == "pass" and answers <= {"context", "message"}:
+        return Judgement("passed")
     if case.expect in heard:
-        rewrite = json.dumps(verdict.updated_input or "", ensure_ascii=False)
-        texts = [verdict.reason, verdict.context, rewrite, verdict.updated_output, verdict.message]
-        if case.contains in "\n".join(texts):
-            return "passed", ""
-        return "failed", f"the answer lacks {case.contains!r}"
+        if case.contains in _text_of(verdict):
+            return Judgement("passed")
+        return Judgement("failed", f"the answer lacks {case.contains!r}")
     if case.expect in said and case.expect not in event.can:
-        return "limited", event.silent or f"{event.name} cannot act on {case.expect}"
+        return Judgement("limited", event.silent or f"{event.name} cannot act on {case.expect}")
     if case.expect == "ask" and "ask" in said and not heard:
-        return "passed", ""  # on a permission request, silence leaves the question to the user
-    got = ", ".join(sorted(said | heard)) or "pass"
+        # On a permission request, silence leaves the question to the user.
+        return Judgement("passed")
+    got = ", ".join(sorted(answers)) or "pass"
     if not entries and not heard:
         got += f": {NO_HOOK}"
-    return "failed", f"expected {case.expect}, got {got}"
+    return Judgement("failed", f"expected {case.expect}, got {got}")
+
+
+def _text_of(verdict: Verdict) -> str:
+    rewrite = json.dumps(verdict.updated_input or "", ensure_ascii=False)
+    texts = [verdict.reason, verdict.context, rewrite, verdict.updated_output, verdict.message]
+    return "\n".join(texts)
 
 
 def _errors(entries: list[LogEntry], stderr: str) -> str:
+    """How the hooks failed, with the end of what they printed, or nothing."""
     errors = "; ".join(f"the hook {entry.error}" for entry in entries if entry.error)
-    if errors and stderr.strip():  # unlike the log, this has none of the input masked
-        _, *rest = stderr.strip().splitlines()
-        first = errors.partition(": ")[0] if rest else errors
-        # Node names its error before the stack, and Python after it.
-        named = [line for line in rest[:-3] if re.match(r"\w*Error\b", line)]
-        return " | ".join([first, *(line.strip() for line in [*named[:1], *rest[-3:]])])
-    return errors
+    # Unlike the log, the error output has none of the input masked. Its first line is not a hook's.
+    printed = stderr.strip().splitlines()[1:]
+    if not errors or not printed:
+        return errors
+    summary, _, _masked_output = errors.partition(": ")
+    earlier, shown = printed[:-_LAST_LINES], printed[-_LAST_LINES:]
+    # Node names its error before the stack, and Python after it.
+    if error_line := next((line for line in earlier if re.match(r"\w*Error\b", line)), None):
+        shown.insert(0, error_line)
+    return " | ".join([summary, *map(str.strip, shown)])
 
 
 def _heard(verdict: Verdict) -> set[str]:

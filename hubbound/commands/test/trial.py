@@ -5,7 +5,7 @@ import shutil
 import time
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -19,6 +19,7 @@ from hubbound.files.transaction import Step, apply, write_file
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.editing import registered_in
+from hubbound.provider.events import Event
 from hubbound.runtime.contract import LOG, PROBE, RECORD, TOOL_TRIGGERS, WINDOWS
 from hubbound.simulate.payloads import Json, fire, in_a_project, native_payload, native_tool
 from hubbound.simulate.shells import windows_shell
@@ -47,6 +48,14 @@ class Result(msgspec.Struct, frozen=True):
     printed: str = ""
     #: Whether a hook failed, so that `answer` is what its `on_error` says.
     has_crashed: bool = False
+
+
+class _Fired(NamedTuple):
+    """What came of sending one event."""
+
+    verdict: Verdict
+    ms: float = 0
+    stderr: str = ""
 
 
 class Trial:
@@ -85,26 +94,39 @@ class Trial:
                 tool = adapter.tools[tool].of or tool
         self._prepare(case)
         payload = native_payload(adapter, event.name, fields, place.cwd)
-        verdict, ms, stderr = self._fire(adapter, trigger, payload, tool, case)
-        entries = self._entries(trigger)
+        fired = self._fire(adapter, trigger, payload, tool, case)
+        return self._judged(case, adapter, event, fired, self._log_entries(trigger))
+
+    def _judged(
+        self, case: Case, adapter: Adapter, event: Event, fired: _Fired, entries: list[LogEntry]
+    ) -> Result:
         if entries:
             self.has_started_a_hook = True
-        result, detail = judge(case, event, verdict, entries, stderr)
-        if result != "failed" and (missing := self._not_left(case)):
+        result, detail = judge(case, event, fired.verdict, entries, fired.stderr)
+        if result != "failed" and (missing := self._unmet_leaves(case)):
             result = "failed"
             detail = missing
-        answer, text = summary_of(verdict)
+        answer, text = summary_of(fired.verdict)
         if not detail and not entries:
             detail = NO_HOOK
-        warnings = warnings_in(entries)
-        found = Result(case.name, adapter.name, result, answer, text, detail, ms, warnings)
-        if any(entry.error for entry in entries):
-            return msgspec.structs.replace(found, printed=self._printed(stderr), has_crashed=True)
-        return found
+        has_crashed = any(entry.error for entry in entries)
+        return Result(
+            case=case.name,
+            provider=adapter.name,
+            result=result,
+            answer=answer,
+            text=text,
+            detail=detail,
+            ms=fired.ms,
+            warnings=warnings_in(entries),
+            printed=self._printed(fired.stderr) if has_crashed else "",
+            has_crashed=has_crashed,
+        )
 
     def _printed(self, stderr: str) -> str:
-        """Without the dispatcher's own first line, and without the scratch folder in paths."""
-        output = stderr.partition("\n")[2].rstrip()
+        """What a hook printed, without the scratch folder in paths."""
+        _dispatchers_line, _, output = stderr.partition("\n")
+        output = output.rstrip()
         for store in (self.store.path, self.machine.data):
             for spelling in (store.as_uri(), store.as_posix(), str(store)):
                 output = re.sub(re.escape(spelling) + r"[/\\]hooks[/\\]", "", output)
@@ -137,14 +159,12 @@ class Trial:
             excluded = "".join(f"/{name}\n" for name in names)
             write_file(self.project / ".git/info/exclude", excluded.encode())
 
-    def _fire(
-        self, adapter: Adapter, trigger: str, payload: Json, tool: str, case: Case
-    ) -> tuple[Verdict, float, str]:
+    def _fire(self, adapter: Adapter, trigger: str, payload: Json, tool: str, case: Case) -> _Fired:
         config_file = self.store.config_file(adapter)
         registered = registered_in(config_file)
         entry = next((entry for entry in registered if entry.trigger == trigger), None)
         if entry is None or not re.search(entry.matcher or "", tool):
-            return Verdict(), 0, ""
+            return _Fired(Verdict())
         patience = max(hook.timeout for hook in self.manifest.hooks) + 30
         if not self._is_warm:  # the first start compiles the dispatcher
             self._is_warm = fire(config_file, entry, {PROBE: True}, {}, patience).returncode == 0
@@ -154,19 +174,22 @@ class Trial:
         ms = round((time.monotonic() - started) * 1000, 1)
         stdout = done.stdout.decode(errors="replace")
         stderr = done.stderr.decode(errors="replace")
-        return verdict_of(adapter, trigger, done.returncode, stdout, stderr), ms, stderr
+        return _Fired(verdict_of(adapter, trigger, done.returncode, stdout, stderr), ms, stderr)
 
-    def _entries(self, trigger: str) -> list[LogEntry]:
+    def _log_entries(self, trigger: str) -> list[LogEntry]:
+        """The log of the case, once any hook in the background has had time to add to it."""
         deadline = time.monotonic()
         if any(hook.background and hook.trigger == trigger for hook in self.manifest.hooks):
             deadline += _BACKGROUND_WAIT
         while True:
             entries = read_entries(self.machine.state)
-            if time.monotonic() >= deadline or any("background" in e.notes for e in entries):
+            has_ended = any("background" in entry.notes for entry in entries)
+            if has_ended or time.monotonic() >= deadline:
                 return entries
             time.sleep(0.01)
 
-    def _not_left(self, case: Case) -> str:
+    def _unmet_leaves(self, case: Case) -> str:
+        """The first file that lacks the text which a case `leaves` in it, or nothing."""
         data = self.machine.state / "data" / self.manifest.name
         for name, text in case.leaves.items():
             path = self.project / name

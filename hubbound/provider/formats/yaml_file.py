@@ -74,9 +74,9 @@ def parse_yaml(file: ConfigFile, data: bytes | None) -> YamlText:
 
 def _ours(file: ConfigFile, document: YamlText) -> Iterator[_Ours]:
     pair = document.pair((file.facts.key,))
-    if pair is None or not isinstance(pair[1], MappingNode):
+    if pair is None or not isinstance(pair.value, MappingNode):
         return
-    for event, entries in pair[1].value:
+    for event, entries in pair.value.value:
         if not isinstance(entries, SequenceNode):
             continue
         for node in entries.value:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
@@ -31,6 +31,13 @@ class _Loader(yaml.SafeLoader):
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
 
+class Pair(NamedTuple):
+    """One key of a mapping, with its value."""
+
+    key: Node
+    value: Node
+
+
 class YamlText:
     """One YAML document."""
 
@@ -39,17 +46,17 @@ class YamlText:
         self.text = text
         self.root = _compose(text, name)
 
-    def pair(self, path: KeyPath) -> tuple[Node, Node] | None:
+    def pair(self, path: KeyPath) -> Pair | None:
         """The key and the value at a path."""
         holder = self.root
         if path[:-1]:
             outer = self.pair(path[:-1])
-            holder = outer[1] if outer else None
+            holder = outer.value if outer else None
         if not isinstance(holder, MappingNode):
             return None
-        pairs = [pair for pair in holder.value if pair[0].value == path[-1]]
+        pairs = [Pair(key, value) for key, value in holder.value if key.value == path[-1]]
         if len(pairs) > 1:
-            raise self._refusal(pairs[1][0], f'"{path[-1]}" is there twice', "merge the two")
+            raise self._refusal(pairs[1].key, f'"{path[-1]}" is there twice', "merge the two")
         return pairs[0] if pairs else None
 
     def emptiness(self, path: KeyPath) -> str | None:
@@ -98,7 +105,7 @@ class YamlText:
         """Remove a key without a value."""
         pair = self.pair(path)
         assert pair
-        self._remove_lines(pair[0].start_mark.index, [pair[0]])
+        self._remove_lines(pair.key.start_mark.index, [pair.key])
 
     def change_item(self, item: Node, values: dict[str, Any], own: Collection[str]) -> None:
         """Make an item say this. A key that goes, and is not `own`, becomes a comment."""
@@ -140,7 +147,8 @@ class YamlText:
         if not isinstance(self.root, MappingNode):
             return []
         seen: dict[int, int] = {}
-        kept = [pair for pair in self.root.value if not without or pair[0].value != without]
+        pairs = [Pair(key, value) for key, value in self.root.value]
+        kept = [pair for pair in pairs if not without or pair.key.value != without]
         return [_outline(node, seen) for pair in kept for node in pair]
 
     def unloadable(self) -> tuple[int, str] | None:
@@ -181,10 +189,10 @@ class YamlText:
 
     def _empty_value(self, path: KeyPath) -> re.Match[str] | None:
         pair = self.pair(path)
-        if pair is None or (pair[1].value and not pair[1].tag.endswith(":null")):
+        if pair is None or (pair.value.value and not pair.value.tag.endswith(":null")):
             return None
-        found = re.compile(_EMPTY, re.MULTILINE).match(self.text, pair[0].end_mark.index)
-        if found is None or pair[1].end_mark.index > found.end():
+        found = re.compile(_EMPTY, re.MULTILINE).match(self.text, pair.key.end_mark.index)
+        if found is None or pair.value.end_mark.index > found.end():
             return None
         return found
 
@@ -215,7 +223,7 @@ class YamlText:
         if not path:
             self._demand_block(self.root, kind, "the file")
         elif pair := self.pair(path):
-            self._demand_block(pair[1], kind, f'"{path[-1]}"')
+            self._demand_block(pair.value, kind, f'"{path[-1]}"')
 
     def _demand_block(self, node: Any, kind: type[Node], subject: str) -> None:
         self._demand_unshared(node, subject)
@@ -224,7 +232,8 @@ class YamlText:
             raise self._refusal(node, f"{subject} is not {shape}", "correct it")
         if node.flow_style:  # type: ignore[attr-defined]
             raise self._refusal(node, f"{subject} is in flow style", _BLOCK_STYLE)
-        merges = [pair[0] for pair in node.value if kind is MappingNode and pair[0].value == "<<"]
+        pairs = node.value if kind is MappingNode else []
+        merges = [key for key, _ in pairs if key.value == "<<"]
         if merges:
             raise self._refusal(merges[0], f"{subject} has a merge key", "write its keys out")
 

@@ -100,7 +100,7 @@ def _config_that_disables(config_file: ConfigFile) -> Path | None:
         entry = YamlText(text, path.name).pair(("plugins", plugin))
     except HubBoundError:
         return None  # Goose reads no switch from it either
-    if entry and plain_values(entry[1]).get("enabled") is False:
+    if entry and plain_values(entry.value).get("enabled") is False:
         return path
     return None
 

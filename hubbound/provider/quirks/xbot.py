@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -26,6 +27,14 @@ from hubbound.provider.registration import Registration
 SWITCH = "enable_command_hooks"
 
 
+class _WorkDir(NamedTuple):
+    """Where xbot looks for project hooks."""
+
+    path: Path
+    #: Whether that is the same wherever xbot starts.
+    is_fixed: bool
+
+
 class Xbot(Quirk):
     """See the module's description."""
 
@@ -46,8 +55,7 @@ class Xbot(Quirk):
         return share.with_name(config_file.path.name)
 
     def needs_the_root(self, config_file: ConfigFile) -> bool:
-        _, is_fixed = _work_dir(config_file)
-        return config_file.facts.root_only and not is_fixed
+        return config_file.facts.root_only and not _work_dir(config_file).is_fixed
 
     def commands_elsewhere(self, config_file: ConfigFile) -> list[str]:
         others = _other_layers(config_file)
@@ -68,7 +76,7 @@ class Xbot(Quirk):
             return
         paths = _layers(config_file)
         if not any(_same(path, config_file.path) for path in paths):
-            where = config_file.machine.show(_work_dir(config_file)[0])
+            where = config_file.machine.show(_work_dir(config_file).path)
             message = f"xbot's work_dir is {where}, so it does not read {config_file.name}"
             fix = "start xbot here with WORK_DIR=. and run `hubbound sync --scope user` with it set"
             yield Finding(name, "fault", message, fix)
@@ -112,8 +120,7 @@ def _crowding(config_file: ConfigFile, own: Document, layers: list[Document]) ->
         yield finding
 
 
-def _work_dir(config_file: ConfigFile) -> tuple[Path, bool]:
-    """Where xbot looks for project hooks, and whether that is the same wherever it starts."""
+def _work_dir(config_file: ConfigFile) -> _WorkDir:
     machine = config_file.machine
     start = machine.project or machine.cwd
     setting: object = machine.env.get("WORK_DIR")
@@ -126,10 +133,10 @@ def _work_dir(config_file: ConfigFile) -> tuple[Path, bool]:
         except HubBoundError:
             setting = None
     if not isinstance(setting, str):
-        return start, False
+        return _WorkDir(start, is_fixed=False)
     if setting.startswith(("/", "~")):
-        return machine.path(setting), True
-    return start / setting, False
+        return _WorkDir(machine.path(setting), is_fixed=True)
+    return _WorkDir(start / setting, is_fixed=False)
 
 
 def _from_env_file(folder: Path) -> str:
@@ -145,7 +152,7 @@ def _from_env_file(folder: Path) -> str:
 
 def _layers(config_file: ConfigFile) -> list[Path]:
     """The files that xbot loads, in order. One may come twice."""
-    folder = _work_dir(config_file)[0] / ".xbot"
+    folder = _work_dir(config_file).path / ".xbot"
     home = user_folder(config_file.adapter, config_file.machine)
     return [home / "hooks.json", folder / "hooks.json", folder / "hooks.local.json"]
 
