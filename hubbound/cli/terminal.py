@@ -1,5 +1,6 @@
 """Print results, errors and questions. Others' text never reaches the terminal as control codes."""
 
+import json
 import os
 import re
 import sys
@@ -155,8 +156,6 @@ def report(result: T, render: Callable[[T], None], ok: bool = True) -> int:
 
 def print_json(value: object, indent: int | None = 2) -> None:
     """Print a value as ASCII JSON, with every field of every result."""
-    import json
-
     _emit(json.dumps(_builtins(value), indent=indent))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -38,8 +39,6 @@ class TemporaryFolder:
     """A private folder. The lock file beside it is held for as long as its process uses it."""
 
     def __init__(self, prefix: str, parent: Path | None = None) -> None:
-        import tempfile
-
         import filelock
 
         parent = Path(parent or tempfile.gettempdir()).resolve()

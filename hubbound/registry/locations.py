@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 from hubbound.runtime.contract import WINDOWS
 
@@ -38,8 +39,6 @@ def as_path(location: str) -> str:
     if WINDOWS and re.match(r"/[A-Za-z]:", path):
         path = path[1:]
     if location.startswith("file://") and "%" in path and not os.path.lexists(path):
-        from urllib.parse import unquote
-
         return unquote(path)
     return path
 

@@ -1,5 +1,7 @@
 """Windows sends the user's credentials to any network share that a program looks at."""
 
+from urllib.parse import unquote
+
 from hubbound.errors import HubBoundError
 from hubbound.machine import Machine
 from hubbound.runtime.contract import WINDOWS
@@ -20,7 +22,5 @@ def refuse_untrusted_share(location: str, machine: Machine) -> None:
 
 def is_share(location: str) -> bool:
     """Whether a location is a path on another machine."""
-    from urllib.parse import unquote
-
     path = unquote(location.removeprefix("git+").removeprefix("file://")).replace("\\", "/")
     return path.startswith(("//", "/??/"))
