@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hubbound.commands.export import export
     from hubbound.commands.import_hooks import import_hooks
     from hubbound.commands.init.command import init
-    from hubbound.commands.install import install
+    from hubbound.commands.install.command import install
     from hubbound.commands.list_installed import list_installed
     from hubbound.commands.log import log, log_summary
     from hubbound.commands.providers import providers
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hubbound.commands.registry import add_registry, list_registries, remove_registry
     from hubbound.commands.search import search
     from hubbound.commands.show import show
-    from hubbound.commands.sync import sync
+    from hubbound.commands.sync.command import sync
     from hubbound.commands.test.cases import Case
     from hubbound.commands.test.command import run_cases
     from hubbound.commands.trust import trust
@@ -78,7 +78,7 @@ _MODULES = {
     "export": "export",
     "import_hooks": "import_hooks",
     "init": "init.command",
-    "install": "install",
+    "install": "install.command",
     "list_installed": "list_installed",
     "list_registries": "registry",
     "log": "log",
@@ -91,7 +91,7 @@ _MODULES = {
     "run_cases": "test.command",
     "search": "search",
     "show": "show",
-    "sync": "sync",
+    "sync": "sync.command",
     "trust": "trust",
     "uninstall": "uninstall",
     "upgrade": "upgrade",

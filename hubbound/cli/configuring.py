@@ -9,9 +9,9 @@ from hubbound.artifact.options import shown
 from hubbound.cli import options, times
 from hubbound.cli.installing import MODE_WORDS
 from hubbound.cli.terminal import diff, machine, report, say, table
+from hubbound.commands.config import Configured
 from hubbound.commands.list_installed import Listed
 from hubbound.commands.trust import Trusted
-from hubbound.plan.configuring import Configured
 
 
 @options.command(

@@ -8,7 +8,7 @@ from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.statuses import print_in_full
 from hubbound.cli.terminal import machine, quote, report, say
-from hubbound.exporting.plugin import Exported
+from hubbound.commands.export import Exported
 
 
 @options.command(

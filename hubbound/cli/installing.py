@@ -8,8 +8,8 @@ from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import diff, machine, report, say, table
+from hubbound.commands.upgrade import Outdated
 from hubbound.plan.outcome import Outcome
-from hubbound.plan.upgrading import Outdated
 
 MODE_WORDS = {
     "enforce": "enforce mode: its answers are acted on",

@@ -8,8 +8,8 @@ from hubbound import api
 from hubbound.artifact.manifest import TRIGGERS
 from hubbound.cli import options, times
 from hubbound.cli.terminal import machine, print_json, report, say, table, wants_json, width
+from hubbound.commands.log import Summary, Tally
 from hubbound.store.log import LogEntry
-from hubbound.store.summary import Summary, Tally
 
 _ANSWERS = (
     *("pass", "context", "message", "redact", "rewrite", "block", "ask", "approve", "error"),

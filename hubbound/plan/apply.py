@@ -10,8 +10,8 @@ from hubbound.files.transaction import ChangedMeanwhile
 from hubbound.migrate import old_runtime
 from hubbound.plan import tidy
 from hubbound.plan.goal import Goal
-from hubbound.plan.holders import Adapters
 from hubbound.plan.plan import Plan, make_plan
+from hubbound.plan.providers import Adapters
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 

@@ -13,10 +13,10 @@ import msgspec
 from hubbound.files.paths import missing_folders
 from hubbound.files.transaction import Step
 from hubbound.plan.goal import Goal
-from hubbound.plan.holders import Adapters
+from hubbound.plan.providers import Adapters
+from hubbound.plan.steps.artifacts import artifact_changes, owned_hashes
 from hubbound.plan.steps.changes import Changes, own_step_to
 from hubbound.plan.steps.configs import Configs, plan_configs
-from hubbound.plan.steps.contents import artifact_changes, owned_hashes
 from hubbound.plan.steps.runtime import runtime_changes
 from hubbound.plan.steps.tables import table_changes
 from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES

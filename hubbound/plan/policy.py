@@ -10,8 +10,8 @@ from hubbound.files.text import sha256
 from hubbound.migrate.released import releases
 from hubbound.plan.breach import Breach
 from hubbound.plan.goal import settled
-from hubbound.plan.holders import Adapters, listed_providers
-from hubbound.plan.tuning import as_listed
+from hubbound.plan.options import as_listed
+from hubbound.plan.providers import Adapters, listed_providers
 from hubbound.registry.directory import Known
 from hubbound.registry.index import Index, Unreachable
 from hubbound.registry.signing import is_signed

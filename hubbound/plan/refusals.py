@@ -1,60 +1,10 @@
 """What stops a plan from being carried out, and the questions that come before it."""
 
-from collections.abc import Mapping
-
 from hubbound.errors import HubBoundError
 from hubbound.files import transaction
 from hubbound.plan.plan import Plan
-from hubbound.provider.editing import quirk_of
-from hubbound.runtime.contract import RECEIPT, ROUTES
-from hubbound.source.origin import Fetched
+from hubbound.runtime.contract import ROUTES
 from hubbound.store.git import left_out
-from hubbound.store.snapshot import MISSING, State
-
-_INSTALL = "Install? Hooks run with your rights; --dry-run shows their code."
-
-
-def refuse_another_signer(plan: Plan) -> None:
-    """A teammate who named no signers still has the receipt's to go by."""
-    for name, item in plan.goal.found.items():
-        old = plan.state.receipts.get(name)
-        if not old or not old.signer or old.signer in item.signers or item.is_vouched:
-            continue
-        version = item.artifact.manifest.version
-        hint = "if that is expected, add --force."
-        if item.origin.kind == "registry":
-            hint = "if that is expected, name the new key with `registry add --signer`, or --force."
-        message = f"{name} {version} is not signed by {old.signer}, who signed {old.version}."
-        raise HubBoundError(message, hint)
-
-
-def is_swapped(state: State, item: Fetched) -> bool:
-    """Whether a remote source has other code under the installed version, and nobody vouches."""
-    manifest = item.artifact.manifest
-    old = state.receipts.get(manifest.name)
-    if not old or not item.is_remote or old.version != manifest.version or old.is_of(item):
-        return False
-    return not (item.is_vouched or old.signer in item.signers)
-
-
-def refuse_overwriting(plan: Plan) -> None:
-    """Nothing of the user's is lost to a fetched artifact without `--force`."""
-    state = plan.state
-    edited = list(plan.runtime.edited)
-    for name in sorted(plan.goal.found.keys() & plan.artifacts.keys()):
-        why = state.damaged.get(name, MISSING)
-        if why != MISSING and not plan.goal.force:
-            raise HubBoundError(
-                f"the receipt of {name} is damaged: {why}.",
-                "restore it from git, or add --force to replace the artifact.",
-            )
-        edited += plan.artifacts[name].edited
-    if edited:
-        shown = ", ".join(map(state.store.show, edited))
-        raise HubBoundError(
-            f"you have edited or added {shown}, which would be overwritten.",
-            "copy your changes elsewhere, then add --force.",
-        )
 
 
 def refuse_blindness(plan: Plan) -> None:
@@ -74,48 +24,6 @@ def refuse_blindness(plan: Plan) -> None:
         raise HubBoundError(hidden.message + ".", hidden.fix + ".")
 
 
-def refuse_unregistering(plan: Plan) -> None:
-    """`sync` removes a registration only where it can see that no artifact needs it."""
-    staying = {
-        (edit.file.adapter.name, entry.trigger)
-        for edit in plan.configs.edits
-        for entry in edit.wanted
-    }
-    store = plan.state.store
-    for edit in plan.configs.edits:
-        for entry in edit.previous:
-            provider = edit.file.adapter.name
-            if (provider, entry.trigger) in staying:
-                continue
-            if doubt := _doubt(plan, provider, entry.trigger):
-                raise HubBoundError(
-                    f"sync would take the {entry.event} entry out of {edit.file.name}, "
-                    f"but {doubt}.",
-                    "restore that, from git if you can. To remove the hooks, "
-                    f"run `hubbound uninstall{store.flag}` with their names or --all.",
-                )
-
-
-def _doubt(plan: Plan, provider: str, trigger: str) -> str:
-    state = plan.state
-    store = state.store
-    for name, item in plan.goal.wanted.items():
-        triggers = [hook.trigger for hook in item.receipt.content]
-        if provider in item.receipt.providers and trigger in triggers:
-            return f"{name} needs it, and this machine's adapter for {provider} lacks {trigger}"
-    for name, why in state.damaged.items():
-        if name not in plan.goal.wanted:
-            return f"the receipt of {name} is damaged: {why}"
-    for name in state.names_in("hooks"):
-        if state.is_folder(f"hooks/{name}") and not state.file(f"hooks/{name}/{RECEIPT}"):
-            return f"{store.show(f'hooks/{name}/{RECEIPT}')} is missing"
-    if not plan.goal.wanted:
-        return f"{store.show('hooks')} is missing or empty"
-    if not state.file(ROUTES):
-        return f"{store.show(ROUTES)} is missing"
-    return ""
-
-
 def unless_dry_run(plan: Plan, dry_run: bool) -> bool:
     """Whether to carry a plan out. A dry run fails where the writing would."""
     if dry_run:
@@ -126,70 +34,3 @@ def unless_dry_run(plan: Plan, dry_run: bool) -> bool:
             require_administrator(store)
         transaction.rehearse([*plan.prelude, *plan.steps])
     return not dry_run
-
-
-def confirm_waking(plan: Plan) -> None:
-    """Ask before switching someone else's hooks on or off. With nobody to ask, refuse."""
-    if commands := plan.configs.woken:
-        lead = "enabling command hooks would also wake these dormant hooks"
-        _confirm(plan, lead, commands, "Enable them?", "remove them, or add --yes to let them run.")
-    if commands := plan.configs.hidden:
-        lead = f"in this project the new config would hide your own hooks for {_hiders(plan)}"
-        hint = "install that provider with --scope user, or add --yes to switch them off here."
-        _confirm(plan, lead, commands, "Switch them off here?", hint)
-
-
-def _hiders(plan: Plan) -> str:
-    files = [file for file in plan.configs.changed if quirk_of(file.adapter).hidden(file)]
-    return " and ".join(dict.fromkeys(file.adapter.name for file in files))
-
-
-def _confirm(plan: Plan, lead: str, commands: list[str], question: str, hint: str) -> None:
-    details = [f"{lead.capitalize()}:", *(f"  {command}" for command in commands)]
-    if not plan.state.store.machine.listener.confirm(question, details):
-        raise HubBoundError(f"{lead}: {'; '.join(commands)}.", hint)
-
-
-def confirm_remote(state: State, found: Mapping[str, Fetched]) -> None:
-    """Show what would come from another machine, and ask. With nobody to ask, go on."""
-    details = []
-    for name, item in found.items():
-        old = state.receipts.get(name)
-        is_asked = is_swapped(state, item)
-        if item.is_remote and not is_asked and not (old and old.is_of(item)):
-            details += what_will_run(item)
-    if details and state.store.machine.listener.confirm(_INSTALL, details) is False:
-        raise HubBoundError("declined.", "read the code with --dry-run.")
-
-
-def confirm_listed(state: State, found: Mapping[str, Fetched]) -> None:
-    """A settings file may come with a clone, so what is new in it needs somebody's yes."""
-    strangers = {}
-    for name, item in found.items():
-        old = state.receipts.get(name)
-        if not old or (old.source != item.origin and not old.is_of(item)):
-            strangers[name] = item
-    if not strangers:
-        confirm_remote(state, found)
-        return
-    details = [line for item in found.values() for line in what_will_run(item)]
-    listener = state.store.machine.listener
-    answer = listener.confirm(_INSTALL, details)
-    if answer is None:
-        for line in details:
-            listener.notify(line)
-        message = f"{state.settings.name} lists {', '.join(strangers)}, which would be new here."
-        raise HubBoundError(message, "read the code with --dry-run, then add --yes.")
-    if not answer:
-        raise HubBoundError("declined.", "read the code with --dry-run.")
-
-
-def what_will_run(item: Fetched) -> list[str]:
-    """An artifact's source, signer, hooks and files, for a question."""
-    manifest = item.artifact.manifest
-    signed = f"signed by {item.signer}" if item.signer else "not signed"
-    lines = [f"{manifest.name} {manifest.version} from {item.origin}, {signed}"]
-    lines += [f"  runs {hook.entrypoint} on {hook.trigger}" for hook in manifest.hooks]
-    lines.append(f"  files: {', '.join(manifest.files)}")
-    lines += [f"  packages: {environment}" for environment in item.environments]
-    return lines

@@ -8,10 +8,10 @@ from hubbound.commands.doctor.artifacts import of_artifact
 from hubbound.commands.doctor.report import Diagnosis, fault, warning
 from hubbound.errors import HubBoundError
 from hubbound.migrate.released import tools_classified_since
-from hubbound.plan.checking import breaches_of
+from hubbound.plan.changed_sources import changed_sources
+from hubbound.plan.check import breaches_of
 from hubbound.plan.drift import drift_of
 from hubbound.plan.plan import Plan
-from hubbound.plan.sources import changed_sources
 from hubbound.plan.steps.configs import Edit
 from hubbound.plan.steps.runtime import intact_release
 from hubbound.plan.steps.tables import releases_of_table

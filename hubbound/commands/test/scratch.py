@@ -7,11 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from hubbound.commands.install.goal import Request, install_goal
 from hubbound.errors import HubBoundError
 from hubbound.files.temporary import temporary_folder
 from hubbound.machine import Machine
 from hubbound.plan.apply import commit
-from hubbound.plan.goal import Goal, Request, install_goal
+from hubbound.plan.goal import Goal
 from hubbound.plan.options import Adjustment, Assignment
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import in_a_project

@@ -14,7 +14,7 @@ from hubbound.files.text import read_bytes
 from hubbound.files.transaction import Step
 from hubbound.migrate.released import released_registrations
 from hubbound.plan.goal import Goal
-from hubbound.plan.steps.surroundings import findings_around
+from hubbound.plan.steps.findings import findings_around
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import format_of, quirk_of, refuse_wrong_format

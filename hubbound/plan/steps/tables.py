@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hubbound.files.text import fingerprint
 from hubbound.migrate.released import releases
-from hubbound.plan.holders import Adapters
+from hubbound.plan.providers import Adapters
 from hubbound.plan.steps.changes import Changes, own_step_to
 from hubbound.store.routes import Route, encode_table, is_table, table_path
 from hubbound.store.snapshot import State

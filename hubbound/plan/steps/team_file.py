@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hubbound.files.transaction import Step, is_read_only
 from hubbound.plan.goal import Goal
-from hubbound.plan.holders import Adapters, listed_providers
+from hubbound.plan.providers import Adapters, listed_providers
 from hubbound.settings.editing import SettingsEditor
 from hubbound.settings.model import HookEntry
 from hubbound.source.entries import Entries, naming

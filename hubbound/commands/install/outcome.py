@@ -1,89 +1,17 @@
 """Put fetched artifacts into a store: what install, upgrade and test have in common."""
 
-from collections.abc import Mapping
-from functools import partial
-
 from msgspec.structs import replace
 
 from hubbound.artifact.options import in_force, shown
-from hubbound.errors import nothing_changed
-from hubbound.plan import packages, refusals
-from hubbound.plan.apply import commit
-from hubbound.plan.flags import Flags
-from hubbound.plan.goal import Request, install_goal
-from hubbound.plan.holders import Adapters
-from hubbound.plan.outcome import ArtifactOutcome, Outcome, outcome_of
+from hubbound.commands.install.statuses import statuses_of
+from hubbound.plan.outcome import ArtifactOutcome
 from hubbound.plan.plan import Plan
-from hubbound.plan.statuses import statuses_of
 from hubbound.provider.checks.managed_settings import silencing
 from hubbound.source.origin import Fetched
 from hubbound.store import other_tools
 from hubbound.store.disabled import disabled_in
 from hubbound.store.git import git_findings
 from hubbound.store.receipt import Receipt
-from hubbound.store.snapshot import State
-
-
-def install_found(
-    seen: State,
-    adapters: Adapters,
-    found: Mapping[str, Fetched],
-    request: Request,
-    flags: Flags,
-) -> Outcome:
-    """Install as requested, and for those that hold the artifacts. `seen` predates the lock."""
-    with nothing_changed():
-        found = packages.with_declared(seen, found, afresh=flags.force)
-        taken = install_goal(seen, adapters, found, request, flags.force).touched  # or refuses
-        if flags.asks:
-            refusals.confirm_remote(seen, found)
-        for name in taken:
-            found[name] = packages.built(found[name], seen.store.machine, flags.dry_run)
-    goal_for = partial(
-        install_goal, adapters=adapters, found=found, request=request, force=flags.force
-    )
-    plan = commit(seen.store, adapters, goal_for, partial(_may_go_ahead, flags=flags))
-    is_ok = _is_good_enough(plan, flags)
-    artifacts = [artifact_outcome(plan, name, is_ok) for name in found]
-    if _is_all_skipped(plan):
-        step = _step_after_skipping(plan, artifacts)
-        return Outcome(seen.store.scope, is_ok, flags.dry_run, False, artifacts, next_steps=[step])
-    outcome = outcome_of(plan, flags.dry_run, install_notes(plan), is_ok)
-    return replace(outcome, artifacts=artifacts)
-
-
-def _is_all_skipped(plan: Plan) -> bool:
-    return bool(plan.goal.found) and not plan.goal.touched
-
-
-def _step_after_skipping(plan: Plan, artifacts: list[ArtifactOutcome]) -> str:
-    names = {status.provider for artifact in artifacts for status in artifact.statuses}
-    for name in names & plan.adapters.keys():
-        scopes = plan.adapters[name].scopes
-        if plan.state.store.scope not in scopes and "user" in scopes:
-            return "no hook was installed; install with --scope user"
-    return "no hook was installed; `hubbound providers` shows what each agent has"
-
-
-def _is_good_enough(plan: Plan, flags: Flags) -> bool:
-    if not flags.strict:
-        return True
-    if any(item.is_partial for item in plan.goal.found.values()):
-        return False
-    statuses = [status for name in plan.goal.found for status in statuses_of(plan, name)]
-    return all(status.status == "installed" for status in statuses)
-
-
-def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
-    if _is_all_skipped(plan) or not _is_good_enough(plan, flags):
-        return False
-    if not flags.force:
-        refusals.refuse_another_signer(plan)
-    refusals.refuse_overwriting(plan)
-    refusals.refuse_blindness(plan)
-    if flags.asks:
-        refusals.confirm_waking(plan)
-    return refusals.unless_dry_run(plan, flags.dry_run)
 
 
 def install_notes(plan: Plan) -> list[str]:

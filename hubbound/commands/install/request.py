@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from hubbound.errors import HubBoundError
-from hubbound.plan.holders import Adapters, listed_providers
 from hubbound.plan.options import Adjustment
+from hubbound.plan.providers import Adapters, listed_providers
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, is_in_use
 from hubbound.source.origin import Fetched

@@ -8,11 +8,10 @@ from hubbound.artifact.dependencies.declared import accepted_from
 from hubbound.artifact.model import Artifact
 from hubbound.artifact.secrets import secret_problems
 from hubbound.artifact.syntax import SyntaxCheck
+from hubbound.commands.install.refusals import Flags, is_swapped
 from hubbound.errors import HubBoundError
 from hubbound.files.git import would_commit
 from hubbound.files.text import indented_json
-from hubbound.plan.flags import Flags
-from hubbound.plan.refusals import is_swapped
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import State
 

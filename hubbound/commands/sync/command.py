@@ -2,30 +2,69 @@
 
 from collections.abc import Collection
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from hubbound.commands.install.goal import Request
+from hubbound.commands.install.new_code import code_changes, vet
+from hubbound.commands.install.outcome import artifact_outcome, install_notes
+from hubbound.commands.install.refusals import (
+    Flags,
+    confirm_waking,
+    refuse_another_signer,
+    refuse_overwriting,
+)
+from hubbound.commands.install.request import detected
+from hubbound.commands.sync.check import check_store
+from hubbound.commands.sync.goal import sync_goal
+from hubbound.commands.sync.refusals import confirm_listed, refuse_unregistering
+from hubbound.commands.sync.restore import original_files
 from hubbound.errors import HubBoundError, nothing_changed
+from hubbound.machine import Machine
 from hubbound.plan import packages, refusals
 from hubbound.plan.apply import commit, preview
 from hubbound.plan.breach import Breach
-from hubbound.plan.checking import breaches_of, silenced
+from hubbound.plan.changed_sources import ChangedSource, changed_sources
+from hubbound.plan.check import breaches_of, check_goal, silenced
 from hubbound.plan.drift import Drift, drift_of
-from hubbound.plan.flags import Flags
-from hubbound.plan.goal import Goal, Request, check_goal, settled, sync_goal
-from hubbound.plan.holders import Adapters
-from hubbound.plan.installing import artifact_outcome, install_notes
+from hubbound.plan.goal import Goal, settled
 from hubbound.plan.outcome import Outcome, outcome_of
 from hubbound.plan.plan import Plan
-from hubbound.plan.request import detected
-from hubbound.plan.restore import original_files
-from hubbound.plan.sources import ChangedSource, changed_sources
-from hubbound.plan.steps.contents import artifact_changes
+from hubbound.plan.providers import Adapters
+from hubbound.plan.steps.artifacts import artifact_changes
 from hubbound.plan.steps.runtime import intact_release
-from hubbound.plan.vetting import code_changes, vet
+from hubbound.provider.adapter import Scope
+from hubbound.provider.catalog import load_adapters
+from hubbound.settings.file import named_settings
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import Installed, State
 from hubbound.store.store import Store
+
+
+def sync(
+    *,
+    scope: Scope = "project",
+    check: bool = False,
+    dry_run: bool = False,
+    force: bool = False,
+    yes: bool = False,
+    config: str | Path | None = None,
+    machine: Machine | None = None,
+) -> Outcome:
+    """Apply the scope's config.toml, and restore files, modes, registrations and packages.
+
+    An edited file is drift that stays, unless `force` is set. With `check`, only report:
+    against the file `config`, if one is given.
+    """
+    machine = machine or Machine.current()
+    store, adapters = Store(machine, scope), load_adapters(machine, scope)
+    if config is not None and not check:
+        raise HubBoundError("another config file can only be checked against.", "add --check.")
+    if check:
+        other = None if config is None else named_settings(machine, config, store.base)
+        return check_store(store, adapters, other)
+    return sync_store(store, adapters, Flags(dry_run=dry_run, force=force, yes=yes))
 
 
 def sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
@@ -43,7 +82,7 @@ def sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
         restored, obstacles = _lost_files(seen, found, flags.force)
         goal = sync_goal(seen, adapters, restored, found, request, flags.force)
         if flags.asks:
-            refusals.confirm_listed(seen, listed)
+            confirm_listed(seen, listed)
         supplied = _supply_packages(seen, goal, flags.dry_run)
         for name, item in found.items():
             found[name] = packages.built(item, store.machine, flags.dry_run)
@@ -84,13 +123,13 @@ def sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
 
 def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
     if plan.goal.found:
-        refusals.refuse_overwriting(plan)
+        refuse_overwriting(plan)
     if not flags.force:
-        refusals.refuse_another_signer(plan)
+        refuse_another_signer(plan)
     refusals.refuse_blindness(plan)
-    refusals.refuse_unregistering(plan)
+    refuse_unregistering(plan)
     if flags.asks:
-        refusals.confirm_waking(plan)
+        confirm_waking(plan)
     return refusals.unless_dry_run(plan, flags.dry_run)
 
 

@@ -1,0 +1,1 @@
+"""`hubbound install`. `upgrade`, `sync` and `test` put artifacts in by the same means."""
