@@ -1,6 +1,6 @@
 """install, uninstall, upgrade, outdated and sync."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -8,8 +8,10 @@ from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import diff, machine, report, say, table
-from hubbound.commands.upgrade import Outdated
 from hubbound.plan.outcome import Outcome
+
+if TYPE_CHECKING:  # an install need not load the code for upgrades
+    from hubbound.commands.upgrade import Outdated
 
 MODE_WORDS = {
     "enforce": "enforce mode: its answers are acted on",
@@ -112,7 +114,7 @@ def upgrade(names: tuple[str, ...], **flags: Any) -> int:
 def outdated(**flags: Any) -> int:
     """List the artifacts that have a newer version."""
 
-    def render(rows: list[Outdated]) -> None:
+    def render(rows: list["Outdated"]) -> None:
         if not rows:
             say("everything is up to date")
             return

@@ -1,26 +1,32 @@
-"""Show and change the options and mode of an installed artifact."""
+"""`hubbound config`: show and change the options and mode of an installed artifact."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
-from hubbound.artifact.manifest import Mode, OptionType, Value
+from hubbound.artifact.manifest import Mode, Option, OptionType, Value
 from hubbound.artifact.options import in_force
 from hubbound.errors import HubBoundError
 from hubbound.machine import Machine
-from hubbound.plan import refusals
 from hubbound.plan.apply import commit
 from hubbound.plan.goal import Goal
-from hubbound.plan.options import Adjustment, Options, adjustment_for, tuned
+from hubbound.plan.options import (
+    Adjustment,
+    Options,
+    adjustment_for,
+    have_same_values,
+    with_options,
+)
 from hubbound.plan.outcome import outcome_of
 from hubbound.plan.plan import Plan
-from hubbound.plan.providers import Adapters
+from hubbound.plan.refusals import refuse_unreadable, unless_dry_run
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import load_adapters
 from hubbound.store.elsewhere import not_installed
 from hubbound.store.receipt import Receipt
-from hubbound.store.snapshot import Installed, State
+from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
 
@@ -67,55 +73,53 @@ def config(
     """
     machine = machine or Machine.current()
     adjustment = adjustment_for(options, unset, mode)
-    state = holder_of(Store.every(machine, scope), name)
-    if not adjustment:
-        return configuration(state, name)
-    adapters = load_adapters(machine, state.store.scope)
-    return configure(state.store, adapters, name, adjustment, dry_run)
+    state = _first_holding(Store.every(machine, scope), name)
+    _require_receipt(state, name)
+    if adjustment:
+        return _change(state.store, name, adjustment, dry_run)
+    return _show(state, name)
 
 
-def config_goal(state: State, name: str, adjustment: Adjustment) -> Goal:
-    """Change one artifact's options or mode."""
-    wanted = state.installed()
-    item = wanted[name]
-    wanted[name] = Installed(tuned(state, item.receipt, adjustment), item.files)
-    return Goal(wanted, [name], providers=(), listed=[name], is_tuning=True)
-
-
-def holder_of(stores: list[Store], name: str) -> State:
-    """The first of some stores that holds an artifact."""
+def _first_holding(stores: list[Store], name: str) -> State:
+    """The first of some stores that holds an artifact, or lists it."""
     states = [State(store) for store in stores]
     for state in states:
         if name in state.receipts or name in state.damaged or name in state.settings.hooks:
-            _require_receipt(state, name)
             return state
-    raise not_installed(name, stores, [known for state in states for known in state.receipts])
+    installed = [known for state in states for known in state.receipts]
+    raise not_installed(name, stores, installed)
 
 
-def configuration(state: State, name: str) -> Configured:
-    """What is in force now."""
+def _require_receipt(state: State, name: str) -> None:
+    state.refuse_damaged(name)
+    if name not in state.receipts:
+        message = f"{name} is not installed in {state.store.scope} scope."
+        raise HubBoundError(message, f"{state.store.run_sync} first.")
+
+
+def _show(state: State, name: str) -> Configured:
     receipt = state.receipts[name]
-    listed = tuned(state, receipt, Adjustment())
-    wanted = (listed.mode, listed.on_error, in_force(listed.options, listed.values))
-    notes = []
-    if wanted != (receipt.mode, receipt.on_error, in_force(receipt.options, receipt.values)):
-        notes.append(f"{state.settings.name} differs: run `hubbound sync{state.store.flag}`")
-    return msgspec.structs.replace(_configured(state.store, receipt), notes=notes)
+    configured = _configured(state.store, receipt)
+    if _agrees_with_settings(state, receipt):
+        return configured
+    return replace(configured, notes=[f"{state.settings.name} differs: {state.store.run_sync}"])
 
 
-def configure(
-    store: Store, adapters: Adapters, name: str, adjustment: Adjustment, dry_run: bool
-) -> Configured:
+def _agrees_with_settings(state: State, receipt: Receipt) -> bool:
+    listed = with_options(state, receipt, Adjustment())
+    if listed.mode != receipt.mode or listed.on_error != receipt.on_error:
+        return False
+    return have_same_values(listed, receipt)
+
+
+def _change(store: Store, name: str, adjustment: Adjustment, dry_run: bool) -> Configured:
     """Change the receipt, the routes and the settings file."""
-
-    def goal_for(state: State) -> Goal:
-        _require_receipt(state, name)
-        return config_goal(state, name, adjustment)
-
+    adapters = load_adapters(store.machine, store.scope)
+    goal_for = partial(_goal, name=name, adjustment=adjustment)
     plan = commit(store, adapters, goal_for, partial(_may_go_ahead, dry_run=dry_run))
-    outcome = outcome_of(plan, dry_run, [])
-    return msgspec.structs.replace(
-        _configured(store, plan.goal.wanted[name].receipt),
+    outcome = outcome_of(plan, dry_run, notes=[])
+    return replace(
+        _configured(store, plan.goal.receipts[name]),
         dry_run=dry_run,
         changed=outcome.changed,
         notes=outcome.notes,
@@ -123,33 +127,39 @@ def configure(
     )
 
 
-def _require_receipt(state: State, name: str) -> None:
-    state.refuse_damaged(name)
-    if name not in state.receipts:
-        message = f"{name} is not installed in {state.store.scope} scope."
-        raise HubBoundError(message, f"run `hubbound sync{state.store.flag}` first.")
+def _goal(state: State, name: str, adjustment: Adjustment) -> Goal:
+    _require_receipt(state, name)
+    wanted = state.installed()
+    receipt = with_options(state, wanted[name].receipt, adjustment)
+    wanted[name] = replace(wanted[name], receipt=receipt)
+    return Goal(wanted, touched=[name], providers=(), listed=[name], sets_options=True)
 
 
 def _may_go_ahead(plan: Plan, dry_run: bool) -> bool:
-    if edited := ", ".join(map(plan.state.store.show, plan.runtime.edited)):
-        hint = f"put the original back with `hubbound sync --force{plan.state.store.flag}`."
+    _refuse_edited_runtime(plan)
+    refuse_unreadable(plan)
+    return unless_dry_run(plan, dry_run)
+
+
+def _refuse_edited_runtime(plan: Plan) -> None:
+    if edited := ", ".join(map(plan.store.show, plan.runtime.edited)):
+        hint = f"put the original back with `hubbound sync --force{plan.store.flag}`."
         raise HubBoundError(f"you have edited {edited}, so the change might not count.", hint)
-    refusals.refuse_blindness(plan)
-    return refusals.unless_dry_run(plan, dry_run)
 
 
 def _configured(store: Store, receipt: Receipt) -> Configured:
     values = in_force(receipt.options, receipt.values)
-    settings = [
-        Setting(
-            name=key,
-            type=option.type,
-            value=values[key],
-            is_default=values[key] == option.default,
-            default=option.default,
-            description=option.description,
-            choices=option.choices,
-        )
-        for key, option in receipt.options.items()
-    ]
+    settings = [_setting(key, option, values[key]) for key, option in receipt.options.items()]
     return Configured(receipt.name, receipt.version, store.scope, receipt.mode, settings)
+
+
+def _setting(key: str, option: Option, value: Value) -> Setting:
+    return Setting(
+        name=key,
+        type=option.type,
+        value=value,
+        is_default=value == option.default,
+        default=option.default,
+        description=option.description,
+        choices=option.choices,
+    )

@@ -1,37 +1,32 @@
-"""Write artifacts as a plugin."""
+"""`hubbound export`: write artifacts as one plugin, for people who have no HubBound."""
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 
-from hubbound.artifact.manifest import Mode, version_key
+from hubbound.artifact.manifest import Hook, Mode, version_key
 from hubbound.artifact.own_output import EXPORTED_STORE
 from hubbound.artifact.syntax import SyntaxCheck
 from hubbound.commands.install.new_code import refuse_syntax_errors
+from hubbound.commands.install.request import by_name
 from hubbound.errors import HubBoundError, nothing_changed
-from hubbound.exporting.folder import _README, _prune, _steps
+from hubbound.exporting import folder, wiring
 from hubbound.exporting.store import store_files
-from hubbound.exporting.wiring import (
-    HOSTS,
-    LIMITS,
-    install_commands,
-    readme,
-    trust_limits,
-    wiring_files,
-)
-from hubbound.files.transaction import apply
+from hubbound.exporting.wiring import About
 from hubbound.importing.plugin_marks import artifact_name
 from hubbound.machine import Machine
 from hubbound.plan.options import Adjustment, Options, adjustment_for
 from hubbound.plan.outcome import ArtifactOutcome
-from hubbound.provider.adapter import Adapter
+from hubbound.plan.providers import Adapters
 from hubbound.provider.catalog import Catalog
 from hubbound.provider.status import status_of
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched
+
+_VERSION = r"(?:(?:0|[1-9][0-9]*)\.){2}(?:0|[1-9][0-9]*)"
 
 
 class Exported(msgspec.Struct, frozen=True):
@@ -48,13 +43,6 @@ class Exported(msgspec.Struct, frozen=True):
     changed: bool
 
 
-class Naming(msgspec.Struct, frozen=True):
-    """What the user calls the plugin. What is empty follows from the artifacts."""
-
-    name: str = ""
-    version: str = ""
-
-
 def export(
     sources: str | Path | Sequence[str | Path],
     *,
@@ -68,101 +56,131 @@ def export(
 ) -> Exported:
     """Write one folder that Claude Code, Codex, Copilot, Gemini and Qwen install as a plugin.
 
-    The sources are what `install` takes. `options` and `mode` are fixed in the plugin.
+    The sources are what `install` takes. `options` and `mode` are fixed in the plugin. The same
+    arguments give the same bytes, wherever they are written.
     """
     machine = machine or Machine.current()
     if isinstance(sources, str | Path):
         sources = [sources]
     adjustment = adjustment_for(options, (), mode)
-    given = list(map(str, sources))
-    return export_plugin(
-        given, machine.path(output), Naming(name, version), adjustment, force, machine
-    )
-
-
-def export_plugin(
-    sources: Sequence[str],
-    output: Path,
-    naming: Naming,
-    adjustment: Adjustment,
-    force: bool,
-    machine: Machine,
-) -> Exported:
-    """The same sources, naming and options give the same bytes, wherever they are written."""
-    built_in = Catalog({})  # those who install it have none of this user's adapters
-    adapters = {name: built_in[name] for name in HOSTS}
+    output = machine.path(output)
+    adapters = _host_adapters()
     with nothing_changed():
-        found = _fetch_all(sources, machine)
-        if not force:
-            syntax = SyntaxCheck(machine)
-            for item in found.values():
-                refuse_syntax_errors(item, syntax)
-        about = _about(found, naming)
-        outcomes = [_outcome(item, adapters, adjustment) for item in found.values()]
-        hooks = [hook for item in found.values() for hook in item.artifact.manifest.hooks]
-        store = store_files(found, adapters, adjustment)
-        files = {f"{EXPORTED_STORE}/{path}": data for path, data in store.items()}
-        files |= wiring_files(about, adapters.values(), hooks)
-        files[_README] = readme(about, adapters.values(), hooks)
-        steps = _steps(output, files, list(found), force, machine)
-    apply([steps])
-    _prune(output, steps)
-    path = output.as_posix()
-    if output.is_relative_to(machine.cwd):
-        path = f"./{output.relative_to(machine.cwd).as_posix()}".removesuffix(".")
-    notes = [f"{name}: {text}" for name, item in found.items() for text in item.warnings]
-    notes += [
-        f"{name} needs {program}"
-        for name in found
-        for program in found[name].artifact.manifest.requires
-    ]
-    notes += trust_limits(hooks)
-    commands = install_commands(about["name"], shlex.quote(output.as_posix()))
+        fetched = _fetch(map(str, sources), force, machine)
+        about = About(_name(fetched, name), _version(fetched, version), _description(fetched))
+        artifacts = [_outcome(item, adapters, mode) for item in fetched.values()]
+        files = _files(about, fetched, adapters, adjustment, machine)
+        steps = folder.steps_to(output, files, list(fetched), force, machine)
+    folder.write(output, steps)
     return Exported(
-        about["name"], about["version"], path, outcomes, commands, [*notes, *LIMITS], bool(steps)
+        name=about.name,
+        version=about.version,
+        path=_shown(output, machine),
+        artifacts=artifacts,
+        commands=wiring.install_commands(about.name, shlex.quote(output.as_posix())),
+        notes=list(_notes(fetched)),
+        changed=bool(steps),
     )
 
 
-def _fetch_all(sources: Sequence[str], machine: Machine) -> dict[str, Fetched]:
-    found: dict[str, Fetched] = {}
-    for source in sources:
-        item = Sources(machine, None).fetch(source)
-        name = item.artifact.manifest.name
-        if found.setdefault(name, item).digest != item.digest:
-            raise HubBoundError(f"two of the sources are both called {name}.", "leave one out.")
-    if not found:
+def _host_adapters() -> Adapters:
+    built_in = Catalog({})  # those who install the plugin have none of this user's adapters
+    return {name: built_in[name] for name in wiring.HOSTS}
+
+
+def _fetch(sources: Iterable[str], force: bool, machine: Machine) -> dict[str, Fetched]:
+    items = (Sources(machine, None).fetch(source) for source in sources)
+    fetched = dict(sorted(by_name(items, hint="leave one out.").items()))
+    if not fetched:
         raise HubBoundError("there is nothing to export.", "name at least one source.")
-    return dict(sorted(found.items()))
+    if not force:
+        syntax = SyntaxCheck(machine)
+        for item in fetched.values():
+            refuse_syntax_errors(item, syntax)
+    return fetched
 
 
-def _about(found: Mapping[str, Fetched], naming: Naming) -> dict[str, str]:
-    manifests = [item.artifact.manifest for item in found.values()]
-    name = naming.name or artifact_name("-".join(found))
+def _name(fetched: Mapping[str, Fetched], given: str) -> str:
+    name = given or artifact_name("-".join(fetched))
     if artifact_name(name) != name:
         hint = f"use lower-case letters and digits joined by -, as in {artifact_name(name)}."
         raise HubBoundError(f"not every agent takes a plugin called {name}.", hint)
-    # Agents update a plugin only for a higher version, and this rises with each artifact's.
-    sums = map(sum, zip(*(version_key(manifest.version) for manifest in manifests), strict=True))
-    version = naming.version or ".".join(map(str, sums))
-    if not re.fullmatch(r"(?:(?:0|[1-9][0-9]*)\.){2}(?:0|[1-9][0-9]*)", version):
+    return name
+
+
+def _version(fetched: Mapping[str, Fetched], given: str) -> str:
+    version = given or _sum_of_versions(fetched.values())
+    if not re.fullmatch(_VERSION, version):
         raise HubBoundError(f"{version} is not a version.", "use three numbers, as in 1.0.0.")
-    description = f"Hooks: {', '.join(found)}"
-    if len(manifests) == 1:
-        description = manifests[0].description or description
-    return {"name": name, "version": version, "description": description}
+    return version
 
 
-def _outcome(
-    item: Fetched, adapters: Mapping[str, Adapter], adjustment: Adjustment
-) -> ArtifactOutcome:
+def _sum_of_versions(items: Iterable[Fetched]) -> str:
+    """A version that rises with each artifact's. Agents update a plugin only for a higher one."""
+    versions = [version_key(item.artifact.manifest.version) for item in items]
+    return ".".join(str(sum(numbers)) for numbers in zip(*versions, strict=True))
+
+
+def _description(fetched: Mapping[str, Fetched]) -> str:
+    first, *others = fetched.values()
+    if not others and first.artifact.manifest.description:
+        return first.artifact.manifest.description
+    return f"Hooks: {', '.join(fetched)}"
+
+
+def _outcome(item: Fetched, adapters: Adapters, mode: Mode | None) -> ArtifactOutcome:
+    """What an artifact's hooks do in each agent. One that no agent can run is refused."""
     manifest = item.artifact.manifest
-    statuses = [
-        status_of(adapter, "user", hook) for adapter in adapters.values() for hook in manifest.hooks
-    ]
-    providers = sorted({status.provider for status in statuses if status.status != "skipped"})
+    statuses = []
+    for adapter in adapters.values():
+        statuses += [status_of(adapter, "user", hook) for hook in manifest.hooks]
+    providers = {status.provider for status in statuses if status.status != "skipped"}
     if not providers:
         message = f"no agent that takes plugins can run {manifest.name}: {statuses[0].reason}."
         raise HubBoundError(message, "leave it out.")
-    path = f"{EXPORTED_STORE}/hooks/{manifest.name}"
-    mode = adjustment.mode or "enforce"
-    return ArtifactOutcome(manifest.name, manifest.version, path, providers, statuses, mode=mode)
+    return ArtifactOutcome(
+        name=manifest.name,
+        version=manifest.version,
+        path=f"{EXPORTED_STORE}/hooks/{manifest.name}",
+        providers=sorted(providers),
+        statuses=statuses,
+        mode=mode or "enforce",
+    )
+
+
+def _files(
+    about: About,
+    fetched: Mapping[str, Fetched],
+    adapters: Adapters,
+    adjustment: Adjustment,
+    machine: Machine,
+) -> dict[str, bytes]:
+    hooks = _hooks(fetched)
+    files = {}
+    for path, data in store_files(fetched, adapters, adjustment).items():
+        files[f"{EXPORTED_STORE}/{path}"] = data
+    files |= wiring.wiring_files(about, adapters.values(), hooks, machine)
+    files[folder.README] = wiring.readme(about, adapters.values(), hooks)
+    return files
+
+
+def _hooks(fetched: Mapping[str, Fetched]) -> list[Hook]:
+    return [hook for item in fetched.values() for hook in item.artifact.manifest.hooks]
+
+
+def _shown(output: Path, machine: Machine) -> str:
+    if output.is_relative_to(machine.cwd):
+        return f"./{output.relative_to(machine.cwd).as_posix()}".removesuffix(".")
+    return output.as_posix()
+
+
+def _notes(fetched: Mapping[str, Fetched]) -> Iterator[str]:
+    for name, item in fetched.items():
+        for warning in item.warnings:
+            yield f"{name}: {warning}"
+    for name, item in fetched.items():
+        for program in item.artifact.manifest.requires:
+            yield f"{name} needs {program}"
+    if wiring.needs_trust(_hooks(fetched)):
+        yield wiring.TRUST_LIMIT
+    yield from wiring.LIMITS

@@ -1,6 +1,7 @@
 """`hubbound list`: the installed artifacts."""
 
 import msgspec
+from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Mode, Value
 from hubbound.artifact.options import in_force
@@ -8,6 +9,7 @@ from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
 from hubbound.registry.origin import Origin
 from hubbound.store.disabled import disabled_in, disabled_until
+from hubbound.store.receipt import Receipt
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
@@ -41,23 +43,35 @@ def list_installed(*, scope: Scope | None = None, machine: Machine | None = None
         state = State(store)
         disabled = disabled_in(store)
         for name in sorted({*state.receipts, *state.damaged}):
-            path = store.machine.show(store.path / "hooks" / name)
-            problem = state.damaged.get(name, "")
-            row = Listed(name, store.scope, path, name not in disabled, problem=problem)
-            if name in disabled:
-                row = msgspec.structs.replace(row, disabled_until=disabled_until(store, name))
-            if receipt := state.receipts.get(name):
-                row = msgspec.structs.replace(
-                    row,
-                    version=receipt.version,
-                    description=receipt.description,
-                    triggers=list(dict.fromkeys(hook.trigger for hook in receipt.content)),
-                    providers=receipt.providers,
-                    source=receipt.source,
-                    constraint=receipt.constraint,
-                    mode=receipt.mode,
-                    options=in_force(receipt.options, receipt.values),
-                    digest=receipt.digest,
-                )
-            rows.append(row)
+            rows.append(listed_artifact(state, name, is_disabled=name in disabled))
     return rows
+
+
+def listed_artifact(state: State, name: str, is_disabled: bool) -> Listed:
+    """One artifact of a store."""
+    store = state.store
+    row = Listed(
+        name=name,
+        scope=store.scope,
+        path=store.show(f"hooks/{name}"),
+        enabled=not is_disabled,
+        problem=state.damaged.get(name, ""),
+        disabled_until=disabled_until(store, name) if is_disabled else 0,
+    )
+    receipt = state.receipts.get(name)
+    return _with_receipt(row, receipt) if receipt else row
+
+
+def _with_receipt(row: Listed, receipt: Receipt) -> Listed:
+    return replace(
+        row,
+        version=receipt.version,
+        description=receipt.description,
+        triggers=receipt.triggers,
+        providers=receipt.providers,
+        source=receipt.source,
+        constraint=receipt.constraint,
+        mode=receipt.mode,
+        options=in_force(receipt.options, receipt.values),
+        digest=receipt.digest,
+    )

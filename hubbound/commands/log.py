@@ -55,42 +55,21 @@ def log(
     machine = machine or Machine.current()
     if provider:
         provider = choose(load_adapters(machine), provider)[0].name
-    stores = set()
+    stores = None
     if here:
         stores = {store.identity for store in Store.every(machine)}
-
-    def is_wanted(entry: LogEntry) -> bool:
-        answers = ["", entry.outcome]
-        # An error is listed with the blocks too, if it caused one or would have.
-        if entry.has_blocked:
-            answers.append("block")
-        elif WOULD_BLOCK in entry.notes:
-            answers.append("would-block")
-        return (
-            hook in ("", entry.hook)
-            and provider in ("", entry.provider)
-            and trigger in ("", entry.trigger)
-            and answer in answers
-            and entry.time >= since
-            and (not here or entry.store in stores)
-        )
-
+    wanted = _Filter(hook, provider, trigger, answer, since, stores)
     if not follow:
-        yield from list(filter(is_wanted, read_entries(machine.state)))[-limit:]
+        yield from wanted.among(read_entries(machine.state))[-limit:]
         return
     batches = follow_entries(machine.state)
-    yield from list(filter(is_wanted, next(batches)))[-limit:]
+    yield from wanted.among(next(batches))[-limit:]
     for batch in batches:
-        yield from filter(is_wanted, batch)
+        yield from wanted.among(batch)
 
 
 def log_summary(entries: Iterable[LogEntry]) -> Summary:
     """Counts and times by hook, rule and agent, of entries such as `log(limit=0)` gives."""
-    return summarise(entries)
-
-
-def summarise(entries: Iterable[LogEntry]) -> Summary:
-    """By hook, by rule and by agent."""
     runs = []
     changes: Counter[str] = Counter()
     for entry in entries:
@@ -107,8 +86,41 @@ def summarise(entries: Iterable[LogEntry]) -> Summary:
     )
 
 
+class _Filter(msgspec.Struct, frozen=True):
+    """The entries to show. A name that is empty matches any."""
+
+    hook: str
+    provider: str
+    trigger: str
+    answer: str
+    since: float
+    stores: set[str] | None
+
+    def among(self, entries: list[LogEntry]) -> list[LogEntry]:
+        return [entry for entry in entries if self._matches(entry)]
+
+    def _matches(self, entry: LogEntry) -> bool:
+        return (
+            (not self.hook or self.hook == entry.hook)
+            and (not self.provider or self.provider == entry.provider)
+            and (not self.trigger or self.trigger == entry.trigger)
+            and (not self.answer or self.answer in _answers_of(entry))
+            and entry.time >= self.since
+            and (self.stores is None or entry.store in self.stores)
+        )
+
+
+def _answers_of(entry: LogEntry) -> list[str]:
+    """The answers that an entry is listed under. An error is a block too, if it caused one."""
+    if entry.has_blocked:
+        return [entry.outcome, "block"]
+    if WOULD_BLOCK in entry.notes:
+        return [entry.outcome, "would-block"]
+    return [entry.outcome]
+
+
 def _others_since(runs: list[LogEntry]) -> float:
-    """The record outlasts the log, so the counts may cover two periods."""
+    """When the answers begin that only the log has, if the record goes further back."""
     if not runs or runs[0].answer not in RECORDED:
         return 0
     return next((entry.time for entry in runs if entry.answer not in RECORDED), 0)
@@ -119,9 +131,17 @@ def _tallies(runs: list[LogEntry], name_of: Callable[[LogEntry], str]) -> list[T
     for entry in runs:
         if name := name_of(entry):
             groups.setdefault(name, []).append(entry)
-    tallies = []
-    for name, group in groups.items():
-        times = [entry.ms for entry in group]
-        answers = dict(Counter(entry.outcome for entry in group).most_common())
-        tallies.append(Tally(name, len(group), answers, round(median(times), 1), max(times)))
+    tallies = [_tally(name, group) for name, group in groups.items()]
     return sorted(tallies, key=lambda tally: (-tally.runs, tally.name))
+
+
+def _tally(name: str, runs: list[LogEntry]) -> Tally:
+    times = [entry.ms for entry in runs]
+    answers = Counter(entry.outcome for entry in runs)
+    return Tally(
+        name=name,
+        runs=len(runs),
+        answers=dict(answers.most_common()),
+        median_ms=round(median(times), 1),
+        slowest_ms=max(times),
+    )

@@ -9,18 +9,20 @@ from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.files import transaction
 from hubbound.files.transaction import ChangedMeanwhile, Step
 from hubbound.machine import Machine
-from hubbound.plan.apply import holding, writing
+from hubbound.plan.apply import changed_file, lock_store, writing
 from hubbound.plan.steps.changes import own_step_to
-from hubbound.plan.steps.team_file import entries_for
+from hubbound.plan.steps.team_file import entries_for, step_for_settings
 from hubbound.provider.adapter import Scope
 from hubbound.registry.adding import entry_for
 from hubbound.registry.directory import Directory, Known
 from hubbound.settings.editing import SettingsEditor
-from hubbound.settings.file import own_settings
+from hubbound.settings.file import SettingsFile, own_settings
 from hubbound.settings.model import token_variable
 from hubbound.store.runtime_files import RECORD
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
+
+_Change = Callable[[SettingsEditor], None]
 
 
 class RegistryInfo(msgspec.Struct, frozen=True):
@@ -44,7 +46,7 @@ def list_registries(
     if scope in (None, "user"):
         infos += [_info(known, "user") for known in Directory(machine).all]
     for store in Store.every(machine, scope):
-        shared = Directory(machine, store.rules.settings(store.place)).shared
+        shared = Directory(machine, store.read_settings()).shared
         infos += [_info(known, store.scope) for known in shared.values()]
     return infos
 
@@ -61,7 +63,7 @@ def add_registry(
     machine = machine or Machine.current()
     store = Store(machine, scope)
     entry = entry_for(machine, name, location, signers, store.checkout)
-    edit_registries(store, lambda editor: editor.add_registry(name, entry))
+    _edit_settings(store, lambda editor: editor.add_registry(name, entry))
     return next(info for info in list_registries(scope=scope, machine=machine) if info.name == name)
 
 
@@ -73,8 +75,8 @@ def remove_registry(
     Without `scope`, it is the first of user, project and local that has the name.
     """
     machine = machine or Machine.current()
-    store = Store(machine, scope) if scope else store_naming(machine, name)
-    edit_registries(store, lambda editor: editor.remove_registry(name))
+    store = Store(machine, scope) if scope else _store_naming(machine, name)
+    _edit_settings(store, lambda editor: editor.remove_registry(name))
     return list_registries(scope=store.scope, machine=machine)
 
 
@@ -84,53 +86,69 @@ def _info(known: Known, scope: Scope) -> RegistryInfo:
     return RegistryInfo(known.name, known.location, known.signers, variable, scope)
 
 
-def edit_registries(store: Store, change: Callable[[SettingsEditor], None]) -> None:
-    """Make one change. A file with nothing left in it goes, with the folders that it needed."""
-    with holding(store):
-        with nothing_changed():
-            steps = _steps(store, change)
-        try:
-            with writing(store):
-                transaction.apply([steps])
-        except ChangedMeanwhile as error:
-            message = f"{store.machine.show(error.args[0])} was changed meanwhile."
-            raise HubBoundError(message, "run the same command again.") from None
-        path = store.rules.settings(store.place).path
-        folders = [folder for folder in path.parents if store.base in folder.parents]
-        transaction.remove_empty(folders if store.checkout else [path.parent])
-
-
-def store_naming(machine: Machine, registry: str) -> Store:
+def _store_naming(machine: Machine, registry: str) -> Store:
     """The user's store, unless only a file of this project has a registry of that name."""
     if registry not in own_settings(machine).settings.registries:
         for store in Store.every(machine):
-            if registry in store.rules.settings(store.place).settings.registries:
+            if registry in store.read_settings().settings.registries:
                 return store
     return Store(machine, "user")
 
 
-def _steps(store: Store, change: Callable[[SettingsEditor], None]) -> list[Step]:
-    file = store.rules.settings(store.place)
+def _edit_settings(store: Store, change: _Change) -> None:
+    """Make one change. A file with nothing left in it goes, with the folders that it needed."""
+    with lock_store(store):
+        with nothing_changed():
+            file = store.read_settings()
+            steps = _steps(store, file, change)
+        _apply(store, steps)
+        transaction.remove_empty(_folders_of(store, file))
+
+
+def _apply(store: Store, steps: list[Step]) -> None:
+    try:
+        with writing(store):
+            transaction.apply([steps])
+    except ChangedMeanwhile as error:
+        message = f"{changed_file(store, error)} was changed meanwhile."
+        raise HubBoundError(message, "run the same command again.") from None
+
+
+def _folders_of(store: Store, file: SettingsFile) -> list[Path]:
+    if store.checkout:
+        return [folder for folder in file.path.parents if store.base in folder.parents]
+    return [file.path.parent]
+
+
+def _steps(store: Store, file: SettingsFile, change: _Change) -> list[Step]:
     editor = SettingsEditor(file)
     change(editor)
     if file.data is None and not file.is_own:
         for name, entry in entries_for(State(store).receipts).items():
             editor.put_hook(name, entry)
-    gone = file.settings.registries.keys() - editor.text.values.get("registries", {}).keys()
-    for name, listed in file.hooks.items():
-        if listed.registry in gone:
-            notice = f"{name} stays installed, and {file.name} still names {listed.registry} for it"
-            store.machine.listener.notify(notice)
+    _notify_of_orphans(store, file, editor)
     new = editor.result(may_go=not file.path.is_symlink())
-    if new == file.data:
-        return []
-    steps = [Step(store.real(file.path), file.data, new, shared=True)]
-    if not store.rules.hides_settings:
-        return steps
-    state = State(store)
-    ignore = store.rules.gitignore.encode()
-    if new is not None and not state.file(".gitignore"):
-        return own_step_to(state, ".gitignore", ignore) + steps
-    if new is None and not state.file(RECORD) and state.data(".gitignore") == ignore:
+    steps = step_for_settings(store, file, new)
+    if steps and store.rules.hides_settings:
+        return _with_gitignore(State(store), steps, keeps_settings=new is not None)
+    return steps
+
+
+def _notify_of_orphans(store: Store, file: SettingsFile, editor: SettingsEditor) -> None:
+    """Name the artifacts whose registry the change removes."""
+    remaining = editor.text.values.get("registries", {})
+    removed = file.settings.registries.keys() - remaining.keys()
+    for name, entry in file.hooks.items():
+        if entry.registry in removed:
+            notice = f"{name} stays installed, and {file.name} still names {entry.registry} for it"
+            store.machine.listener.notify(notice)
+
+
+def _with_gitignore(state: State, steps: list[Step], keeps_settings: bool) -> list[Step]:
+    """The steps, with a .gitignore that hides the settings file for as long as it is there."""
+    gitignore = state.store.rules.gitignore.encode()
+    if keeps_settings and not state.file(".gitignore"):
+        return own_step_to(state, ".gitignore", gitignore) + steps
+    if not keeps_settings and not state.file(RECORD) and state.data(".gitignore") == gitignore:
         return steps + own_step_to(state, ".gitignore", None)
     return steps

@@ -32,23 +32,31 @@ def trust(
     before = all_trusted(machine)
     if list_only:
         return Trusted(before)
+    real = resolved(str(_chosen_folder(machine, folder, must_exist=not remove)))
+    set_trusted(machine, real, not remove)
+    after = all_trusted(machine)
+    notes = _notes_on_removal(machine, real) if remove else _notes_on_adding(machine, real)
+    return Trusted(after, real, changed=after != before, notes=notes)
+
+
+def _chosen_folder(machine: Machine, folder: str | Path | None, must_exist: bool) -> Path:
     path = machine.project if folder is None else machine.path(folder)
     if path is None or folder == "":
         hint = "go to a project, or name the folder to trust."
         raise HubBoundError("no folder was named, and this is not a project.", hint)
-    if not remove and not path.is_dir():
+    if must_exist and not path.is_dir():
         raise HubBoundError(f"{path} is not a folder.", "name the folder to trust.")
-    real = resolved(str(path))
-    set_trusted(machine, real, not remove)
-    after = all_trusted(machine)
-    return Trusted(after, real, after != before, _notes(machine, real, remove))
+    return path
 
 
-def _notes(machine: Machine, folder: str, is_removed: bool) -> list[str]:
-    if is_removed:
-        above = covering(machine, Path(folder))
-        return [f"it is still trusted, since it lies in {each}" for each in above[:1]]
-    root = project_root(folder, resolved(str(machine.home)))
-    if not covering(machine, Path(root)):
-        return [f"hooks start in the project root, {root}, so that is the folder to trust"]
+def _notes_on_removal(machine: Machine, folder: str) -> list[str]:
+    if above := covering(machine, Path(folder)):
+        return [f"it is still trusted, since it lies in {above[0]}"]
     return []
+
+
+def _notes_on_adding(machine: Machine, folder: str) -> list[str]:
+    root = project_root(folder, resolved(str(machine.home)))
+    if covering(machine, Path(root)):
+        return []
+    return [f"hooks start in the project root, {root}, so that is the folder to trust"]

@@ -1,24 +1,23 @@
-"""Uninstall artifacts."""
+"""`hubbound uninstall`: take artifacts out of a store, or out of some of their providers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from hubbound.commands.install.refusals import Flags
 from hubbound.errors import HubBoundError
 from hubbound.machine import Machine
-from hubbound.plan import refusals
 from hubbound.plan.apply import commit
 from hubbound.plan.goal import Goal
 from hubbound.plan.outcome import ArtifactOutcome, Outcome, outcome_of
 from hubbound.plan.plan import Plan
-from hubbound.plan.providers import Adapters, holders_of
+from hubbound.plan.providers import providers_holding
+from hubbound.plan.refusals import refuse_unreadable, unless_dry_run
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, load_adapters
 from hubbound.store.disabled import set_enabled
 from hubbound.store.elsewhere import not_installed, other_scopes
-from hubbound.store.snapshot import Installed, State
+from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
 
@@ -37,95 +36,124 @@ def uninstall(
     Files that the user edited or added are kept, unless `force` is set.
     """
     machine = machine or Machine.current()
-    store, adapters = Store(machine, scope), load_adapters(machine, scope)
-    leaving = {adapter.name for adapter in choose(adapters, providers)}
+    store = Store(machine, scope)
+    adapters = load_adapters(machine, scope)
+    leaving = frozenset(adapter.name for adapter in choose(adapters, providers))
     if isinstance(names, str):
         names = [names]
-    flags = Flags(dry_run=dry_run, force=force)
-    return uninstall_from(store, adapters, names, everything, leaving, flags)
+    goal_for = partial(_goal, given=names, everything=everything, leaving=leaving, force=force)
+    plan = commit(store, adapters, goal_for, partial(_may_go_ahead, dry_run=dry_run))
+    if not dry_run:
+        for name in _removed(plan):
+            set_enabled(store, name, True)
+    return _outcome(plan, dry_run)
 
 
-def uninstall_goal(
-    state: State, names: Collection[str], everything: bool, leaving: set[str], force: bool
+def _goal(
+    state: State, given: Collection[str], everything: bool, leaving: frozenset[str], force: bool
 ) -> Goal:
-    """Take the named artifacts, or every one, out of the providers `leaving`, or out of all."""
-    wanted = state.installed()
-    touched = []
-    for name in _named(state, names, everything, force):
-        held = holders_of(state, [name])
-        if leaving and name in state.damaged and held - leaving:
-            message = f"the receipt of {name} is damaged: {state.damaged[name]}."
-            raise HubBoundError(message, "restore it, or uninstall it from all its providers.")
-        if leaving and not held & leaving:
-            if everything:
-                continue
-            holders = ", ".join(sorted(held)) or "unknown: its receipt is damaged"
-            message = f"{name} is not installed for {', '.join(sorted(leaving))}."
-            raise HubBoundError(message, f"its providers are {holders}.")
-        touched.append(name)
-        item = wanted.pop(name, None)
-        if item and leaving and held - leaving:
-            receipt = replace(item.receipt, providers=sorted(held - leaving))
-            wanted[name] = Installed(receipt, item.files)
-    goal = Goal(wanted, touched, force, listed=touched, leaving=frozenset(leaving))
+    known = _known_names(state, force)
+    _refuse_unknown(state, given, known)
+    names = [name for name in known if everything or name in given]
     if leaving:
-        return replace(goal, providers=leaving)
-    if everything or not state.receipts.keys() >= {*touched}:
-        # With no receipt to go by, any config may hold registrations.
-        return replace(goal, is_about_all=everything)
-    return replace(goal, providers=holders_of(state, touched))
+        return _leaving_goal(state, names, everything, leaving, force)
+    return _removal_goal(state, names, everything, force)
 
 
-def _named(state: State, given: Collection[str], everything: bool, force: bool) -> list[str]:
+def _known_names(state: State, force: bool) -> list[str]:
     known = {*state.receipts, *state.damaged, *state.journal.files, *state.settings.hooks}
     if force:
         # These hold the files that an earlier uninstall kept.
         known.update(name for name in state.names_in("hooks") if state.is_folder(f"hooks/{name}"))
-    # A crash at the very end of an uninstall leaves only folders, which a rerun removes.
-    is_empty = state.is_folder("") and not state.listing("")
-    is_remnant = is_empty or (state.was_interrupted and not state.journal.files)
+    return sorted(known)
+
+
+def _refuse_unknown(state: State, given: Collection[str], known: list[str]) -> None:
+    if _is_nearly_removed(state):
+        return
     for name in given:
-        if name not in known and not is_remnant:
-            raise not_installed(name, [state.store], sorted(known))
-    return sorted(name for name in known if everything or name in given)
+        if name not in known:
+            raise not_installed(name, [state.store], known)
 
 
-def uninstall_from(
-    store: Store,
-    adapters: Adapters,
-    names: Collection[str],
-    everything: bool,
-    leaving: set[str],
-    flags: Flags,
-) -> Outcome:
-    """Take the named artifacts, or every one, out of the providers `leaving`, or out of all."""
-    goal_for = partial(
-        uninstall_goal, names=names, everything=everything, leaving=leaving, force=flags.force
-    )
-    plan = commit(store, adapters, goal_for, partial(_may_go_ahead, flags=flags))
-    gone = [name for name in plan.goal.touched if name not in plan.goal.wanted]
-    if not flags.dry_run:
-        for name in gone:
-            set_enabled(store, name, True)
-    notes = []
-    for provider in sorted(holders_of(plan.state, gone) - adapters.keys()):
-        notes.append(f"{provider} is not known to this HubBound, so its registrations stay")
-    for name in plan.goal.touched:
-        for scope in other_scopes(name, [store]):
-            notes.append(f"{name} is also installed in {scope} scope")
+def _is_nearly_removed(state: State) -> bool:
+    """Whether a crash at the very end of an uninstall left only folders, for a rerun to remove."""
+    is_empty = state.is_folder("") and not state.listing("")
+    return is_empty or (state.was_interrupted and not state.journal.files)
+
+
+def _removal_goal(state: State, names: list[str], everything: bool, force: bool) -> Goal:
+    """Take some artifacts out of all their providers."""
+    wanted = {name: item for name, item in state.installed().items() if name not in names}
+    goal = Goal(wanted, touched=names, force=force, listed=names, is_about_all=everything)
+    if everything or any(name not in state.receipts for name in names):
+        return goal  # with no receipt to go by, any config may hold registrations
+    return replace(goal, providers=providers_holding(state, names))
+
+
+def _leaving_goal(
+    state: State, names: list[str], everything: bool, leaving: frozenset[str], force: bool
+) -> Goal:
+    """Take some artifacts out of the providers in `leaving`. One that then has none is removed."""
+    wanted = state.installed()
+    touched = []
+    for name in names:
+        holding = providers_holding(state, [name])
+        remaining = sorted(holding - leaving)
+        if remaining and name in state.damaged:
+            raise _needs_its_receipt(state, name)
+        if holding.isdisjoint(leaving):
+            if everything:
+                continue
+            raise _not_installed_for(name, leaving, holding)
+        touched.append(name)
+        item = wanted.pop(name, None)
+        if item and remaining:
+            wanted[name] = replace(item, receipt=replace(item.receipt, providers=remaining))
+    return Goal(wanted, touched, force=force, providers=leaving, listed=touched, leaving=leaving)
+
+
+def _needs_its_receipt(state: State, name: str) -> HubBoundError:
+    message = f"the receipt of {name} is damaged: {state.damaged[name]}."
+    return HubBoundError(message, "restore it, or uninstall it from all its providers.")
+
+
+def _not_installed_for(name: str, leaving: frozenset[str], holding: set[str]) -> HubBoundError:
+    message = f"{name} is not installed for {', '.join(sorted(leaving))}."
+    providers = ", ".join(sorted(holding)) or "unknown: its receipt is damaged"
+    return HubBoundError(message, f"its providers are {providers}.")
+
+
+def _may_go_ahead(plan: Plan, dry_run: bool) -> bool:
+    refuse_unreadable(plan)
+    return unless_dry_run(plan, dry_run)
+
+
+def _removed(plan: Plan) -> list[str]:
+    return [name for name in plan.goal.touched if name not in plan.goal.wanted]
+
+
+def _outcome(plan: Plan, dry_run: bool) -> Outcome:
+    outcome = outcome_of(plan, dry_run, list(_notes(plan)))
     artifacts = [_artifact_outcome(plan, name) for name in plan.goal.touched]
-    return replace(outcome_of(plan, flags.dry_run, notes), artifacts=artifacts)
+    return replace(outcome, artifacts=artifacts)
 
 
-def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
-    refusals.refuse_blindness(plan)
-    return refusals.unless_dry_run(plan, flags.dry_run)
+def _notes(plan: Plan) -> Iterator[str]:
+    unknown = providers_holding(plan.state, _removed(plan)) - plan.adapters.keys()
+    for provider in sorted(unknown):
+        yield f"{provider} is not known to this HubBound, so its registrations stay"
+    for name in plan.goal.touched:
+        for scope in other_scopes(name, [plan.store]):
+            yield f"{name} is also installed in {scope} scope"
 
 
 def _artifact_outcome(plan: Plan, name: str) -> ArtifactOutcome:
-    outcome = ArtifactOutcome(name, "", plan.state.store.show(f"hooks/{name}"), [])
-    if old := plan.state.receipts.get(name):
-        outcome = replace(outcome, version=old.version)
-    if left := plan.goal.wanted.get(name):
-        outcome = replace(outcome, providers=left.receipt.providers)
-    return outcome
+    old = plan.state.receipts.get(name)
+    new = plan.goal.receipts.get(name)
+    return ArtifactOutcome(
+        name=name,
+        version=old.version if old else "",
+        path=plan.store.show(f"hooks/{name}"),
+        providers=new.providers if new else [],
+    )

@@ -1,22 +1,21 @@
-"""Find and install newer versions, each from the source that its receipt names."""
+"""`hubbound upgrade` and `outdated`: find newer versions, each at the source in its receipt."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.declared import accepted_from
-from hubbound.commands.install.command import install_found
+from hubbound.commands.install.command import install_fetched
 from hubbound.commands.install.goal import Request, install_goal
-from hubbound.commands.install.new_code import vet
+from hubbound.commands.install.new_code import check_new_code
 from hubbound.commands.install.refusals import Flags
 from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.machine import Machine
-from hubbound.plan.changed_sources import is_installed
+from hubbound.migrate.on_error import fetch_for_new_default
+from hubbound.migrate.recognise import intact_release
 from hubbound.plan.outcome import Outcome
 from hubbound.plan.providers import Adapters
-from hubbound.plan.steps.runtime import intact_release
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import load_adapters
 from hubbound.source.origin import Fetched
@@ -41,16 +40,43 @@ class Outdated(msgspec.Struct, frozen=True):
     error: str = ""
 
 
-class _Newer(msgspec.Struct):
-    found: dict[str, Fetched] = {}
+class _Upgrades(msgspec.Struct):
+    """What was fetched for one store, and what there is to say about its other artifacts."""
+
+    state: State
+    fetched: dict[str, Fetched] = {}
     notes: list[str] = []
     errors: list[str] = []
 
 
 def outdated(*, scope: Scope | None = None, machine: Machine | None = None) -> list[Outdated]:
     """Check every installed artifact against its source."""
-    stores = Store.every(machine or Machine.current(), scope, only_own=True)
-    return [row for store in stores for row in outdated_in(store)]
+    rows = []
+    for store in Store.every(machine or Machine.current(), scope, only_own=True):
+        state = State(store)
+        for name in [*state.damaged, *state.receipts]:
+            if row := _outdated(state, name):
+                rows.append(row)
+    return rows
+
+
+def _outdated(state: State, name: str) -> Outdated | None:
+    row = Outdated(name, state.store.scope, installed="", wanted="", latest="", constraint="")
+    try:
+        current = _current(state, name)
+        row = _as_installed(row, current)
+        wanted, latest, note = versions_of(state.sources, current)
+    except HubBoundError as error:
+        return replace(row, error=error.message)
+    checked = replace(row, wanted=wanted, latest=latest, note=note)
+    return None if checked == row else checked
+
+
+def _as_installed(row: Outdated, current: Current) -> Outdated:
+    version = current.version
+    return replace(
+        row, installed=version, wanted=version, latest=version, constraint=current.constraint
+    )
 
 
 def upgrade(
@@ -62,104 +88,108 @@ def upgrade(
     yes: bool = False,
     machine: Machine | None = None,
 ) -> list[Outcome]:
-    """Upgrade the named artifacts, or all, within their constraints. One outcome for each store."""
+    """Upgrade the named artifacts, or all, within their constraints.
+
+    Everything is fetched before anything is changed. There is one outcome for each store that
+    has something to report.
+    """
     machine = machine or Machine.current()
     if isinstance(names, str):
         names = [names]
     flags = Flags(dry_run=dry_run, force=force, yes=yes)
     stores = Store.every(machine, scope, only_own=True)
-    return list(upgrade_in(stores, load_adapters(machine, scope), names, flags))
-
-
-def outdated_in(store: Store) -> Iterator[Outdated]:
-    """Check every artifact of a store against its source."""
-    state = State(store)
-    for name in [*state.damaged, *state.receipts]:
-        row = Outdated(name, store.scope, "", "", "", "")
-        try:
-            current = _current(state, name)
-            version = current.version
-            row = Outdated(name, store.scope, version, version, version, current.constraint)
-            wanted, latest, note = versions_of(state.sources, current)
-        except HubBoundError as error:
-            yield replace(row, error=error.message)
-            continue
-        if note or {wanted, latest} != {version}:
-            yield replace(row, wanted=wanted, latest=latest, note=note)
-
-
-def upgrade_in(
-    stores: list[Store], adapters: Adapters, names: Collection[str], flags: Flags
-) -> Iterator[Outcome]:
-    """Upgrade the named artifacts, or all. Everything is fetched before anything is changed."""
+    adapters = load_adapters(machine, scope)
     states = [State(store) for store in stores]
+    _refuse_unknown(states, names)
+    with nothing_changed():
+        work = [_fetch_upgrades(state, adapters, names, flags) for state in states]
+    outcomes = []
+    for upgrades in work:
+        outcome = _install(upgrades, adapters, names, flags)
+        if upgrades.fetched or outcome.errors or outcome.notes:
+            outcomes.append(outcome)
+    return outcomes
+
+
+def _refuse_unknown(states: list[State], names: Collection[str]) -> None:
     known = [name for state in states for name in (*state.receipts, *state.damaged)]
     for name in names:
         if name not in known:
-            raise not_installed(name, stores, known)
-    with nothing_changed():
-        work = [(state, _fetch_all(state, adapters, names, flags)) for state in states]
-    for state, newer in work:
-        outcome = Outcome(state.store.scope, True, flags.dry_run, False)
-        is_concerned = not names or not state.receipts.keys().isdisjoint(names)
-        if newer.found or (is_concerned and intact_release(state)):
-            outcome = install_found(state, adapters, newer.found, Request(), flags)
-        errors = list(newer.errors)
-        for artifact in outcome.artifacts:
-            if not artifact.path:
-                errors.append(f"{artifact.name} {artifact.version} is skipped by all its providers")
-        notes = outcome.notes + newer.notes
-        if newer.found or errors or notes:
-            yield replace(outcome, ok=not errors, notes=notes, errors=errors)
+            raise not_installed(name, [state.store for state in states], known)
 
 
-def _fetch_all(state: State, adapters: Adapters, names: Collection[str], flags: Flags) -> _Newer:
-    """Upgrading everything passes over one that is refused; upgrading it by name does not."""
-    newer = _Newer()
+def _fetch_upgrades(
+    state: State, adapters: Adapters, names: Collection[str], flags: Flags
+) -> _Upgrades:
+    """Fetch what is newer. A refused artifact stops the command only if the user named it."""
+    upgrades = _Upgrades(state)
     if state.receipts:
         state.settings.check()
     for name in [*state.receipts, *state.damaged]:
-        if names and name not in names:
-            continue
-        try:
-            current = _current(state, name)
-            found, remark = fetch_newer(state.sources, current)
-            if not found:
-                found = _for_the_new_default(state, name, is_named=bool(names))
-            if found:
-                accepted_from(found.artifact, found.digest)
-                install_goal(state, adapters, {name: found}, Request(), force=False)
-                vet(state, {name: found}, flags)
-        except HubBoundError as error:
-            if names:
-                raise
-            causes = " ".join([error.message, *(f"{problem}." for problem in error.problems)])
-            newer.errors.append(f"{name} was not upgraded: {causes} Next: {error.hint}")
-            continue
-        if found:
-            newer.found[name] = replace(found, constraint=current.constraint)
-        elif remark:
-            newer.notes.append(f"{name}: {remark}")
-    return newer
+        if name in names:
+            _add_upgrade(upgrades, adapters, name, flags, is_named=True)
+        elif not names:
+            try:
+                _add_upgrade(upgrades, adapters, name, flags, is_named=False)
+            except HubBoundError as error:
+                upgrades.errors.append(_not_upgraded(name, error))
+    return upgrades
 
 
-def _for_the_new_default(state: State, name: str, is_named: bool) -> Fetched | None:
-    """The installed version again, if its receipt leaves a guard to fail open."""
-    receipt = state.receipts[name]
-    if not receipt.fails_open_unasked:
-        return None
-    found = state.sources.again(name, receipt.source, receipt.pin)
-    would_block = any(hook.blocks_by_default for hook in found.artifact.manifest.hooks)
-    return found if is_installed(state, found) and (would_block or is_named) else None
+def _add_upgrade(
+    upgrades: _Upgrades, adapters: Adapters, name: str, flags: Flags, is_named: bool
+) -> None:
+    state = upgrades.state
+    current = _current(state, name)
+    newer, remark = fetch_newer(state.sources, current)
+    item = newer or fetch_for_new_default(state, name, is_named)
+    if item:
+        _refuse_uninstallable(state, adapters, name, item, flags)
+        upgrades.fetched[name] = replace(item, constraint=current.constraint)
+    elif remark:
+        upgrades.notes.append(f"{name}: {remark}")
+
+
+def _refuse_uninstallable(
+    state: State, adapters: Adapters, name: str, item: Fetched, flags: Flags
+) -> None:
+    """Raise what installing it would: for its packages, for its options, or for its code."""
+    accepted_from(item.artifact, item.digest)
+    install_goal(state, adapters, {name: item}, Request(), force=False)
+    check_new_code(state, {name: item}, flags)
+
+
+def _not_upgraded(name: str, error: HubBoundError) -> str:
+    causes = [error.message]
+    causes += [f"{problem}." for problem in error.problems]
+    return f"{name} was not upgraded: {' '.join(causes)} Next: {error.hint}"
+
+
+def _install(
+    upgrades: _Upgrades, adapters: Adapters, names: Collection[str], flags: Flags
+) -> Outcome:
+    """Install what was fetched. A store of an earlier release is moved even if nothing was."""
+    state = upgrades.state
+    is_concerned = not names or any(name in state.receipts for name in names)
+    if upgrades.fetched or (is_concerned and intact_release(state)):
+        outcome = install_fetched(state, adapters, upgrades.fetched, Request(), flags)
+    else:
+        outcome = Outcome(state.store.scope, ok=True, dry_run=flags.dry_run, changed=False)
+    errors = [*upgrades.errors, *_skipped(outcome)]
+    return replace(outcome, ok=not errors, notes=outcome.notes + upgrades.notes, errors=errors)
+
+
+def _skipped(outcome: Outcome) -> Iterator[str]:
+    for artifact in outcome.artifacts:
+        if not artifact.path:
+            yield f"{artifact.name} {artifact.version} is skipped by all its providers"
 
 
 def _current(state: State, name: str) -> Current:
     state.refuse_damaged(name)
     receipt = state.receipts[name]
-    flags = " ".join(f"-p {provider}" for provider in receipt.providers) + state.store.flag
-    constraint = receipt.constraint
-    if name in state.settings.hooks:
-        constraint = state.settings.hooks[name].constraint
-    return Current(
-        name, receipt.version, partial(is_installed, state), receipt.source, constraint, flags
-    )
+    entry = state.settings.hooks.get(name)
+    constraint = entry.constraint if entry else receipt.constraint
+    provider_flags = " ".join(f"-p {provider}" for provider in receipt.providers)
+    flags = provider_flags + state.store.flag
+    return Current(name, receipt.version, state.holds, receipt.source, constraint, flags)

@@ -5,46 +5,50 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.declared import accepted_from
-from hubbound.artifact.options import value_problems
-from hubbound.artifact.secrets import secret_problems, secrets_among
+from hubbound.artifact.secrets import secret_problems
 from hubbound.errors import HubBoundError, suggest
-from hubbound.files.text import indented_json
-from hubbound.plan.options import Adjustment, apply_adjustment
-from hubbound.provider.adapter import Adapter
+from hubbound.plan.options import Adjustment, adjust_values, declared_options, options_refused
+from hubbound.plan.providers import Adapters
 from hubbound.registry.origin import Origin
-from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES
+from hubbound.runtime.contract import FAIL_CLOSED, ROUTES
 from hubbound.source.origin import Fetched
-from hubbound.store import other_tools, routes
 from hubbound.store.receipt import Receipt, receipt_for
-from hubbound.store.runtime_files import code
-
-_ATTRIBUTES = b"# Git must convert nothing here: scripts need their line endings.\n* -text\n"
+from hubbound.store.routes import (
+    encode_fail_closed,
+    encode_routes,
+    encode_table,
+    route_of,
+    table_path,
+)
+from hubbound.store.runtime_files import needed_files
+from hubbound.store.snapshot import Installed
 
 
 def store_files(
-    found: Mapping[str, Fetched], adapters: Mapping[str, Adapter], adjustment: Adjustment
+    fetched: Mapping[str, Fetched], adapters: Adapters, adjustment: Adjustment
 ) -> dict[str, bytes]:
-    """The dispatcher, its tables and the artifacts, each of which gets the options that it has."""
-    declared = {key for item in found.values() for key in item.artifact.manifest.options}
-    given = {assignment.key for assignment in adjustment.assignments}
-    for key in sorted(given - declared):
+    """The runtime, the artifacts with their options, and the files that are derived from them."""
+    _refuse_unknown_options(fetched, adjustment)
+    receipts = {}
+    for name, item in fetched.items():
+        _require_self_contained(name, item)
+        own = adjustment.part_for(item, among=fetched.values())
+        receipts[name] = _receipt(item, list(adapters), own)
+
+    files = needed_files(None, receipts.values())
+    for name, receipt in receipts.items():
+        copy = Installed(receipt, fetched[name].artifact.files).whole_copy()
+        for path, data in copy.items():
+            files[f"hooks/{name}/{path}"] = data
+    return files | _derived_files(receipts, adapters)
+
+
+def _refuse_unknown_options(fetched: Mapping[str, Fetched], adjustment: Adjustment) -> None:
+    declared = declared_options(fetched.values())
+    if unknown := adjustment.keys - declared:
+        key = min(unknown)
         hint = suggest(key, declared) or "leave it out."
         raise HubBoundError(f"none of these artifacts has an option called {key}.", hint)
-    files = {**code(), "package.json": other_tools.PACKAGE.encode(), ".gitattributes": _ATTRIBUTES}
-    routed = {}
-    for name, item in found.items():
-        _require_self_contained(name, item)
-        own = adjustment.without(given - item.artifact.manifest.options.keys())
-        receipt = _receipt(item, list(adapters), own)
-        routed[name] = routes.route_of(receipt)
-        contents = {path: item.artifact.files[path] for path in receipt.files}
-        contents[RECEIPT] = indented_json(receipt)
-        files |= {f"hooks/{name}/{path}": data for path, data in contents.items()}
-    files[ROUTES] = routes.encode_routes(routed)
-    files |= {routes.table_path(name): routes.encode_table(adapters[name]) for name in adapters}
-    if fail_closed := routes.encode_fail_closed(routed, adapters, None):
-        files[FAIL_CLOSED] = fail_closed
-    return files
 
 
 def _require_self_contained(name: str, item: Fetched) -> None:
@@ -58,12 +62,20 @@ def _require_self_contained(name: str, item: Fetched) -> None:
 
 
 def _receipt(item: Fetched, providers: list[str], adjustment: Adjustment) -> Receipt:
-    receipt = receipt_for(Fetched(item.artifact, item.digest, Origin("folder", ".")), providers)
-    values = dict(receipt.values)
-    problems = list(apply_adjustment(adjustment, receipt, values))
-    problems += value_problems(receipt.options, values, receipt.name)
-    problems += secrets_among(receipt.name, receipt.options, values)
-    if problems:
-        message = f"the options of {receipt.name} {receipt.version} are refused."
-        raise HubBoundError(message, "give each as `--set KEY=VALUE`.", problems)
-    return replace(receipt, values=dict(sorted(values.items())), mode=adjustment.mode or "enforce")
+    without_source = Fetched(item.artifact, item.digest, Origin("folder", "."))
+    receipt = receipt_for(without_source, providers)
+    adjusted = adjust_values(receipt, adjustment, start={}, stored={})
+    if adjusted.problems:
+        raise options_refused(receipt, "give each as `--set KEY=VALUE`.", adjusted.problems)
+    values = dict(sorted(adjusted.values.items()))
+    return replace(receipt, values=values, mode=adjustment.mode or "enforce")
+
+
+def _derived_files(receipts: Mapping[str, Receipt], adapters: Adapters) -> dict[str, bytes]:
+    routes = {name: route_of(receipt) for name, receipt in receipts.items()}
+    files = {ROUTES: encode_routes(routes)}
+    for provider, adapter in adapters.items():
+        files[table_path(provider)] = encode_table(adapter)
+    if fail_closed := encode_fail_closed(routes, adapters, None):
+        files[FAIL_CLOSED] = fail_closed
+    return files

@@ -1,15 +1,28 @@
 """The files by which each agent's own plugin command finds the store in an exported folder."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from hubbound.artifact.manifest import Hook
 from hubbound.artifact.own_output import EXPORTED_STORE
+from hubbound.files.jsontext import Document
 from hubbound.importing.plugin_marks import MANIFESTS, MARKETPLACE, USUAL_HOOKS
+from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
+from hubbound.provider.config_file import ConfigFile
+from hubbound.provider.formats.editor import Editor
 from hubbound.provider.launcher import Launcher
 from hubbound.provider.registration import wanted_registrations
+
+
+class About(NamedTuple):
+    """What a plugin's manifests say of it."""
+
+    name: str
+    version: str
+    description: str
 
 
 class Host(NamedTuple):
@@ -40,6 +53,7 @@ LIMITS = (
     "The hooks need sh and python3 (3.8 or newer) on the agent's PATH, as on Linux and macOS.",
     "Codex skips a plugin's hooks until you approve them with /hooks.",
 )
+TRUST_LIMIT = "A hook that starts a project's programs runs only after `hubbound trust` there."
 
 
 def install_commands(name: str, folder: str) -> dict[str, list[str]]:
@@ -51,58 +65,77 @@ def install_commands(name: str, folder: str) -> dict[str, list[str]]:
 
 
 def wiring_files(
-    about: Mapping[str, str], adapters: Iterable[Adapter], hooks: list[Hook]
+    about: About, adapters: Iterable[Adapter], hooks: list[Hook], machine: Machine
 ) -> dict[str, bytes]:
-    """`about` has the plugin's name, version and description.
+    """The marketplace's listing, and each agent's manifest and file of hooks.
 
     There is no plugin.json at the top, since one would switch the hooks off in three agents.
     """
-    listing = {**about, "source": "./"}
-    market = {"name": about["name"], "owner": {"name": about["name"]}, "plugins": [listing]}
-    values: dict[str, Any] = {MARKETPLACE: market}
+    files = {MARKETPLACE: _encode(_marketplace(about))}
     for adapter in adapters:
-        manifest = next(path for path, agent in MANIFESTS.items() if agent == adapter.name)
-        file = f"wiring/{adapter.name}.json"
-        values[manifest] = {**about, "hooks": f"./{file}"}
+        manifest = about._asdict()
         if adapter.name == "gemini":  # it reads no other place
-            file = USUAL_HOOKS
-            values[manifest] = about
-        values[file] = _hooks_file(adapter, hooks)
-    return {path: json.dumps(value, indent=2).encode() + b"\n" for path, value in values.items()}
-
-
-def _hooks_file(adapter: Adapter, hooks: list[Hook]) -> dict[str, Any]:
-    run = f"{HOSTS[adapter.name].root}/{EXPORTED_STORE}/run"
-    launcher = Launcher(adapter.name, (f"""sh -c '[ ! -f "$0" ] || . "$0"' "{run}\"""",))
-    config = adapter.config
-    events = {}
-    for entry in wanted_registrations(adapter, launcher, hooks):
-        handler = {"type": "command", config.command_key: entry.command}
-        timed = {**handler, config.timeout_key: entry.timeout}
-        matcher = {"matcher": entry.matcher} if entry.matcher else {}
-        if config.layout == "flat":
-            events[entry.event] = [{**timed, **matcher}]
+            hooks_path = USUAL_HOOKS
         else:
-            events[entry.event] = [{**matcher, "hooks": [timed]}]
-    return {**adapter.scopes["user"].required, "hooks": events}
+            hooks_path = f"wiring/{adapter.name}.json"
+            manifest["hooks"] = f"./{hooks_path}"
+        files[_manifest_path(adapter)] = _encode(manifest)
+        files[hooks_path] = _encode(_hooks_config(adapter, hooks_path, hooks, machine))
+    return files
 
 
-def trust_limits(hooks: list[Hook]) -> list[str]:
-    """A plugin serves every folder, as user scope does, so the same trust is needed."""
-    if not any(hook.runs_project_code for hook in hooks):
-        return []
-    return ["A hook that starts a project's programs runs only after `hubbound trust` there."]
+def _encode(value: object) -> bytes:
+    return json.dumps(value, indent=2).encode() + b"\n"
 
 
-def readme(about: Mapping[str, str], adapters: Iterable[Adapter], hooks: list[Hook]) -> bytes:
-    """How to install the plugin."""
-    commands = install_commands(about["name"], "FOLDER")
-    lines = [f"# {about['name']}", "", about["description"], ""]
-    lines += ["To install it, put the path of this folder in place of `FOLDER`.", ""]
-    lines += ["| Agent | Commands |", "|---|---|"]
+def _marketplace(about: About) -> dict[str, Any]:
+    listing = {**about._asdict(), "source": "./"}
+    return {"name": about.name, "owner": {"name": about.name}, "plugins": [listing]}
+
+
+def _manifest_path(adapter: Adapter) -> str:
+    return next(path for path, agent in MANIFESTS.items() if agent == adapter.name)
+
+
+def _hooks_config(adapter: Adapter, path: str, hooks: list[Hook], machine: Machine) -> Any:
+    """The entries, written by the editor of an install as it would for the user's own config."""
+    launcher = _launcher(adapter)
+    file = ConfigFile(adapter, "user", Path(path), launcher, machine, Path(EXPORTED_STORE))
+    empty = json.dumps({**file.facts.required, "hooks": {}})
+    editor = Editor(file, Document(empty, path), exists=True, marks=[])
+    editor.register(wanted_registrations(adapter, launcher, hooks), elsewhere=[], guess=False)
+    return json.loads(editor.text or empty)
+
+
+def _launcher(adapter: Adapter) -> Launcher:
+    run = f"{HOSTS[adapter.name].root}/{EXPORTED_STORE}/run"
+    start = f"""sh -c '[ ! -f "$0" ] || . "$0"' "{run}\""""
+    return Launcher(adapter.name, (start,))
+
+
+def needs_trust(hooks: list[Hook]) -> bool:
+    """Whether a hook waits for `hubbound trust`. Like user scope, a plugin serves every folder."""
+    return any(hook.runs_project_code for hook in hooks)
+
+
+def readme(about: About, adapters: Iterable[Adapter], hooks: list[Hook]) -> bytes:
+    """A page that says how to install the plugin."""
+    closing = TRUST_LIMIT if needs_trust(hooks) else "You do not need HubBound."
+    paragraphs = [
+        f"# {about.name}",
+        about.description,
+        "To install it, put the path of this folder in place of `FOLDER`.",
+        _commands_table(about, adapters),
+        "\n".join(LIMITS),
+        f"`hubbound export` wrote this folder. {closing}",
+    ]
+    return "\n\n".join(paragraphs).encode() + b"\n"
+
+
+def _commands_table(about: About, adapters: Iterable[Adapter]) -> str:
+    commands = install_commands(about.name, "FOLDER")
+    rows = ["| Agent | Commands |", "|---|---|"]
     for adapter in adapters:
         typed = ", then ".join(f"`{command}`" for command in commands[adapter.name])
-        lines.append(f"| {adapter.title} | {typed} |")
-    lines += ["", *LIMITS, "", "`hubbound export` wrote this folder."]
-    lines[-1] += " " + ("".join(trust_limits(hooks)) or "You do not need HubBound.")
-    return "\n".join([*lines, ""]).encode()
+        rows.append(f"| {adapter.title} | {typed} |")
+    return "\n".join(rows)

@@ -1,1 +1,1 @@
-"""Make the disk agree with what is wanted: goals, plans, and carrying them out."""
+"""What the commands share, to make the disk agree with a goal: the plan, and carrying it out."""

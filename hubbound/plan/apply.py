@@ -7,7 +7,6 @@ from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.files import transaction
 from hubbound.files.lock import locked
 from hubbound.files.transaction import ChangedMeanwhile
-from hubbound.migrate import old_runtime
 from hubbound.plan import tidy
 from hubbound.plan.goal import Goal
 from hubbound.plan.plan import Plan, make_plan
@@ -16,43 +15,45 @@ from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
 ATTEMPTS = 5
-GoalFor = Callable[[State], Goal]
-
-
-def preview(store: Store, adapters: Adapters, goal_for: GoalFor) -> Plan:
-    """The plan for a goal, from a store that no other command is changing."""
-    return commit(store, adapters, goal_for, lambda _: False)
 
 
 def commit(
-    store: Store, adapters: Adapters, goal_for: GoalFor, check: Callable[[Plan], bool]
+    store: Store,
+    adapters: Adapters,
+    goal_for: Callable[[State], Goal],
+    may_go_ahead: Callable[[Plan], bool],
 ) -> Plan:
-    """Plan from the disk as it is under the lock, and apply the plan if `check` says to.
+    """Plan from the disk as it is under the lock, and apply the plan if it may go ahead.
 
     Agents do not take the lock. If one writes a config meanwhile, everything is planned again.
     """
-    with holding(store):
+    with lock_store(store):
         for _ in range(ATTEMPTS):
             with nothing_changed():
                 state = State(store)
                 plan = make_plan(state, adapters, goal_for(state))
-                if not check(plan):
+                if not may_go_ahead(plan):
                     return plan
             try:
-                with writing(store):
-                    _apply(plan)
+                _apply(plan)
                 return plan
             except ChangedMeanwhile as error:
-                busy = store.machine.show(error.args[0])
+                busy_file = changed_file(store, error)
     with nothing_changed():
         raise HubBoundError(
-            f"{busy} keeps changing while HubBound edits it.",
+            f"{busy_file} keeps changing while HubBound edits it.",
             "close the program that writes it, then run the same command again.",
         )
 
 
+def changed_file(store: Store, error: ChangedMeanwhile) -> str:
+    """The file that another program wrote first, as shown to the user."""
+    (path,) = error.args
+    return store.machine.show(path)
+
+
 @contextmanager
-def holding(store: Store) -> Iterator[None]:
+def lock_store(store: Store) -> Iterator[None]:
     """Keep other HubBound commands out of a store. Scopes with one base share one lock."""
     machine = store.machine
     folder = next(folder for folder in (store.base, *store.base.parents) if folder.is_dir())
@@ -62,7 +63,7 @@ def holding(store: Store) -> Iterator[None]:
 
 @contextmanager
 def writing(store: Store) -> Iterator[None]:
-    """Change a store in the way that its scope demands."""
+    """Change a store with the rights and the umask that its scope demands."""
     with ExitStack() as stack:
         if store.is_managed:
             from hubbound.store.system import as_administrator
@@ -73,21 +74,21 @@ def writing(store: Store) -> Iterator[None]:
 
 
 def _apply(plan: Plan) -> None:
-    if plan.state.was_interrupted:
-        tidy.before(plan)
-    transaction.apply([plan.prelude[:1], plan.prelude[1:], plan.steps])
-    if plan.runtime.retired:
-        old_runtime.retire(plan.runtime.retired, plan.state.store.machine.state)
-    tidy.after(plan)
-    _record_modes(plan)
+    with writing(plan.store):
+        if plan.state.was_interrupted:
+            tidy.before(plan)
+        transaction.apply([plan.write_journal, plan.record_creations, plan.steps])
+        tidy.after(plan)
+        if not plan.store.is_staged:
+            _record_modes(plan)
 
 
 def _record_modes(plan: Plan) -> None:
-    """However a mode comes to change: by `config`, by an install, or by `sync` after an edit."""
-    for name, item in plan.goal.wanted.items():
-        old, new = plan.state.receipts.get(name), item.receipt
+    """Log each change of mode, be it by `config`, by an install, or by `sync` after an edit."""
+    for name, new in plan.goal.receipts.items():
+        old = plan.state.receipts.get(name)
         old_mode = old.mode if old else "enforce"
-        if not plan.state.store.is_staged and new.mode != old_mode:
+        if new.mode != old_mode:
             from hubbound.store.changes_log import record_change
 
-            record_change(plan.state.store, name, new.version, "mode", mode=new.mode)
+            record_change(plan.store, name, new.version, "mode", mode=new.mode)

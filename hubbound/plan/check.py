@@ -1,21 +1,41 @@
-"""Compare a store with its receipts and with a settings file, and change nothing."""
+"""The plan for a command that only looks: `sync --check` and `doctor`.
 
-from collections.abc import Iterator
+It is the plan of a sync, without the differences that are merely an earlier release's.
+"""
 
-from hubbound.plan.breach import Breach
-from hubbound.plan.drift import Drift
+from msgspec.structs import replace
+
+from hubbound.errors import nothing_changed
+from hubbound.migrate.recognise import intact_release, released_entries, releases_of_table
+from hubbound.plan.apply import lock_store
+from hubbound.plan.differences import Differences, compare
 from hubbound.plan.goal import Goal
-from hubbound.plan.plan import Plan
+from hubbound.plan.plan import Plan, plan_for
 from hubbound.plan.providers import Adapters
+from hubbound.plan.steps.changes import Changes, own_step_to
+from hubbound.plan.steps.configs import Configs, plan_configs
+from hubbound.provider.finding import Finding
 from hubbound.settings.file import SettingsFile
-from hubbound.store.git import is_committed
+from hubbound.store.routes import hooks_for
+from hubbound.store.runtime_files import LAUNCHER
 from hubbound.store.snapshot import State
+from hubbound.store.store import Store
+
+
+def check_plan(store: Store, adapters: Adapters) -> Plan:
+    """The plan that would make a store agree with its receipts. It is never applied."""
+    with lock_store(store), nothing_changed():
+        state = State(store)
+        wanted = state.installed()
+        goal = Goal(wanted, touched=list(wanted), is_about_all=True)
+        differences = compare(state, adapters, goal)
+        return plan_for(state, adapters, goal, _without_the_move(state, adapters, differences))
 
 
 def breaches_of(
     state: State, adapters: Adapters, file: SettingsFile, asks_registries: bool = True
-) -> list[Breach]:
-    """How the artifacts that a file lists differ from it."""
+) -> list[Finding]:
+    """The ways in which the artifacts that a settings file lists differ from it."""
     if not file.hooks:
         return []
     from hubbound.plan.policy import Policy
@@ -23,28 +43,45 @@ def breaches_of(
     return list(Policy(state, adapters, file, asks_registries).breaches())
 
 
-def silenced(plan: Plan) -> Iterator[Drift]:
-    """The artifacts that an agent's settings in the repository keep from running.
+def _without_the_move(state: State, adapters: Adapters, differences: Differences) -> Differences:
+    if not differences.keeps_store:
+        return differences
+    return replace(
+        differences,
+        runtime=_runtime_drift(state, differences.runtime),
+        tables=_table_drift(state, differences.tables),
+        configs=_config_drift(state, adapters, differences),
+    )
 
-    In system scope, that goes for a file's owner and mode too.
+
+def _runtime_drift(state: State, runtime: Changes) -> Changes:
+    if not intact_release(state):
+        return replace(runtime, late_removals=[])
+    restore_mode = own_step_to(state, LAUNCHER, state.data(LAUNCHER), executable=True)
+    return Changes(writes=restore_mode, added=runtime.added)
+
+
+def _table_drift(state: State, tables: Changes) -> Changes:
+    writes = []
+    for step in tables.writes:
+        if not releases_of_table(state, provider=step.path.stem):
+            writes.append(step)
+    return replace(tables, writes=writes)
+
+
+def _config_drift(state: State, adapters: Adapters, differences: Differences) -> Configs:
+    """The configs, with an earlier release's entries left in place.
+
+    The rest of such a config still counts, and an agent's approval is for the entries that it has.
     """
-    store = plan.state.store
-    for finding in plan.configs.findings:
-        is_fault = finding.level == "fault" or finding.stops_teammates
-        if not is_fault or finding.file is None:
+    to_keep = {}
+    for edit in differences.configs.edits:
+        if not edit.wanted:
             continue
-        names = []
-        for name in sorted(plan.goal.wanted):
-            receipt = plan.goal.wanted[name].receipt
-            triggers = ["", *(hook.trigger for hook in receipt.content)]
-            if finding.provider in receipt.providers and finding.trigger in triggers:
-                names.append(name)
-        if names and (store.is_managed or is_committed(store, finding.file)):
-            detail = f"{', '.join(names)} cannot run in {finding.provider}: {finding.message}"
-            yield Drift(store.machine.show(finding.file), "policy", detail, finding.fix)
-
-
-def check_goal(state: State) -> Goal:
-    """What the receipts say, for a command that only compares."""
-    wanted = state.installed()
-    return Goal(wanted, list(wanted), is_about_all=True, is_check=True)
+        hooks = hooks_for(differences.routes, edit.provider)
+        entries = released_entries(state, edit.file, hooks)
+        if entries and entries != edit.wanted:
+            to_keep[edit.provider, edit.file.path] = entries
+    if not to_keep:
+        return differences.configs
+    return plan_configs(state, adapters, differences.routes, force=False, entries_to_keep=to_keep)

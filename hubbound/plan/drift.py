@@ -1,135 +1,162 @@
-"""A plan as the ways in which the disk has drifted from the receipts."""
+"""The ways in which the disk has drifted from the receipts, as a plan shows them."""
 
 from collections.abc import Iterator
-from typing import Literal
-
-import msgspec
 
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.model import Artifact
 from hubbound.files.transaction import Step
 from hubbound.plan.plan import Plan
+from hubbound.plan.steps.changes import Changes
+from hubbound.plan.steps.configs import Edit
+from hubbound.provider.finding import Finding, drifted
 from hubbound.store import created
 from hubbound.store.git import left_out
 from hubbound.store.modes import never_executable
 from hubbound.store.receipt import Receipt, with_on_error
-from hubbound.store.snapshot import MISSING
+from hubbound.store.snapshot import MISSING, State
+from hubbound.store.store import Store
 
 
-class Drift(msgspec.Struct, frozen=True):
-    """One file that does not agree with the receipts."""
+def drift_of(plan: Plan, every_mode: bool = False) -> list[Finding]:
+    """All that `sync` would mend, and all that it cannot.
 
-    path: str
-    kind: Literal[
-        "missing",
-        "altered",
-        "mode",
-        "stale",
-        "registration",
-        "damaged",
-        "unfinished",
-        "added",
-        "policy",
-        "source",
-        "git",
+    An executable mode that was never there counts only with `every_mode`.
+    """
+    return [
+        *_damaged_receipts(plan.state),
+        *_edited_receipts(plan),
+        *_in_artifacts_and_runtime(plan),
+        *_in_configs(plan),
+        *_in_whole_store(plan),
+        *_in_steps(plan, every_mode),
     ]
-    detail: str
-    fix: str
 
 
-def drift_of(plan: Plan, every_mode: bool = False) -> list[Drift]:
-    """Everything that `sync` would mend, or cannot. A mode that was never there is no drift."""
-    store = plan.state.store
-    sync = f"run `hubbound sync{store.flag}`"
-    found = [*_in_receipts(plan, sync), *_in_files(plan, sync), *_in_configs(plan, sync)]
-    if plan.state.was_interrupted:
-        found.append(Drift(store.show(), "unfinished", "a command was cut off", sync))
-    if hidden := left_out(store, [edit.file.path for edit in plan.configs.edits]):
-        found.append(Drift(store.show(), "missing", hidden.message, hidden.fix))
-    retired = {step.path for step in plan.runtime.retired}
-    steps = plan.net_steps
-    if not every_mode and any(step.old == step.new for step in steps):
-        excused = never_executable(plan.state)
-        steps = [step for step in steps if step.old != step.new or step.path not in excused]
-    for step in steps:
-        if not step.shared and step.path.name != created.FILE and step.path not in retired:
-            found.append(_file_drift(store.machine.show(step.path), step, sync))
-    return found
-
-
-def _in_receipts(plan: Plan, sync: str) -> Iterator[Drift]:
-    state = plan.state
-    store = state.store
+def _damaged_receipts(state: State) -> Iterator[Finding]:
     for name, why in state.damaged.items():
-        conflict = state.conflicts.get(name)
-        if why == MISSING:
-            fix = f"restore it from git, or run `hubbound uninstall {name}{store.flag}`"
-        elif conflict is None:
-            fix = f"restore it from git, or install {name} again with --force"
-        elif conflict.is_settled:
-            fix = sync
-        else:
-            fix = f"take that whole folder from one branch, then {sync}"
-        yield Drift(store.show(f"hooks/{name}"), "damaged", f"its receipt is damaged: {why}", fix)
+        folder = state.store.show(f"hooks/{name}")
+        fix = _fix_for_damage(state, name)
+        yield drifted(folder, "damaged", f"its receipt is damaged: {why}", fix)
+
+
+def _fix_for_damage(state: State, name: str) -> str:
+    store = state.store
+    if state.damaged[name] == MISSING:
+        return f"restore it from git, or run `hubbound uninstall {name}{store.flag}`"
+    conflict = state.conflicts.get(name)
+    if conflict is None:
+        return f"restore it from git, or install {name} again with --force"
+    if conflict.is_of_providers:
+        return store.run_sync
+    return f"take that whole folder from one branch, then {store.run_sync}"
+
+
+def _edited_receipts(plan: Plan) -> Iterator[Finding]:
+    """Receipts that each file fits, though together the files are something else."""
+    state = plan.state
     for name, changes in plan.artifacts.items():
-        is_rewritten = any(step.old != step.new for step in changes.writes)
-        if name not in state.receipts or changes.missing or changes.edited or is_rewritten:
+        receipt = state.receipts.get(name)
+        if receipt is None or not _has_all_its_files(changes):
             continue
-        # Its files all fit the receipt, but together they may be something else.
-        if not _describes(state.receipts[name], state.artifact(name)):
-            detail = "its receipt was edited: it no longer describes the artifact with that digest"
+        if not _describes(receipt, state.artifact(name)):
+            message = "its receipt was edited: it no longer describes the artifact with that digest"
             fix = f"restore it from git, or install {name} again"
-            yield Drift(store.show(f"hooks/{name}"), "damaged", detail, fix)
+            yield drifted(plan.store.show(f"hooks/{name}"), "damaged", message, fix)
+
+
+def _has_all_its_files(changes: Changes) -> bool:
+    if changes.missing or changes.edited:
+        return False
+    return all(map(_sets_only_the_mode, changes.writes))
 
 
 def _describes(receipt: Receipt, artifact: Artifact) -> bool:
     if not receipt.has_digest_of(artifact):
         return False
-    is_as_released = not receipt.stated_on_error and not receipt.on_error
-    if not is_as_released and receipt != with_on_error(receipt, receipt.on_error):
+    # Both of these groups of keys are optional, and each is checked where it is present.
+    records_on_error = receipt.stated_on_error or receipt.on_error
+    if records_on_error and receipt != with_on_error(receipt, receipt.on_error):
         return False
-    if not receipt.environments and not receipt.bare:
-        return True  # as from 0.1.0
+    records_packages = receipt.environments or receipt.bare
+    return not records_packages or _has_declared_packages(receipt, artifact)
+
+
+def _has_declared_packages(receipt: Receipt, artifact: Artifact) -> bool:
     declared = declared_by(artifact, receipt.digest)
     recorded = [environment.as_declared for environment in receipt.environments]
-    return (recorded, receipt.bare) == (declared.environments, declared.bare)
+    return recorded == declared.environments and receipt.bare == declared.bare
 
 
-def _in_files(plan: Plan, sync: str) -> Iterator[Drift]:
-    store = plan.state.store
+def _in_artifacts_and_runtime(plan: Plan) -> Iterator[Finding]:
+    store = plan.store
     force = f"run `hubbound sync --force{store.flag}`"
-    for part in plan.parts:
-        for path in map(store.show, part.missing):
-            yield Drift(path, "missing", "is missing", sync)
-        for path in map(store.show, part.edited):
-            yield Drift(path, "altered", "was altered", f"{force} to put the original back")
-        for path in map(store.show, part.added):
-            detail = "was added, and no receipt lists it"
-            yield Drift(path, "added", detail, f"move it out of the store, or {force} to delete it")
+    for changes in plan.changes:
+        for path in changes.missing:
+            yield drifted(store.show(path), "missing", "is missing", store.run_sync)
+        for path in changes.edited:
+            fix = f"{force} to put the original back"
+            yield drifted(store.show(path), "altered", "was altered", fix)
+        for path in changes.added:
+            fix = f"move it out of the store, or {force} to delete it"
+            yield drifted(store.show(path), "added", "was added, and no receipt lists it", fix)
 
 
-def _in_configs(plan: Plan, sync: str) -> Iterator[Drift]:
-    store = plan.state.store
-    for edit in plan.configs.edits:
-        if not edit.is_change:
-            continue
-        subject = f"a registration for {edit.file.adapter.name}"
-        detail = f"{subject} is missing or altered"
-        if store.is_managed:
-            detail += ", or else its pin is"
-        fix = sync
-        if not edit.wanted:
-            detail = f"{subject} has no installed artifact behind it"
-        if not edit.wanted and not plan.goal.wanted:
-            fix = f"restore {store.show()}, or run `hubbound uninstall --all{store.flag}`"
-        yield Drift(edit.file.name, "registration", detail, fix)
+def _in_configs(plan: Plan) -> list[Finding]:
+    return [_registration_drift(plan, edit) for edit in plan.configs.edits if edit.is_change]
 
 
-def _file_drift(path: str, step: Step, fix: str) -> Drift:
+def _registration_drift(plan: Plan, edit: Edit) -> Finding:
+    store = plan.store
+    if not edit.wanted:
+        flaw = "has no installed artifact behind it"
+    elif store.is_managed:
+        flaw = "is missing or altered, or else its pin is"
+    else:
+        flaw = "is missing or altered"
+    fix = store.run_sync
+    if not edit.wanted and not plan.goal.wanted:
+        fix = f"restore {store.show()}, or run `hubbound uninstall --all{store.flag}`"
+    message = f"a registration for {edit.provider} {flaw}"
+    return drifted(edit.file.name, "registration", message, fix)
+
+
+def _in_whole_store(plan: Plan) -> Iterator[Finding]:
+    store = plan.store
+    if plan.state.was_interrupted:
+        yield drifted(store.show(), "unfinished", "a command was cut off", store.run_sync)
+    if finding := left_out(store, plan.configs.paths):
+        yield drifted(store.show(), "missing", finding.message, finding.fix)
+
+
+def _in_steps(plan: Plan, every_mode: bool) -> Iterator[Finding]:
+    steps = plan.net_steps
+    if not every_mode:
+        steps = _without_modes_never_there(plan.state, steps)
+    removed_late = {step.path for step in plan.runtime.late_removals}
+    for step in steps:
+        is_bookkeeping = step.path.name == created.FILE or step.path in removed_late
+        if not step.shared and not is_bookkeeping:
+            yield _file_drift(plan.store, step)
+
+
+def _without_modes_never_there(state: State, steps: list[Step]) -> list[Step]:
+    if not any(map(_sets_only_the_mode, steps)):
+        return steps  # git need not be asked
+    excused = never_executable(state)
+    return [step for step in steps if not (_sets_only_the_mode(step) and step.path in excused)]
+
+
+def _sets_only_the_mode(step: Step) -> bool:
+    return step.old == step.new
+
+
+def _file_drift(store: Store, step: Step) -> Finding:
+    place = store.machine.show(step.path)
+    fix = store.run_sync
     if step.old is None:
-        return Drift(path, "missing", "is missing", fix)
-    if step.old == step.new:
-        return Drift(path, "mode", "has lost its executable mode", fix)
+        return drifted(place, "missing", "is missing", fix)
+    if _sets_only_the_mode(step):
+        return drifted(place, "mode", "has lost its executable mode", fix)
     if step.new is None:
-        return Drift(path, "stale", "is left over", fix)
-    return Drift(path, "altered", "is altered or out of date", fix)
+        return drifted(place, "stale", "is left over", fix)
+    return drifted(place, "altered", "is altered or out of date", fix)

@@ -1,15 +1,16 @@
-"""What each command wants a store to hold. Nothing is fetched, asked or written here."""
+"""What a command wants a store to hold. Each command makes its own, and writes nothing for it."""
 
 from collections.abc import Collection, Mapping
 
 import msgspec
 
 from hubbound.source.origin import Fetched
-from hubbound.store.snapshot import Installed, State
+from hubbound.store.receipt import Receipt
+from hubbound.store.snapshot import Installed
 
 
 class Goal(msgspec.Struct, frozen=True):
-    """What a command wants the store to hold."""
+    """The artifacts that a store should hold, and how much of the store a command is about."""
 
     wanted: dict[str, Installed]
     #: The artifacts whose files the command is about. Others' files are left unread.
@@ -19,24 +20,19 @@ class Goal(msgspec.Struct, frozen=True):
     providers: Collection[str] | None = None
     #: The command is about the whole store, so code that was added anywhere in it counts.
     is_about_all: bool = False
-    #: The command only looks, so what an earlier release wrote is as good as today's.
-    is_check: bool = False
-    #: The artifacts that the command has fetched, each with the providers that it is asked for.
-    found: Mapping[str, Fetched] = {}
-    asked: Mapping[str, list[str]] = {}
+    #: The artifacts that the command has fetched, and the providers that each is asked for.
+    fetched: Mapping[str, Fetched] = {}
+    asked_providers: Mapping[str, list[str]] = {}
     #: The artifacts whose tables in the settings file follow their receipts.
     listed: Collection[str] = ()
     #: The command sets options or a mode, so it makes that file if there is none.
-    is_tuning: bool = False
-    #: The command names providers to add, or providers that the artifacts leave.
+    sets_options: bool = False
+    #: The user has named providers to add.
     names_providers: bool = False
+    #: The user has named providers for the artifacts to leave.
     leaving: frozenset[str] = frozenset()
 
-
-def settled(state: State) -> dict[str, Installed]:
-    """The installed artifacts, with those whose merge conflict has one clear resolution."""
-    wanted = state.installed()
-    for name, conflict in state.conflicts.items():
-        if conflict.is_settled or (conflict.is_of_settings and name in state.settings.hooks):
-            wanted[name] = Installed(conflict.receipt)
-    return wanted
+    @property
+    def receipts(self) -> dict[str, Receipt]:
+        """The receipts of the wanted artifacts."""
+        return {name: item.receipt for name, item in self.wanted.items()}

@@ -1,17 +1,18 @@
-"""What a command asks of an artifact's options and mode."""
+"""An artifact's options and mode: what a command asks of them, and what the receipt then says."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from hubbound.artifact.manifest import MODES, Mode, OnError, Option, Value
+from hubbound.artifact.manifest import MODES, Mode, Option, Value
 from hubbound.artifact.options import in_force, value_problems
 from hubbound.errors import HubBoundError, Problem, suggest
 from hubbound.plan.providers import Adapters, able_providers, listed_providers
 from hubbound.settings.file import SettingsFile
+from hubbound.source.origin import Fetched
 from hubbound.store.receipt import Receipt, with_on_error
 from hubbound.store.snapshot import State
 
@@ -24,8 +25,8 @@ class Assignment(NamedTuple):
 
     key: str
     value: Any
-    #: It is text, to be read as the option's type says.
-    is_typed: bool = False
+    #: The value is text, to be read as the option's type says.
+    is_text: bool = False
     appends: bool = False
 
 
@@ -39,129 +40,128 @@ class Adjustment(msgspec.Struct, frozen=True):
     def __bool__(self) -> bool:
         return bool(self.assignments or self.unset or self.mode)
 
-    def without(self, keys: Collection[str]) -> "Adjustment":
-        """The part that is not about some keys."""
-        assignments = [each for each in self.assignments if each.key not in keys]
-        return Adjustment(assignments, [key for key in self.unset if key not in keys], self.mode)
+    @property
+    def keys(self) -> set[str]:
+        """The options that it sets or unsets."""
+        return {assignment.key for assignment in self.assignments}.union(self.unset)
+
+    def part_for(self, item: Fetched, among: Iterable[Fetched]) -> "Adjustment":
+        """The part that is meant for one of several artifacts. A key is for those that have it."""
+        foreign = declared_options(among) - declared_options([item])
+        assignments = [each for each in self.assignments if each.key not in foreign]
+        unset = [key for key in self.unset if key not in foreign]
+        return Adjustment(assignments, unset, self.mode)
+
+
+class Adjusted(NamedTuple):
+    """An artifact's values after an adjustment, and what is wrong with them."""
+
+    values: dict[str, Any]
+    mistakes: list[Problem]
+    secrets: list[Problem]
+
+    @property
+    def problems(self) -> list[Problem]:
+        """All that is wrong."""
+        return self.mistakes + self.secrets
 
 
 def adjustment_for(options: Options, unset: str | Sequence[str], mode: Mode | None) -> Adjustment:
-    """Read what a function of the API was given."""
+    """The adjustment that a function of the API was given."""
     if mode is not None and mode not in MODES:
         raise HubBoundError(f"there is no mode called {mode}.", suggest(mode, MODES))
-    keys = [unset] if isinstance(unset, str) else list(unset)
+    if isinstance(unset, str):
+        unset = [unset]
+    return Adjustment(_assignments(options), list(unset), mode)
+
+
+def _assignments(options: Options) -> list[Assignment]:
     if isinstance(options, Mapping):
-        return Adjustment([Assignment(key, value) for key, value in options.items()], keys, mode)
+        return [Assignment(key, value) for key, value in options.items()]
     if isinstance(options, str):
         options = [options]
-    assignments = []
-    for word in options:
-        parts = re.fullmatch(r"([^=]+?)(\+?)=(.*)", word, re.DOTALL)
-        if parts is None:
-            hint = "write KEY=VALUE, or KEY+=VALUE to add to a list."
-            raise HubBoundError("an option was given without a key or without `=`.", hint)
-        assignments.append(Assignment(parts[1].strip(), parts[3], True, bool(parts[2])))
-    return Adjustment(assignments, keys, mode)
+    return [_parse_assignment(word) for word in options]
 
 
-def apply_adjustment(
-    adjustment: Adjustment, receipt: Receipt, values: dict[str, Any]
-) -> Iterator[Problem]:
-    """Change an artifact's values in place, and say what cannot be done."""
-    for key in adjustment.unset:
+def _parse_assignment(word: str) -> Assignment:
+    match = re.fullmatch(r"(?P<key>[^=]+?)(?P<plus>\+?)=(?P<text>.*)", word, re.DOTALL)
+    if match is None:
+        hint = "write KEY=VALUE, or KEY+=VALUE to add to a list."
+        raise HubBoundError("an option was given without a key or without `=`.", hint)
+    key = match["key"].strip()
+    return Assignment(key, match["text"], is_text=True, appends=bool(match["plus"]))
+
+
+def declared_options(items: Iterable[Fetched]) -> set[str]:
+    """The keys of the options that any of some artifacts has."""
+    return {key for item in items for key in item.artifact.manifest.options}
+
+
+def adjust_values(
+    receipt: Receipt, adjustment: Adjustment, start: Mapping[str, Any], stored: Mapping[str, Any]
+) -> Adjusted:
+    """Change the values in `start`, and check them against the receipt's options.
+
+    A secret that is among the `stored` values already stops no command. `doctor` names it.
+    """
+    values = dict(start)
+    mistakes = list(_unset(receipt, adjustment.unset, values))
+    mistakes += _assign(receipt, adjustment.assignments, values)
+    mistakes += value_problems(receipt.options, values, receipt.name)
+    return Adjusted(values, mistakes, _new_secrets(receipt, values, stored))
+
+
+def _unset(receipt: Receipt, keys: Iterable[str], values: dict[str, Any]) -> Iterator[Problem]:
+    for key in keys:
         if key not in values and key not in receipt.options:
             fix = suggest(key, receipt.options) or "leave it out."
             yield Problem(receipt.name, key, "there is no such option", fix)
         values.pop(key, None)
-    seen = set()
-    for key, value, is_typed, appends in adjustment.assignments:
+
+
+def _assign(
+    receipt: Receipt, assignments: list[Assignment], values: dict[str, Any]
+) -> Iterator[Problem]:
+    assigned = set()
+    for key, value, is_text, appends in assignments:
         option = receipt.options.get(key)
-        if option and is_typed:
+        if option and is_text:
             value = _read(option, value)
+        # Setting a list twice in one command adds to it.
+        extends = isinstance(value, list) and (appends or key in assigned)
         if option and appends and option.type != "list":
             yield Problem(receipt.name, key, "+= is only for a list", "write KEY=VALUE.")
-        elif option and isinstance(value, list) and (appends or key in seen):
-            old = values.get(key, option.default or [])
-            if isinstance(old, list):
-                values[key] = old + [item for item in value if item not in old]
+        elif option and extends:
+            _extend(values, key, option, value)
         else:
             values[key] = value
-        seen.add(key)
+        assigned.add(key)
+
+
+def _extend(values: dict[str, Any], key: str, option: Option, items: list[Any]) -> None:
+    old = values.get(key, option.default or [])
+    if isinstance(old, list):
+        values[key] = old + [item for item in items if item not in old]
 
 
 def _read(option: Option, text: str) -> object:
-    """Text that does not fit stays as it is, and is then refused for its type."""
+    """The value that a text stands for. One that does not fit stays text, and is refused later."""
     if option.type == "string":
         return text
     is_array = re.match(r"""\s*\[(\s*["']|.*\]\s*$)""", text, re.DOTALL)
     if option.type == "list" and not is_array:
         return [text] if text else []
+    spelling = text.lower() if option.type == "boolean" else text
     try:
-        return msgspec.json.decode(text.lower() if option.type == "boolean" else text)
+        return msgspec.json.decode(spelling)
     except (ValueError, RecursionError):
         return text
 
 
-def tuned(
-    state: State, receipt: Receipt, adjustment: Adjustment, file: SettingsFile | None = None
-) -> Receipt:
-    """A receipt with the values, mode and `on_error` that it should have, or else an error."""
-    name = receipt.name
-    file = file or state.settings
-    values, mode, on_error = _current(state, file, name)
-    if on_error != receipt.on_error:
-        receipt = with_on_error(receipt, on_error)
-    problems = list(apply_adjustment(adjustment, receipt, values))
-    problems += value_problems(receipt.options, values, name)
-    secrets = _new_secrets(state, receipt, values)
-    problems += secrets
-    if not problems:
-        return replace(receipt, values=values, mode=adjustment.mode or mode)
-    given = {*adjustment.unset, *(each.key for each in adjustment.assignments)}
-    hint = f"add `--set KEY=VALUE` or `--unset KEY` to `hubbound install{state.store.flag}`."
-    if name in file.hooks and not given.issuperset(problem.key for problem in problems):
-        hint = f"correct {file.name}, or {hint}"
-        if name in state.receipts and state.receipts[name].digest == receipt.digest:
-            hint = f"correct {file.name}. For a newer version's option: `hubbound upgrade {name}`."
-        problems = [p if p.key in given else _located(file, name, p) for p in problems]
-    elif given and problems == secrets:
-        hint = "leave the secret out, and set it in the agent's environment."
-    elif given and name in state.receipts and state.receipts[name].digest == receipt.digest:
-        hint = f"`hubbound config {name}` lists them, and `hubbound upgrade {name}` may bring more."
-    elif given:
-        hint = "`hubbound show` with the same source lists them."
-    raise HubBoundError(f"the options of {name} {receipt.version} are refused.", hint, problems)
-
-
-def as_listed(state: State, adapters: Adapters, receipt: Receipt, file: SettingsFile) -> Receipt:
-    """A receipt with the providers, options and mode that a settings file gives its artifact."""
-    listed = listed_providers(state, adapters, receipt.name, file)
-    providers = able_providers(state, adapters, listed, receipt.content)
-    if listed and not providers:
-        place = file.place(f"hooks.{receipt.name}.providers")
-        message = f"{place}: none of these providers can run {receipt.name}."
-        raise HubBoundError(message, f"see why with `hubbound show {receipt.name}`.")
-    wanted = tuned(state, receipt, Adjustment(), file)
-    if in_force(receipt.options, wanted.values) == in_force(receipt.options, receipt.values):
-        wanted = replace(wanted, values=receipt.values)
-    return replace(wanted, providers=providers or receipt.providers)
-
-
-def _current(
-    state: State, file: SettingsFile, name: str
-) -> tuple[dict[str, Any], Mode, OnError | None]:
-    """The settings file comes before the receipt, so that no edit by hand is lost."""
-    if entry := file.hooks.get(name):
-        return dict(entry.options), entry.mode, entry.on_error
-    if receipt := state.receipts.get(name):
-        return dict(receipt.values), receipt.mode, receipt.on_error
-    return {}, "enforce", None
-
-
-def _new_secrets(state: State, receipt: Receipt, values: Mapping[str, Any]) -> list[Problem]:
-    """A value that is stored already stops no command. `doctor` names it."""
-    old = state.receipts[receipt.name].values if receipt.name in state.receipts else {}
-    new = {key: value for key, value in values.items() if old.get(key) != value}
+def _new_secrets(
+    receipt: Receipt, values: Mapping[str, Any], stored: Mapping[str, Any]
+) -> list[Problem]:
+    new = {key: value for key, value in values.items() if stored.get(key) != value}
     if not new:
         return []
     from hubbound.artifact.secrets import secrets_among
@@ -169,6 +169,86 @@ def _new_secrets(state: State, receipt: Receipt, values: Mapping[str, Any]) -> l
     return list(secrets_among(receipt.name, receipt.options, new))
 
 
-def _located(file: SettingsFile, name: str, problem: Problem) -> Problem:
+def with_options(
+    state: State, receipt: Receipt, adjustment: Adjustment, file: SettingsFile | None = None
+) -> Receipt:
+    """The receipt with the values, the mode and the `on_error` that it should have.
+
+    They start from the settings file, so that no edit by hand is lost, or else from the receipt
+    that is installed.
+    """
+    file = file or state.settings
+    installed = state.receipts.get(receipt.name)
+    stored = installed.values if installed else {}
+    entry = file.hooks.get(receipt.name)
+    start = entry.options if entry else stored
+    current = entry or installed
+    mode = current.mode if current else "enforce"
+    on_error = current.on_error if current else None
+
+    if on_error != receipt.on_error:
+        receipt = with_on_error(receipt, on_error)
+    adjusted = adjust_values(receipt, adjustment, start, stored)
+    if adjusted.problems:
+        raise _refusal(state, file, receipt, adjustment.keys, adjusted)
+    return replace(receipt, values=adjusted.values, mode=adjustment.mode or mode)
+
+
+def options_refused(receipt: Receipt, hint: str, problems: list[Problem]) -> HubBoundError:
+    """The error for values that an artifact cannot have."""
+    message = f"the options of {receipt.name} {receipt.version} are refused."
+    return HubBoundError(message, hint, problems)
+
+
+def _refusal(
+    state: State, file: SettingsFile, receipt: Receipt, given: set[str], adjusted: Adjusted
+) -> HubBoundError:
+    """The error, with a hint that fits where the wrong values came from."""
+    name = receipt.name
+    problems = adjusted.problems
+    installed = state.receipts.get(name)
+    is_installed = installed is not None and installed.digest == receipt.digest
+    is_file_wrong = name in file.hooks and any(problem.key not in given for problem in problems)
+
+    hint = f"add `--set KEY=VALUE` or `--unset KEY` to `hubbound install{state.store.flag}`."
+    if is_file_wrong and is_installed:
+        hint = f"correct {file.name}. For a newer version's option: `hubbound upgrade {name}`."
+    elif is_file_wrong:
+        hint = f"correct {file.name}, or {hint}"
+    elif given and not adjusted.mistakes:
+        hint = "leave the secret out, and set it in the agent's environment."
+    elif given and is_installed:
+        hint = f"`hubbound config {name}` lists them, and `hubbound upgrade {name}` may bring more."
+    elif given:
+        hint = "`hubbound show` with the same source lists them."
+    if is_file_wrong:
+        problems = [_located(problem, given, file, name) for problem in problems]
+    return options_refused(receipt, hint, problems)
+
+
+def _located(problem: Problem, given: set[str], file: SettingsFile, name: str) -> Problem:
+    """The problem with its place in the settings file, unless the command gave that value."""
+    if problem.key in given:
+        return problem
     key = f"hooks.{name}.options.{problem.key}"
     return replace(problem, file=file.place(key), key=key)
+
+
+def as_listed(state: State, adapters: Adapters, receipt: Receipt, file: SettingsFile) -> Receipt:
+    """The receipt with the providers, options and mode that a settings file gives its artifact."""
+    name = receipt.name
+    listed = listed_providers(state, adapters, name, file)
+    providers = able_providers(adapters, state.store.scope, listed, receipt.content)
+    if listed and not providers:
+        place = file.place(f"hooks.{name}.providers")
+        message = f"{place}: none of these providers can run {name}."
+        raise HubBoundError(message, f"see why with `hubbound show {name}`.")
+    wanted = with_options(state, receipt, Adjustment(), file)
+    if have_same_values(wanted, receipt):
+        wanted = replace(wanted, values=receipt.values)
+    return replace(wanted, providers=providers or receipt.providers)
+
+
+def have_same_values(one: Receipt, other: Receipt) -> bool:
+    """Whether the hooks would get the same values, be they set or defaults."""
+    return in_force(one.options, one.values) == in_force(other.options, other.values)

@@ -1,13 +1,25 @@
-"""What became of a plan."""
+"""The result that install, upgrade, uninstall and sync share."""
+
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from hubbound import __version__
 from hubbound.artifact.manifest import Mode
-from hubbound.plan.drift import Drift
 from hubbound.plan.plan import Plan
 from hubbound.provider.adapter import Scope
+from hubbound.provider.finding import DriftKind, Finding
 from hubbound.provider.status import Status
+from hubbound.store.store import Store
+
+
+class Drift(msgspec.Struct, frozen=True):
+    """One file that does not agree with the receipts."""
+
+    path: str
+    kind: DriftKind
+    detail: str
+    fix: str
 
 
 class ArtifactOutcome(msgspec.Struct, frozen=True):
@@ -49,63 +61,99 @@ class Outcome(msgspec.Struct, frozen=True):
     next_steps: list[str] = []
 
 
-def outcome_of(plan: Plan, dry_run: bool, notes: list[str], ok: bool = True) -> Outcome:
-    """The part of an outcome that every plan has."""
-    state = plan.state
-    told = notes + [str(finding) for finding in plan.configs.findings if finding.level == "note"]
-    if ok and not dry_run:
-        told += [file.adapter.config.reload for file in plan.configs.changed]
-    if ok and plan.runtime.writes and state.record and state.record.runtime != __version__:
-        told.append(_moved(plan))
-    for name, why in state.damaged.items():
-        if name not in plan.artifacts:
-            told.append(f"the receipt of {name} is damaged ({why}); see `hubbound doctor`")
-    diff = ""
-    if dry_run:
-        from hubbound.plan.diff import diff_of
+def as_drift(findings: Iterable[Finding]) -> list[Drift]:
+    """Findings about drift, in the shape that an outcome has."""
+    drift = []
+    for finding in findings:
+        assert finding.kind
+        drift.append(Drift(finding.place, finding.kind, finding.message, finding.fix))
+    return drift
 
-        diff = diff_of(plan)
+
+def outcome_of(plan: Plan, dry_run: bool, notes: list[str], ok: bool = True) -> Outcome:
+    """The part of an outcome that every plan has. `notes` are the command's own."""
+    was_applied = ok and not dry_run
+    kept = [path for changes in plan.changes for path in changes.kept]
     return Outcome(
-        scope=state.store.scope,
+        scope=plan.store.scope,
         ok=ok,
         dry_run=dry_run,
         changed=ok and plan.is_change,
-        notes=[note for note in dict.fromkeys(told) if note],
-        kept=[state.store.show(path) for part in plan.parts for path in part.kept],
-        diff=diff,
-        next_steps=_next_steps(plan) if ok and not dry_run else [],
+        notes=_distinct([*notes, *_notes(plan, dry_run, ok)]),
+        kept=[plan.store.show(path) for path in kept],
+        diff=_diff(plan) if dry_run else "",
+        next_steps=_distinct(_next_steps(plan)) if was_applied else [],
     )
 
 
-def _next_steps(plan: Plan) -> list[str]:
-    store = plan.state.store
-    if store.is_staged and plan.is_change:
-        return [f"put the files from {store.base} on each machine, where they must belong to root"]
-    steps = []
-    if plan.goal.found:
-        if any(finding.level == "fault" for finding in plan.configs.findings):
-            steps.append("mend what is limited above, and check with `hubbound doctor`")
-        steps += [finding.fix for finding in plan.configs.findings if finding.level == "waiting"]
-        edits = [edit for edit in plan.configs.edits if edit.wanted and not edit.previous]
-        if names := dict.fromkeys(
-            edit.file.adapter.name for edit in edits if edit.file.facts.trust
-        ):
-            steps.append(f"trust this folder in {', '.join(names)}, or no hook runs there")
-        if not store.rules.in_checkout and (hooks := ", ".join(_needing_trust(plan))):
-            steps.append(f"run `hubbound trust` in each project whose programs {hooks} may run")
-    steps += [file.adapter.config.reload for file in plan.configs.changed]
-    return [step for step in dict.fromkeys(steps) if step]
+def _distinct(lines: Iterable[str]) -> list[str]:
+    return [line for line in dict.fromkeys(lines) if line]
 
 
-def _needing_trust(plan: Plan) -> list[str]:
-    installed = [name for name in plan.goal.found if name in plan.goal.wanted]
-    return [name for name in installed if plan.goal.wanted[name].receipt.runs_project_code]
+def _diff(plan: Plan) -> str:
+    from hubbound.plan.diff import diff_of
+
+    return diff_of(plan)
 
 
-def _moved(plan: Plan) -> str:
-    store = plan.state.store
+def _notes(plan: Plan, dry_run: bool, ok: bool) -> Iterator[str]:
+    yield from map(str, plan.configs.findings_at("note"))
+    if ok and not dry_run:
+        yield from _reloads(plan)
+    if ok and _changes_version(plan):
+        yield _new_version_note(plan.store)
+    for name, why in plan.state.damaged.items():
+        if name not in plan.artifacts:
+            yield f"the receipt of {name} is damaged ({why}); see `hubbound doctor`"
+
+
+def _reloads(plan: Plan) -> list[str]:
+    """For each changed config, what makes its agent read it again, if anything is needed."""
+    return [file.adapter.config.reload for file in plan.configs.changed]
+
+
+def _changes_version(plan: Plan) -> bool:
+    record = plan.state.record
+    return bool(plan.runtime.writes and record and record.runtime != __version__)
+
+
+def _new_version_note(store: Store) -> str:
     note = f"{store.show()} moves to HubBound {__version__}, which older versions cannot change"
     if store.rules.committed:
-        advice = f"`git add {store.show()}`, and commit it with the agents' configs"
-        return f"{note}; {advice}"
+        note += f"; `git add {store.show()}`, and commit it with the agents' configs"
     return note
+
+
+def _next_steps(plan: Plan) -> Iterator[str]:
+    store = plan.store
+    if store.is_staged and plan.is_change:
+        yield f"put the files from {store.base} on each machine, where they must belong to root"
+        return
+    if plan.goal.fetched:
+        yield from _steps_after_installing(plan)
+    yield from _reloads(plan)
+
+
+def _steps_after_installing(plan: Plan) -> Iterator[str]:
+    if plan.configs.findings_at("fault"):
+        yield "mend what is limited above, and check with `hubbound doctor`"
+    for finding in plan.configs.findings_at("waiting"):
+        yield finding.fix
+    if providers := ", ".join(_providers_needing_trust(plan)):
+        yield f"trust this folder in {providers}, or no hook runs there"
+    if artifacts := ", ".join(_artifacts_needing_trust(plan)):
+        yield f"run `hubbound trust` in each project whose programs {artifacts} may run"
+
+
+def _providers_needing_trust(plan: Plan) -> list[str]:
+    """The providers that get their first entry, and run it only in a folder that they trust."""
+    first_edits = [edit for edit in plan.configs.edits if edit.wanted and not edit.previous]
+    return _distinct(edit.provider for edit in first_edits if edit.file.facts.trust)
+
+
+def _artifacts_needing_trust(plan: Plan) -> list[str]:
+    if plan.store.rules.in_checkout:
+        return []
+    receipts = plan.goal.receipts
+    installed = [name for name in plan.goal.fetched if name in receipts]
+    return [name for name in installed if receipts[name].runs_project_code]

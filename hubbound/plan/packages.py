@@ -1,4 +1,4 @@
-"""Have the packages of artifacts built before anything is changed."""
+"""Build the packages of artifacts, before anything is changed."""
 
 from collections.abc import Iterator, Mapping
 
@@ -13,34 +13,39 @@ from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import Installed, State
 
 
-def with_declared(state: State, found: Mapping[str, Fetched], afresh: bool) -> dict[str, Fetched]:
-    """Artifacts with their environments. Requirements that are unchanged keep their versions."""
-    declared = {}
-    for name, item in found.items():
-        recorded = item.environments
-        if name in state.receipts and not afresh:
-            recorded = recorded + state.receipts[name].environments
-        accepted = accepted_from(item.artifact, item.digest)
-        if accepted.environments and state.store.is_managed:
-            raise HubBoundError(
-                f"{name} has dependencies, which would be built in a folder of the user's.",
-                "in system scope, install a version that ships all of its code.",
-            )
-        declared[name] = replace(
-            item,
-            environments=[pinned(each, recorded) for each in accepted.environments],
-            warnings=item.warnings + list(map(str, accepted.problems)),
+def with_declared(state: State, fetched: Mapping[str, Fetched], afresh: bool) -> dict[str, Fetched]:
+    """The artifacts, each with the environments that it declares.
+
+    Requirements that are unchanged keep their recorded versions, unless `afresh` is set.
+    """
+    return {name: _with_declared(state, name, item, afresh) for name, item in fetched.items()}
+
+
+def _with_declared(state: State, name: str, item: Fetched, afresh: bool) -> Fetched:
+    recorded = list(item.environments)
+    if name in state.receipts and not afresh:
+        recorded += state.receipts[name].environments
+    declared = accepted_from(item.artifact, item.digest)
+    if declared.environments and state.store.is_managed:
+        raise HubBoundError(
+            f"{name} has dependencies, which would be built in a folder of the user's.",
+            "in system scope, install a version that ships all of its code.",
         )
-    return declared
+    environments = [pinned(environment, recorded) for environment in declared.environments]
+    warnings = item.warnings + [str(problem) for problem in declared.problems]
+    return replace(item, environments=environments, warnings=warnings)
 
 
 def pinned(environment: Environment, recorded: list[Environment]) -> Environment:
     """An environment with the exact versions that were recorded for the same requirements."""
-    return next((each for each in recorded if each.as_declared == environment), environment)
+    for candidate in recorded:
+        if candidate.as_declared == environment:
+            return candidate
+    return environment
 
 
 def built(item: Fetched, machine: Machine, dry_run: bool = False) -> Fetched:
-    """An artifact whose environments are on this machine, with their exact versions."""
+    """Build an artifact's environments, and return it with their exact versions."""
     environments = [build(each, item.artifact, machine, dry_run) for each in item.environments]
     return replace(item, environments=environments)
 
@@ -66,7 +71,8 @@ def unbuilt(state: State, item: Installed) -> Iterator[tuple[Environment, Artifa
     # Builds are shared between projects, so an altered copy must never be taken for this one.
     is_intact = receipt.has_digest_of(artifact)
     for environment in receipt.environments:
-        if environment.kind == "node" and not (is_intact and environment.digest == receipt.digest):
-            continue  # that is drift
+        is_drift = not is_intact or environment.digest != receipt.digest
+        if environment.kind == "node" and is_drift:
+            continue
         if not is_built(environment, artifact, state.store.machine):
             yield environment, artifact

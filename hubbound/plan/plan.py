@@ -1,35 +1,30 @@
-"""From what is wanted and what is on disk to the steps between them. Nothing is written here.
+"""The steps from what is on disk to what is wanted. Nothing is written here.
 
 The steps are ordered so that a crash after any of them leaves every agent working: files
 before the routes that start them, routes before registrations, and the reverse coming out.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from hubbound.files.paths import missing_folders
 from hubbound.files.transaction import Step
+from hubbound.plan.differences import Differences, compare
 from hubbound.plan.goal import Goal
 from hubbound.plan.providers import Adapters
-from hubbound.plan.steps.artifacts import artifact_changes, owned_hashes
-from hubbound.plan.steps.changes import Changes, own_step_to
-from hubbound.plan.steps.configs import Configs, plan_configs
-from hubbound.plan.steps.runtime import runtime_changes
-from hubbound.plan.steps.tables import table_changes
+from hubbound.plan.steps.bookkeeping import Bookkeeper, journal_for
+from hubbound.plan.steps.changes import Changes
+from hubbound.plan.steps.configs import Configs
+from hubbound.plan.steps.folders import account_for_store
 from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES
 from hubbound.store import created
-from hubbound.store.routes import (
-    Route,
-    encode_fail_closed,
-    encode_routes,
-    route_of,
-    table_path,
-)
-from hubbound.store.runtime_files import RECORD, files_for, refuse_newer
+from hubbound.store.routes import table_path
+from hubbound.store.runtime_files import RECORD, known_files
 from hubbound.store.snapshot import JOURNAL, Journal, State
+from hubbound.store.store import Store
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -38,8 +33,9 @@ class Plan(msgspec.Struct, frozen=True):
     state: State
     adapters: Adapters
     goal: Goal
-    #: Written first, so that a rerun can finish what a crash cut off.
-    prelude: list[Step]
+    #: These two come before the steps, so that a rerun can finish what a crash cut off.
+    write_journal: list[Step]
+    record_creations: list[Step]
     steps: list[Step]
     journal: Journal
     configs: Configs
@@ -49,202 +45,133 @@ class Plan(msgspec.Struct, frozen=True):
     spare_folders: list[Path]
 
     @property
-    def parts(self) -> list[Changes]:
+    def store(self) -> Store:
+        """The store that it is for."""
+        return self.state.store
+
+    @property
+    def changes(self) -> list[Changes]:
         """The changes to HubBound's own files and to each artifact."""
         return [self.runtime, *self.artifacts.values()]
 
     @property
-    def needed_files(self) -> list[str]:
-        """Every file of the store that a clone needs."""
-        paths = [
-            ROUTES,
-            RECORD,
-            FAIL_CLOSED,
-            created.FILE,
-            *files_for(self.state.store.rules, True),
-        ]
-        providers: set[str] = set()
-        for name, item in self.goal.wanted.items():
-            paths += [f"hooks/{name}/{path}" for path in (RECEIPT, *item.receipt.files)]
-            providers.update(item.receipt.providers)
-        paths += map(table_path, sorted(providers))
-        steps = [*self.prelude, *self.steps]
-        written = {step.path.as_posix() for step in steps if step.new is not None}
-        folder = self.state.store.path.as_posix()
-        return [p for p in paths if f"{folder}/{p}" in written or os.path.exists(f"{folder}/{p}")]
-
-    @property
     def is_change(self) -> bool:
         """Whether any file changes."""
-        return bool(self.steps or self.runtime.retired)
+        return bool(self.steps or self.runtime.late_removals)
+
+    @property
+    def all_steps(self) -> list[Step]:
+        """Every step of the transaction, in its order."""
+        return [*self.write_journal, *self.record_creations, *self.steps]
 
     @property
     def net_steps(self) -> list[Step]:
         """One step for each file that ends up different."""
+        temporary = {step.path for changes in self.changes for step in changes.stand_in}
+        temporary.add(self.store.path / JOURNAL)
         net: dict[Path, Step] = {}
-        scaffold = {step.path for part in self.parts for step in part.stand_in}
-        scaffold.add(self.state.store.path / JOURNAL)
-        for step in [*self.prelude, *self.steps, *self.runtime.retired]:
-            if step.path in net:
-                net[step.path] = msgspec.structs.replace(step, old=net[step.path].old)
-            elif step.path not in scaffold:
+        for step in self.all_steps + self.runtime.late_removals:
+            if earlier := net.get(step.path):
+                net[step.path] = replace(step, old=earlier.old)
+            elif step.path not in temporary:
                 net[step.path] = step
         return [step for step in net.values() if step.old != step.new or step.executable]
 
+    @property
+    def files_to_commit(self) -> list[str]:
+        """Every file of the store that a clone needs."""
+        written = {step.path.as_posix() for step in self.all_steps if step.new is not None}
+        folder = self.store.path.as_posix()
+        files = []
+        for path in self._possible_files():
+            full = f"{folder}/{path}"
+            if full in written or os.path.exists(full):
+                files.append(path)
+        return files
 
-class _Writer:
-    """Steps for bookkeeping files, some of which are written more than once."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self._written: dict[str, bytes | None] = {}
-
-    def to(self, path: str, new: bytes | None) -> list[Step]:
-        if path not in self._written:
-            steps = own_step_to(self.state, path, new)
-        elif self._written[path] != new:
-            steps = [Step(self.state.store.path / path, self._written[path], new, quiet=True)]
-        else:
-            steps = []
-        if steps:
-            self._written[path] = new
-        return steps
+    def _possible_files(self) -> Iterator[str]:
+        yield from (ROUTES, RECORD, FAIL_CLOSED, created.FILE)
+        yield from known_files(self.store.rules)
+        providers: set[str] = set()
+        for name, receipt in self.goal.receipts.items():
+            for path in (RECEIPT, *receipt.files):
+                yield f"hooks/{name}/{path}"
+            providers.update(receipt.providers)
+        yield from map(table_path, sorted(providers))
 
 
 def make_plan(state: State, adapters: Adapters, goal: Goal) -> Plan:
     """The plan that makes the disk agree with a goal."""
-    refuse_newer(state.data(RECORD), state.store.show())
-    spared = state.damaged.keys() - {*goal.touched}
-    routes = {name: route_of(item.receipt) for name, item in goal.wanted.items()}
-    # A guard whose receipt is damaged keeps running as it was last routed.
-    routes |= {name: route for name, route in state.old_routes.items() if name in spared}
-    stays = bool(routes or spared)
+    return plan_for(state, adapters, goal, compare(state, adapters, goal))
 
-    concerned = adapters
-    if stays and goal.providers is not None and not state.was_interrupted:
-        concerned = {name: adapters[name] for name in adapters if name in goal.providers}
-    configs = plan_configs(state, concerned, routes, goal)
-    settings = _settings_steps(state, adapters, goal, stays)
-    keeps_settings = settings[0].new is not None if settings else state.settings.path.exists()
-    around = _folders_around_store(state, keeps_settings)
-    configs.created.folders.update(map(state.store.key_of, around))
-    if state.store.is_staged:  # the tree's records must not name the folder that it was made in
-        outer = (state.store.base, *state.store.base.parents)
-        configs.created.folders -= set(map(state.store.key_of, outer))
+
+def plan_for(state: State, adapters: Adapters, goal: Goal, differences: Differences) -> Plan:
+    """The plan that takes some differences away."""
+    configs = differences.configs
+    keeps_store = differences.keeps_store
+    folders_around = account_for_store(state, configs.created, differences.keeps_settings)
     spare_folders = list(configs.spare_folders)
-    if not stays:
-        spare_folders += around
+    if not keeps_store:
+        spare_folders += folders_around
 
-    names = sorted({*goal.touched, *state.journal.files} - spared)
-    artifacts = {
-        name: artifact_changes(state, name, goal.wanted.get(name), goal.force) for name in names
-    }
-    runtime = runtime_changes(state, goal, stays, keeps_settings)
-    runtime.edited += configs.edited
-    runtime.kept += configs.kept
-    tables = table_changes(state, adapters, routes, goal.is_check)
+    bookkeeper = Bookkeeper(state)
+    steps = _in_safe_order(bookkeeper, adapters, differences)
+    journal = journal_for(state, goal, differences.artifacts, configs.created)
+    is_busy = bool(steps) or state.was_interrupted
+    write_journal = bookkeeper.write_journal(journal) if is_busy else []
+    # Before the steps, record all that they may create. After them, record only what is left.
+    record_creations = []
+    if steps and (keeps_store or state.file(created.FILE)):
+        record_creations = bookkeeper.write_creations(state.created.joined(configs.created))
+    if not keeps_store:
+        steps += bookkeeper.remove(created.FILE)
+    elif is_busy:
+        steps += bookkeeper.write_creations(configs.created)
 
-    writer = _Writer(state)
-    steps = [*settings, *runtime.writes, *tables.writes]
-    steps += _artifacts_in(writer, artifacts, routes)
-    steps += _rerouting(writer, adapters, routes, configs, stays)
-    for part in [*artifacts.values(), runtime, tables]:
-        steps += part.removals
-    if not stays:
-        steps += writer.to(ROUTES, None)
-    journal = _journal(state, goal, names, configs.created.folders)
-    prelude, closing = _bookkeeping(writer, journal, configs.created, bool(steps), stays)
     return Plan(
         state=state,
         adapters=adapters,
         goal=goal,
-        prelude=prelude,
-        steps=steps + closing,
+        write_journal=write_journal,
+        record_creations=record_creations,
+        steps=steps,
         journal=journal,
         configs=configs,
-        runtime=runtime,
-        artifacts=artifacts,
+        runtime=differences.own_files,
+        artifacts=differences.artifacts,
         spare_folders=spare_folders,
     )
 
 
-def _settings_steps(state: State, adapters: Adapters, goal: Goal, stays: bool) -> list[Step]:
-    if not goal.listed or (state.settings.data is None and not goal.is_tuning):
-        return []
-    from hubbound.plan.steps.team_file import settings_steps
-
-    return settings_steps(state, adapters, goal, stays)
-
-
-def _artifacts_in(
-    writer: _Writer, artifacts: Mapping[str, Changes], routes: Mapping[str, Route]
+def _in_safe_order(
+    bookkeeper: Bookkeeper, adapters: Adapters, differences: Differences
 ) -> list[Step]:
-    """The files that the new routes need. A file in use is replaced only behind a stand-in."""
-    state = writer.state
-    steps = []
-    staged = {}
-    for name, changes in artifacts.items():
+    artifacts = differences.artifacts.values()
+    steps = [*differences.settings, *differences.runtime.writes, *differences.tables.writes]
+    # A file that is in use is replaced only while the routes lead to a stand-in.
+    for changes in artifacts:
         steps += changes.stand_in
-        if changes.stand_in:
-            staged[name] = routes[name]
-        elif name in routes and (left := state.staged(name)):
-            staged[name] = route_of(left.receipt)
-    if staged:
-        installed = {name: route_of(receipt) for name, receipt in state.receipts.items()}
-        steps += writer.to(ROUTES, encode_routes(installed | state.old_routes | staged, staged))
-    for changes in artifacts.values():
+    steps += bookkeeper.route_to_stand_ins(differences.artifacts, differences.routes)
+    for changes in artifacts:
         steps += changes.writes
+    steps += _routes_and_registrations(bookkeeper, adapters, differences)
+    for changes in [*artifacts, differences.runtime, differences.tables]:
+        steps += changes.removals
+    if not differences.keeps_store:
+        steps += bookkeeper.remove(ROUTES)
     return steps
 
 
-def _rerouting(
-    writer: _Writer, adapters: Adapters, routes: Mapping[str, Route], configs: Configs, stays: bool
+def _routes_and_registrations(
+    bookkeeper: Bookkeeper, adapters: Adapters, differences: Differences
 ) -> list[Step]:
-    """Routes before registrations going in, and the reverse coming out."""
-    state = writer.state
-    steps = writer.to(FAIL_CLOSED, encode_fail_closed(routes, adapters, state.data(FAIL_CLOSED)))
-    if stays or state.file(ROUTES) or state.receipts:
-        steps += writer.to(ROUTES, encode_routes(routes))
-    if state.receipts.keys() - routes.keys():
-        return configs.steps + steps
-    return steps + configs.steps
-
-
-def _bookkeeping(
-    writer: _Writer, journal: Journal, after: created.Creations, has_steps: bool, stays: bool
-) -> tuple[list[Step], list[Step]]:
-    """Before the steps, record all that they may create. After them, only what is left."""
-    state = writer.state
-    is_busy = has_steps or state.was_interrupted
-    prelude = []
-    if is_busy:
-        prelude += writer.to(JOURNAL, msgspec.json.encode(journal))
-    if has_steps and (stays or state.file(created.FILE)):
-        prelude += writer.to(created.FILE, state.created.joined(after).encode())
-    if not stays:
-        return prelude, writer.to(created.FILE, None)
-    if is_busy:
-        return prelude, writer.to(created.FILE, after.encode())
-    return prelude, []
-
-
-def _journal(state: State, goal: Goal, names: list[str], folders: set[str]) -> Journal:
-    files = {name: owned_hashes(state, name) for name in names}
-    for name in goal.wanted.keys() & files.keys():
-        for path, digest in goal.wanted[name].receipt.files.items():
-            files[name].setdefault(path, []).append(digest)
-    return Journal(1, files, sorted(state.created.folders | folders))
-
-
-def _folders_around_store(state: State, has_settings: bool) -> list[Path]:
-    """Outside any checkout, the folders that HubBound made, or will, for a store and settings."""
-    store = state.store
-    if store.rules.in_checkout:
-        return []
-    settings = state.settings.path
-    missing = missing_folders(store.path.parent)
-    if has_settings:
-        missing += missing_folders(settings.parent)
-    made = state.created.folders | set(map(store.key_of, missing))
-    above = [*store.path.parents, *settings.parents]
-    return [folder for folder in above if store.key_of(folder) in made]
+    """The routes come first when artifacts go in, and last when one comes out."""
+    state = bookkeeper.state
+    routes = differences.routes
+    routing = bookkeeper.write_fail_closed(routes, adapters)
+    if differences.keeps_store or state.file(ROUTES) or state.receipts:
+        routing += bookkeeper.write_routes(routes)
+    uninstalled = state.receipts.keys() - routes.keys()
+    if uninstalled:
+        return differences.configs.steps + routing
+    return routing + differences.configs.steps

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from hubbound.artifact.archive import write_archive
 from hubbound.artifact.options import in_force, shown
 from hubbound.artifact.requires import fits
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
-from hubbound.migrate.released import releases
-from hubbound.plan.breach import Breach
-from hubbound.plan.goal import settled
+from hubbound.migrate.recognise import is_released_built_in
 from hubbound.plan.options import as_listed
 from hubbound.plan.providers import Adapters, listed_providers
+from hubbound.provider.finding import Finding, drifted
 from hubbound.registry.directory import Known
 from hubbound.registry.index import Index, Unreachable
 from hubbound.registry.signing import is_signed
@@ -23,7 +24,7 @@ from hubbound.store.snapshot import MISSING, State
 
 
 class Policy:
-    """One file against one store. Only with `asks_registries` is the network used."""
+    """Compares one store with one file. Only with `asks_registries` is the network used."""
 
     def __init__(
         self, state: State, adapters: Adapters, file: SettingsFile, asks_registries: bool
@@ -33,104 +34,151 @@ class Policy:
         self.file = file
         self.entries = Entries(file, state.sources)
         self.asks_registries = asks_registries
+        self.notify = state.store.machine.listener.notify
 
-    def breaches(self) -> Iterator[Breach]:
-        """All that differs. A damaged receipt is drift of its own."""
-        installed = settled(self.state)
+    def breaches(self) -> Iterator[Finding]:
+        """All that differs. A damaged receipt is left out, since it is drift of its own."""
+        installed = self.state.resolved()
         for name in self.file.hooks:
             listed_providers(self.state, self.adapters, name, self.file)  # refuses unknown ones
             if name in installed:
-                receipt = installed[name].receipt
-                yield from list(self._of_its_code(receipt)) or self._of_its_settings(receipt)
+                yield from self._of_artifact(installed[name].receipt)
             elif self.state.damaged.get(name, MISSING) == MISSING:
-                yield Breach(name, "", "is not installed", needs_fetch=True)
+                yield self._wrong_code(name, "", "not installed")
 
-    def _of_its_code(self, receipt: Receipt) -> Iterator[Breach]:
+    def _of_artifact(self, receipt: Receipt) -> list[Finding]:
+        """The breaches of one artifact. Its settings matter only if its code is right."""
+        return list(self._of_its_code(receipt)) or list(self._of_its_settings(receipt))
+
+    def _of_its_code(self, receipt: Receipt) -> Iterator[Finding]:
         name = receipt.name
+        source = receipt.source
         entry = self.file.hooks[name]
-        if not self.entries.is_from(name, receipt.source):
-            actual, wanted = self.entries.both_sources(name, receipt.source)
+        is_other_file = self.file is not self.state.settings
+        if not self.entries.is_from(name, source):
+            actual, wanted = self.entries.both_sources(name, source)
             key = "source" if entry.source else "registry"
-            yield Breach(name, key, f"is from {actual}, not from {wanted}", True)
+            yield self._wrong_code(name, key, f"from {actual}, not from {wanted}")
         elif not fits(receipt.version, entry.constraint):
-            yield Breach(name, "version", f"is {receipt.version}, not {entry.constraint}", True)
-        elif receipt.source.kind == "builtin" and not _is_a_built_in(receipt):
-            yield Breach(name, "", "is no version of the built-in artifact of that name", True)
-        elif self.file is not self.state.settings and receipt.source.kind in ("git", "url"):
+            yield self._wrong_code(name, "version", f"{receipt.version}, not {entry.constraint}")
+        elif source.kind == "builtin" and not _is_a_built_in(receipt):
+            yield self._wrong_code(name, "", "no version of the built-in artifact of that name")
+        elif is_other_file and source.kind in ("git", "url"):
             yield from self._at_its_source(receipt)
-        elif known := self.entries.registry_for(name, receipt.source):
-            yield from self._in_registry(receipt, known)
+        elif registry := self.entries.registry_for(name, source):
+            yield from self._in_registry(receipt, registry)
 
-    def _at_its_source(self, receipt: Receipt) -> Iterator[Breach]:
-        """Against a file from outside, the receipt's word for its source is not enough."""
+    def _at_its_source(self, receipt: Receipt) -> Iterator[Finding]:
+        """Fetch the artifact again. For a file from outside, the receipt's word is not enough."""
         name = receipt.name
         try:
-            found = self.state.sources.again(name, receipt.source, "", as_it_was=True)
+            fetched = self.state.sources.again(name, receipt.source, "", as_it_was=True)
         except Unreachable as error:
-            notice = f"{error.message} Whether {name} is what its source has is not known."
-            self.state.store.machine.listener.notify(notice)
+            self.notify(f"{error.message} Whether {name} is what its source has is not known.")
             return
         except HubBoundError:
-            found = None
-        if found is None or not receipt.is_of(found):
-            fix = f"install {name} again from there"
-            yield Breach(name, "source", f"is not what {receipt.source} has", fix=fix)
+            fetched = None
+        if fetched is None or not receipt.is_of(fetched):
+            message = f"is not what {receipt.source} has"
+            yield self._breach(name, "source", message, fix=f"install {name} again from there")
 
-    def _in_registry(self, receipt: Receipt, known: Known) -> Iterator[Breach]:
-        """Anyone can write a signer's name into a receipt, so the signature itself is checked."""
+    def _in_registry(self, receipt: Receipt, registry: Known) -> Iterator[Finding]:
         name = receipt.name
-        index = self._index(known, name)
-        release = index.release(receipt.version) if index else None
+        version = receipt.version
+        index = self._index(registry, name)
+        release = index.release(version) if index else None
         if index and (release is None or release.sha256 != receipt.digest):
-            yield Breach(
-                name, "registry", f"is not what {known.label} has as {receipt.version}", True
-            )
+            yield self._wrong_code(name, "registry", f"not what {registry.label} has as {version}")
             return
         signatures = release.signatures if release else receipt.signatures
-        # A receipt from 0.1.0 holds no signature, so only its registry can say.
-        can_tell = self.asks_registries or signatures or not receipt.signer
-        archive = write_archive(self.state.artifact_of(receipt))
-        is_intact = sha256(archive) == receipt.digest  # otherwise its files are drift
-        if can_tell and is_intact and not is_signed(archive, signatures, known.signer_sets):
-            yield Breach(name, "registry", f"is not signed as {known.label} requires", True)
+        if self._lacks_signature(receipt, signatures, registry):
+            yield self._wrong_code(name, "registry", f"not signed as {registry.label} requires")
         elif release and release.yanked:
             fix = f"see what there is instead with `hubbound outdated{self.state.store.flag}`"
-            yield Breach(name, "version", f"{receipt.version} is {release.yank_note}", False, fix)
+            yield self._breach(name, "version", f"{version} is {release.yank_note}", fix)
             yield from self._of_its_settings(receipt)
 
-    def _index(self, known: Known, name: str) -> Index | None:
+    def _lacks_signature(self, receipt: Receipt, signatures: list[str], registry: Known) -> bool:
+        """Check the signature itself, since anyone can write a signer's name into a receipt."""
+        if receipt.signer and not signatures and not self.asks_registries:
+            return False  # a receipt need not hold its signatures, and then only the registry knows
+        archive = write_archive(self.state.artifact_of(receipt))
+        if sha256(archive) != receipt.digest:
+            return False  # its files are drift
+        return not is_signed(archive, signatures, registry.signer_sets)
+
+    def _index(self, registry: Known, name: str) -> Index | None:
         if not self.asks_registries:
             return None
         try:
-            return known.index(name)
+            return registry.index(name)
         except HubBoundError as error:
-            notice = f"{error.message} Whether {name} is yanked is not known."
-            self.state.store.machine.listener.notify(notice)
+            self.notify(f"{error.message} Whether {name} is yanked is not known.")
             return None
 
-    def _of_its_settings(self, receipt: Receipt) -> Iterator[Breach]:
-        name = receipt.name
+    def _of_its_settings(self, receipt: Receipt) -> Iterator[Finding]:
         wanted = as_listed(self.state, self.adapters, receipt, self.file)
         if set(wanted.providers) != set(receipt.providers):
-            old = ", ".join(receipt.providers)
-            new = ", ".join(wanted.providers)
-            change = f"is now in {new}, and was in {old}"
-            yield Breach(name, "providers", f"is in {old}, not in {new}", change=change)
+            yield self._wrong_providers(receipt, wanted)
         if wanted.mode != receipt.mode:
-            detail = f"is in {receipt.mode} mode, not in {wanted.mode} mode"
-            change = f"is now in {wanted.mode} mode"
-            if wanted.mode == "observe":
-                change += ", so it blocks nothing"
-            yield Breach(name, "mode", detail, change=change)
+            yield self._wrong_mode(receipt, wanted)
         if wanted.on_error != receipt.on_error:
-            old, new = map(_on_error_of, (receipt, wanted))
-            yield Breach(name, "on_error", f"has {old}, not {new}", change=f"now has {new}")
+            yield self._wrong_on_error(receipt, wanted)
+        yield from self._wrong_options(receipt, wanted)
+
+    def _wrong_providers(self, receipt: Receipt, wanted: Receipt) -> Finding:
+        old = ", ".join(receipt.providers)
+        new = ", ".join(wanted.providers)
+        message = f"is in {old}, not in {new}"
+        repair = f"is now in {new}, and was in {old}"
+        return self._for_sync(receipt.name, "providers", message, repair)
+
+    def _wrong_mode(self, receipt: Receipt, wanted: Receipt) -> Finding:
+        message = f"is in {receipt.mode} mode, not in {wanted.mode} mode"
+        repair = f"is now in {wanted.mode} mode"
+        if wanted.mode == "observe":
+            repair += ", so it blocks nothing"
+        return self._for_sync(receipt.name, "mode", message, repair)
+
+    def _wrong_on_error(self, receipt: Receipt, wanted: Receipt) -> Finding:
+        old = _on_error_of(receipt)
+        new = _on_error_of(wanted)
+        return self._for_sync(receipt.name, "on_error", f"has {old}, not {new}", f"now has {new}")
+
+    def _wrong_options(self, receipt: Receipt, wanted: Receipt) -> Iterator[Finding]:
         actual = in_force(receipt.options, receipt.values)
         for key, value in in_force(receipt.options, wanted.values).items():
-            if actual[key] != value:
-                detail = f"has the option {key} = {shown(actual[key])}, not {shown(value)}"
-                change = f"now has the option {key} = {shown(value)}, and had {shown(actual[key])}"
-                yield Breach(name, f"options.{key}", detail, change=change)
+            if actual[key] == value:
+                continue
+            old = shown(actual[key])
+            new = shown(value)
+            message = f"has the option {key} = {old}, not {new}"
+            repair = f"now has the option {key} = {new}, and had {old}"
+            yield self._for_sync(receipt.name, f"options.{key}", message, repair)
+
+    def _wrong_code(self, name: str, key: str, what_it_is: str) -> Finding:
+        """A breach that `sync` mends by fetching what the table names."""
+        breach = self._for_sync(name, key, f"is {what_it_is}", repair=f"was {what_it_is}")
+        return replace(breach, needs_fetch=True)
+
+    def _for_sync(self, name: str, key: str, message: str, repair: str) -> Finding:
+        """A breach that `sync` mends."""
+        own_file = self.state.settings
+        fix = self.state.store.run_sync
+        if self.file.path != own_file.path:
+            fix = f"make {own_file.name} agree with {self.file.name}, then {fix}"
+        breach = self._breach(name, key, message, fix)
+        return replace(breach, repair=self._sentence(name, key, repair))
+
+    def _breach(self, name: str, key: str, message: str, fix: str) -> Finding:
+        """A finding about one key in an artifact's table."""
+        finding = drifted(self.file.name, "policy", self._sentence(name, key, message), fix)
+        return replace(finding, artifact=name)
+
+    def _sentence(self, name: str, key: str, text: str) -> str:
+        if line := self.file.line_of(f"hooks.{name}.{key}"):
+            return f"{name} {text} (line {line})"
+        return f"{name} {text}"
 
 
 def _on_error_of(receipt: Receipt) -> str:
@@ -138,8 +186,6 @@ def _on_error_of(receipt: Receipt) -> str:
 
 
 def _is_a_built_in(receipt: Receipt) -> bool:
-    name = receipt.name
-    digests = [release.artifacts.get(name) for release in releases().values()]
-    if name in builtin_names():
-        digests.append(sha256(write_archive(read_builtin(name))))
-    return receipt.digest in digests
+    if is_released_built_in(receipt):
+        return True
+    return receipt.name in builtin_names() and receipt.has_digest_of(read_builtin(receipt.name))

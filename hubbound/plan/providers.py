@@ -1,9 +1,9 @@
-"""Which providers hold an artifact, are listed for it, or can take it."""
+"""The providers that hold an artifact, that are listed for it, or that can run it."""
 
 from collections.abc import Iterable, Mapping
 
 from hubbound.artifact.manifest import Hook
-from hubbound.provider.adapter import Adapter
+from hubbound.provider.adapter import Adapter, Scope
 from hubbound.provider.catalog import choose
 from hubbound.provider.status import why_skipped
 from hubbound.settings.file import SettingsFile
@@ -12,15 +12,15 @@ from hubbound.store.snapshot import State
 Adapters = Mapping[str, Adapter]
 
 
-def holders_of(state: State, names: Iterable[str]) -> set[str]:
-    """The providers that hold some artifacts. For a damaged one, its route says."""
-    holders: set[str] = set()
+def providers_holding(state: State, names: Iterable[str]) -> set[str]:
+    """The providers that hold any of some artifacts. For a damaged one, its route says which."""
+    providers: set[str] = set()
     for name in names:
         if name in state.receipts:
-            holders.update(state.receipts[name].providers)
+            providers.update(state.receipts[name].providers)
         elif name in state.damaged and name in state.old_routes:
-            holders.update(state.old_routes[name].providers)
-    return holders
+            providers.update(state.old_routes[name].providers)
+    return providers
 
 
 def listed_providers(
@@ -32,19 +32,21 @@ def listed_providers(
         return []
     given = file.hooks[name].providers
     # A provider that this HubBound does not know keeps what a teammate gave it.
-    foreign = holders_of(state, [name]).intersection(given) - adapters.keys()
+    unknown = providers_holding(state, [name]).intersection(given) - adapters.keys()
+    others = [provider for provider in given if provider not in unknown]
     with file.blamed(f"hooks.{name}.providers"):
-        known = choose(adapters, [each for each in given if each not in foreign])
-    return sorted(foreign.union(adapter.name for adapter in known))
+        known = {adapter.name for adapter in choose(adapters, others)}
+    return sorted(known | unknown)
 
 
 def able_providers(
-    state: State, adapters: Adapters, asked: list[str], hooks: list[Hook]
+    adapters: Adapters, scope: Scope, providers: list[str], hooks: list[Hook]
 ) -> list[str]:
-    """Those of some providers that can run any of some hooks."""
-    able = []
-    for provider in asked:
-        adapter = adapters.get(provider)
-        if not adapter or not all(why_skipped(adapter, state.store.scope, h) for h in hooks):
-            able.append(provider)
-    return able
+    """Those of the providers that can run at least one of the hooks."""
+    return [name for name in providers if _can_run_any(adapters.get(name), scope, hooks)]
+
+
+def _can_run_any(adapter: Adapter | None, scope: Scope, hooks: list[Hook]) -> bool:
+    if adapter is None:  # only a teammate's HubBound can tell
+        return True
+    return not all(why_skipped(adapter, scope, hook) for hook in hooks)

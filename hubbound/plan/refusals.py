@@ -1,4 +1,4 @@
-"""What stops a plan from being carried out, and the questions that come before it."""
+"""The refusals that every changing command shares."""
 
 from hubbound.errors import HubBoundError
 from hubbound.files import transaction
@@ -7,30 +7,35 @@ from hubbound.runtime.contract import ROUTES
 from hubbound.store.git import left_out
 
 
-def refuse_blindness(plan: Plan) -> None:
-    """No command rewrites routes and registrations that it cannot read or see."""
+def refuse_unreadable(plan: Plan) -> None:
+    """Refuse to rewrite routes and registrations that cannot be read, or are not on the disk."""
+    _refuse_lost_routes(plan)
+    if finding := left_out(plan.store, plan.configs.paths):
+        raise HubBoundError(f"{finding.message}.", f"{finding.fix}.")
+
+
+def _refuse_lost_routes(plan: Plan) -> None:
     state = plan.state
-    store = state.store
-    unroutable = [name for name in state.unroutable if name not in plan.goal.touched]
-    if unroutable:
-        name = unroutable[0]
-        raise HubBoundError(
-            f"the receipt of {name} is damaged ({state.damaged[name]}), and "
-            f"{store.show(ROUTES)} does not say how it runs, so going on could switch it off.",
-            f"restore {store.show(f'hooks/{name}')} from git, "
-            f"or run `hubbound uninstall {' '.join(unroutable)}{store.flag}`.",
-        )
-    if hidden := left_out(store, [edit.file.path for edit in plan.configs.edits]):
-        raise HubBoundError(hidden.message + ".", hidden.fix + ".")
+    store = plan.store
+    names = [name for name in state.unroutable if name not in plan.goal.touched]
+    if not names:
+        return
+    first = names[0]
+    folder = store.show(f"hooks/{first}")
+    raise HubBoundError(
+        f"the receipt of {first} is damaged ({state.damaged[first]}), and "
+        f"{store.show(ROUTES)} does not say how it runs, so going on could switch it off.",
+        f"restore {folder} from git, or run `hubbound uninstall {' '.join(names)}{store.flag}`.",
+    )
 
 
 def unless_dry_run(plan: Plan, dry_run: bool) -> bool:
-    """Whether to carry a plan out. A dry run fails where the writing would."""
-    if dry_run:
-        store = plan.state.store
-        if store.is_managed:
-            from hubbound.store.system import require_administrator
+    """Whether to carry a plan out. A dry run is not, but it fails where the writing would."""
+    if not dry_run:
+        return True
+    if plan.store.is_managed:
+        from hubbound.store.system import require_administrator
 
-            require_administrator(store)
-        transaction.rehearse([*plan.prelude, *plan.steps])
-    return not dry_run
+        require_administrator(plan.store)
+    transaction.rehearse(plan.all_steps)
+    return False

@@ -18,40 +18,64 @@ from hubbound.store.store import PENDING
 
 def before(plan: Plan) -> None:
     """Remove the temporary files of a command that was killed."""
-    store = plan.state.store
-    found = [Path(entry.path) for _, entry in walk(store.path, leave_out=store.rules.not_its_own)]
+    store = plan.store
+    paths = [Path(entry.path) for _, entry in walk(store.path, leave_out=store.rules.not_its_own)]
     for folder in plan.configs.folders:
-        found += folder.glob(f".*{TEMPORARY_SUFFIX}")
-    for path in found:
+        paths += folder.glob(f".*{TEMPORARY_SUFFIX}")
+    for path in paths:
         if path.name.endswith(TEMPORARY_SUFFIX):
             with suppress(OSError):
                 path.unlink()
 
 
 def after(plan: Plan) -> None:
-    """Remove the stand-ins, the journal, litter and emptied folders."""
-    state = plan.state
-    store = state.store
-    for name in plan.artifacts:
-        if state.is_folder(f"hooks/{name}"):
-            folder = store.path / "hooks" / name
-            _tidy(folder, is_gone=not (folder / RECEIPT).exists())
-    for old in old_runtime.FOLDERS:
-        if state.is_folder(old):
-            _tidy(store.path / old, is_gone=True)
-    if any(step.path.name == DISPATCHER and step.old for step in plan.runtime.writes):
-        # Only a cache: the dispatchers of other stores compile theirs again.
-        shutil.rmtree(store.machine.state / "bytecode", ignore_errors=True)
-    emptied = {store.path / "hooks", store.path / "providers"}
-    for step in plan.runtime.removals:
-        emptied.update(folder for folder in step.path.parents if store.path in folder.parents)
-    remove_empty(emptied - {store.path / PENDING})
+    """Remove an older runtime, litter, emptied folders, the stand-ins and the journal."""
+    _remove_old_runtime(plan)
+    _tidy_artifacts(plan)
+    _remove_stale_bytecode(plan)
+    remove_empty(_folders_in_store(plan))
     remove_empty(plan.spare_folders)
     _remove_pending(plan)
-    own = [folder for folder in store.path.parents if store.base in folder.parents]
-    if not store.rules.in_checkout:
-        own = [folder for folder in store.path.parents if folder in plan.spare_folders]
-    remove_empty([store.path, *own])
+    remove_empty([plan.store.path, *_folders_above_store(plan)])
+
+
+def _remove_old_runtime(plan: Plan) -> None:
+    store = plan.store
+    if plan.runtime.late_removals:
+        old_runtime.retire(plan.runtime.late_removals, store.machine.state)
+    for folder in old_runtime.FOLDERS:
+        if plan.state.is_folder(folder):
+            _tidy(store.path / folder, is_gone=True)
+
+
+def _tidy_artifacts(plan: Plan) -> None:
+    for name in plan.artifacts:
+        if plan.state.is_folder(f"hooks/{name}"):
+            folder = plan.store.path / "hooks" / name
+            _tidy(folder, is_gone=not (folder / RECEIPT).exists())
+
+
+def _remove_stale_bytecode(plan: Plan) -> None:
+    """Empty the cache when a dispatcher is replaced. Those of other stores compile theirs again."""
+    if any(step.path.name == DISPATCHER and step.old for step in plan.runtime.writes):
+        shutil.rmtree(plan.store.machine.state / "bytecode", ignore_errors=True)
+
+
+def _folders_in_store(plan: Plan) -> set[Path]:
+    """The folders in the store that the plan may have emptied."""
+    top = plan.store.path
+    folders = {top / "hooks", top / "providers"}
+    for step in plan.runtime.removals:
+        folders.update(folder for folder in step.path.parents if top in folder.parents)
+    return folders - {top / PENDING}
+
+
+def _folders_above_store(plan: Plan) -> list[Path]:
+    """The folders above the store that HubBound made for it."""
+    store = plan.store
+    if store.rules.in_checkout:
+        return [folder for folder in store.path.parents if store.base in folder.parents]
+    return [folder for folder in store.path.parents if folder in plan.spare_folders]
 
 
 def _tidy(folder: Path, is_gone: bool) -> None:
@@ -69,8 +93,8 @@ def _tidy(folder: Path, is_gone: bool) -> None:
 
 
 def _remove_pending(plan: Plan) -> None:
-    """Only what the journal lists goes, and the journal goes last."""
-    pending = plan.state.store.path / PENDING
+    """Remove the stand-ins that the journal lists, and then the journal."""
+    pending = plan.store.path / PENDING
     stand_ins = pending / "hooks"
     if stand_ins.is_dir() and not stand_ins.is_symlink():
         for name, hashes in plan.journal.files.items():
@@ -78,7 +102,7 @@ def _remove_pending(plan: Plan) -> None:
                 _remove_stand_in(stand_ins / name, hashes)
         remove_empty([stand_ins])
     with suppress(OSError):
-        (plan.state.store.path / JOURNAL).unlink()
+        (plan.store.path / JOURNAL).unlink()
     remove_empty([pending])
 
 

@@ -28,12 +28,17 @@ def set_enabled(store: Store, name: str, enabled: bool, until: float = 0) -> Non
     """
     states = store.machine.states
     folders = [Path(switch_folder(str(state), store.identity)) for state in states]
-    stale = [folder / f"{name}.{ending}" for folder in folders for ending in ("off", "until")]
+    current = None
     if not enabled and until:
-        write_file(stale.pop(1), msgspec.json.encode({"format": 1, "until": until}) + b"\n")
+        current = folders[0] / f"{name}.until"
+        write_file(current, msgspec.json.encode({"format": 1, "until": until}) + b"\n")
     elif not enabled:
-        write_file(stale.pop(0), b'{"format": 1}\n')
-    for path in filter(Path.exists, stale):
+        current = folders[0] / f"{name}.off"
+        write_file(current, b'{"format": 1}\n')
+    switches = [folder / f"{name}.{ending}" for folder in folders for ending in ("off", "until")]
+    for path in switches:
+        if path == current or not path.exists():
+            continue
         path.unlink()
         remove_empty(
             inner for inner in path.parents if any(state in inner.parents for state in states)

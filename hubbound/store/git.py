@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Thread
 
 from hubbound.files.git import ask_git, ignored_in
-from hubbound.provider.finding import Finding
+from hubbound.provider.finding import Finding, fault, note
 from hubbound.store.store import Store
 
 _CONVERSIONS = ("text", "filter", "ident", "working-tree-encoding")
@@ -36,19 +36,17 @@ def git_findings(store: Store, configs: list[Path], files: Iterable[str]) -> Ite
         ignored = [path for path in ignored if path == folder or path in outside]
     if ignored:
         message = f"git ignores {_some(ignored)}, so a clone will not run these hooks"
-        yield Finding(
-            "", "note", message, "`git add -f` that, change .gitignore, or use --scope local"
-        )
+        yield note(message, "`git add -f` that, change .gitignore, or use --scope local")
     if converted:
         message = f"git converts {_some(converted)}, so a clone may get other bytes"
         fix = "see `git check-attr --all` on it, and remove that rule or install its artifact again"
-        yield Finding("", "note", message, fix)
+        yield note(message, fix)
     for nested in (store.path, store.path / "hooks"):
         if os.path.lexists(nested / ".git"):
             message = (
                 f"{store.key_of(nested)} is a repository of its own, so a plain clone lacks it"
             )
-            yield Finding("", "note", message, "commit its files in the project itself")
+            yield note(message, "commit its files in the project itself")
 
 
 def uncommitted(store: Store, configs: list[Path], files: Iterable[str]) -> Iterator[Finding]:
@@ -63,7 +61,7 @@ def uncommitted(store: Store, configs: list[Path], files: Iterable[str]) -> Iter
     if not untracked or len(untracked) == len(needed):
         return
     message = f"git does not track {_some(untracked)}, so a clone will not run every hook"
-    yield Finding("", "note", message, "`git add` them before you commit")
+    yield note(message, "`git add` them before you commit")
 
 
 def is_all_staged(store: Store, configs: list[Path]) -> bool:
@@ -105,7 +103,7 @@ def left_out(store: Store, configs: list[Path]) -> Finding | None:
         return None
     folders = " ".join(sorted({path.partition("/")[0] for path in hidden}))
     message = f"this sparse checkout leaves out {_some(hidden)}"
-    return Finding("", "fault", message, f"run `git sparse-checkout add {folders}`")
+    return fault(message, f"run `git sparse-checkout add {folders}`")
 
 
 def _links_on_the_way(store: Store, configs: list[Path]) -> list[Path]:
@@ -125,7 +123,7 @@ def _unignored(store: Store, configs: list[str]) -> Iterator[Finding]:
     if shared := [path for path in configs if path not in ignored]:
         verb, pronoun = ("is", "it") if len(shared) == 1 else ("are", "them")
         message = f"git does not ignore {', '.join(shared)}, which {verb} for this checkout only"
-        yield Finding("", "note", message, f"add {pronoun} to .gitignore")
+        yield note(message, f"add {pronoun} to .gitignore")
 
 
 def _ignored(store: Store, paths: list[str]) -> list[str] | None:

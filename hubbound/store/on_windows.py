@@ -21,7 +21,7 @@ def windows_findings(store: Store, file: ConfigFile) -> Iterator[Finding]:
         message = f"{adapter.title} needs Git Bash to run its entry"
         yield Finding(name, "fault", message, "install Git for Windows")
     elif shells != ["sh"] and not file.launcher.serves_windows:
-        message = f"{store.rules.settings(store.place).place('windows')}, asks for POSIX commands"
+        message = f"{store.read_settings().place('windows')}, asks for POSIX commands"
         yield Finding(name, "fault", message, f"remove `windows = false`, then sync{store.flag}")
     elif shells[0] == "cmd" and store.base.drive.startswith("\\\\"):
         message = f"{adapter.title} runs hooks in cmd, which cannot start in a network share"

@@ -67,6 +67,11 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     withheld: dict[str, bytes] = {}
 
     @property
+    def triggers(self) -> list[str]:
+        """The triggers of its hooks, each once."""
+        return list(dict.fromkeys(hook.trigger for hook in self.content))
+
+    @property
     def stated_hooks(self) -> list[Hook]:
         """The hooks as the manifest has them."""
         if not self.stated_on_error:
@@ -93,6 +98,10 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     def pin(self) -> str:
         """The constraint that asks its source for this version. Only a registry has several."""
         return f"=={self.version}" if self.source.kind == "registry" else ""
+
+    def runs_on(self, provider: str, trigger: str) -> bool:
+        """Whether it is installed for a provider, and has a hook on a trigger."""
+        return provider in self.providers and trigger in self.triggers
 
     def has_digest_of(self, artifact: Artifact) -> bool:
         """Whether a copy is byte for byte what was installed."""
@@ -212,7 +221,7 @@ class Conflict(msgspec.Struct, frozen=True):
     #: Our side, for the providers of both, as the dispatcher reads it.
     receipt: Receipt
     #: The sides differ in nothing but providers, so that receipt is the resolution.
-    is_settled: bool
+    is_of_providers: bool
     #: They differ in nothing but what a settings file says, so that can resolve it.
     is_of_settings: bool
 

@@ -1,7 +1,7 @@
 """The launcher, the dispatcher, the settings beside them, and the record of their version."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Literal
 
@@ -15,6 +15,7 @@ from hubbound.provider import windows
 from hubbound.runtime.contract import FAIL_CLOSED, MANAGED
 from hubbound.store import created, other_tools
 from hubbound.store.dispatcher import dispatcher, source
+from hubbound.store.receipt import Receipt
 from hubbound.store.scopes import ScopeRules
 
 RECORD = "store.json"
@@ -26,6 +27,10 @@ _ATTRIBUTES = f"""\
 /{created.FILE} merge=union
 /{FAIL_CLOSED} merge=union
 """
+_EXPORT_ATTRIBUTES = b"""\
+# Git must convert nothing here: scripts need their line endings.
+* -text
+"""
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -36,19 +41,32 @@ class Record(msgspec.Struct, frozen=True):
     files: dict[str, Sha256]
 
 
-def files_for(rules: ScopeRules, has_javascript: bool) -> dict[str, bytes]:
-    """Their content, in a safe order for writing: the launcher goes last."""
-    texts = {"package.json": other_tools.PACKAGE}
+def needed_files(rules: ScopeRules | None, receipts: Iterable[Receipt]) -> dict[str, bytes]:
+    """The runtime's files that a store needs for some artifacts, in a safe order for writing.
+
+    `rules` are those of the store's scope, or None for the store inside an exported plugin.
+    """
+    files = known_files(rules)
+    if not any(other_tools.has_javascript(receipt.files) for receipt in receipts):
+        files.pop(other_tools.ESLINT_FILE, None)
+    return files
+
+
+def known_files(rules: ScopeRules | None) -> dict[str, bytes]:
+    """Every file that `needed_files` can ask for. In a scope's store the launcher goes last."""
+    package = other_tools.PACKAGE.encode()
+    if rules is None:
+        return {**code(), "package.json": package, ".gitattributes": _EXPORT_ATTRIBUTES}
+    files = {"package.json": package}
     if rules.in_checkout:
-        texts[".gitignore"] = rules.gitignore
-        texts["ruff.toml"] = other_tools.RUFF
-    if rules.in_checkout and has_javascript:
-        texts[other_tools.ESLINT_FILE] = other_tools.ESLINT
+        files[".gitignore"] = rules.gitignore.encode()
+        files["ruff.toml"] = other_tools.RUFF.encode()
+        files[other_tools.ESLINT_FILE] = other_tools.ESLINT.encode()
     if rules.managed_path:
-        texts[MANAGED] = f"format=1\n{rules.managed_path}\n"
+        files[MANAGED] = f"format=1\n{rules.managed_path}\n".encode()
     if rules.committed:
-        texts[".gitattributes"] = _ATTRIBUTES
-    return {path: text.encode() for path, text in texts.items()} | code()
+        files[".gitattributes"] = _ATTRIBUTES.encode()
+    return files | code()
 
 
 @cache

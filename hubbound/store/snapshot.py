@@ -14,11 +14,13 @@ from hubbound.artifact.manifest import NAME_PATTERN, Name
 from hubbound.artifact.model import MAX_BYTES, Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import TEMPORARY_SUFFIX, shows_link
-from hubbound.files.text import read_bytes, sha256
+from hubbound.files.text import indented_json, read_bytes, sha256
 from hubbound.machine import Machine
+from hubbound.registry.origin import Origin
 from hubbound.runtime.contract import RECEIPT, ROUTES
 from hubbound.runtime.routes import merge_sides
 from hubbound.source.fetch import Sources
+from hubbound.source.origin import Fetched
 from hubbound.store import created, routes, runtime_files
 from hubbound.store.receipt import (
     Conflict,
@@ -59,6 +61,12 @@ class Installed(msgspec.Struct, frozen=True):
     receipt: Receipt
     files: dict[str, bytes] = {}
 
+    def whole_copy(self) -> dict[str, bytes]:
+        """Every file of the artifact's folder, with the receipt last. All must be at hand."""
+        copy = {path: self.files[path] for path in self.receipt.files}
+        copy[RECEIPT] = indented_json(self.receipt)
+        return copy
+
 
 class State:
     """Reads each file and folder of a store once, never through a link.
@@ -68,7 +76,7 @@ class State:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.settings = store.rules.settings(store.place)
+        self.settings = store.read_settings()
         self.sources = Sources(store.machine, store.checkout, self.settings)
         self._files: dict[str, Actual | None] = {}
         self._folders: dict[str, bool] = {"": store.path.is_dir()}
@@ -136,6 +144,35 @@ class State:
                 wanted[name] = staged
         return wanted
 
+    def origins(self) -> dict[str, Origin]:
+        """Where each installed artifact came from."""
+        return {name: receipt.source for name, receipt in self.receipts.items()}
+
+    def resolved(self) -> dict[str, Installed]:
+        """The installed artifacts, and those whose merge conflict has one clear resolution."""
+        wanted = self.installed()
+        for name, conflict in self.conflicts.items():
+            settings_decide = conflict.is_of_settings and name in self.settings.hooks
+            if conflict.is_of_providers or settings_decide:
+                wanted[name] = Installed(conflict.receipt)
+        return wanted
+
+    def holds(self, fetched: Fetched) -> bool:
+        """Whether this very artifact is installed. Git may have converted a folder's newlines."""
+        receipt = self.receipts.get(fetched.artifact.manifest.name)
+        if receipt is None:
+            return False
+        if receipt.is_of(fetched):
+            return True
+        if fetched.origin.kind != "folder":
+            return False
+        copy = self.artifact_of(receipt)
+        if copy.manifest != fetched.artifact.manifest:
+            return False
+        if not receipt.has_digest_of(copy):  # it was edited, and proves nothing
+            return False
+        return _differ_only_in_newlines(fetched.artifact, copy)
+
     def staged(self, name: str) -> Installed | None:
         """The whole copy of an artifact that stands in while its files are replaced."""
         if name not in self.journal.files:
@@ -164,7 +201,7 @@ class State:
         self.refuse_damaged(name)
         for path in self.receipts[name].files:
             if not self.file(f"hooks/{name}/{path}"):
-                hint = f"run `hubbound sync{self.store.flag}` to restore it."
+                hint = f"{self.store.run_sync} to restore it."
                 raise HubBoundError(f"the installed {name} has lost {path}.", hint)
 
     def artifact(self, name: str) -> Artifact:
@@ -261,6 +298,13 @@ def first_holder(name: str, machine: Machine, or_damaged: bool = False) -> State
         if name in state.receipts or (or_damaged and name in state.damaged):
             return state
     return None
+
+
+def _differ_only_in_newlines(source: Artifact, copy: Artifact) -> bool:
+    return all(
+        data.replace(b"\r\n", b"\n") == copy.files[path].replace(b"\r\n", b"\n")
+        for path, data in source.files.items()
+    )
 
 
 def _mode(path: str) -> int:

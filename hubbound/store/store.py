@@ -12,6 +12,7 @@ from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Scope
 from hubbound.provider.config_file import ConfigFile
 from hubbound.runtime.paths import resolved
+from hubbound.settings.file import SettingsFile
 from hubbound.store.scopes import RULES, scopes_here
 
 #: Holds what a command needs to finish after a crash. It is made first and removed last.
@@ -74,9 +75,18 @@ class Store:
             return f" --scope system --destdir {shlex.quote(str(self.base))}"
         return "" if self.scope == "project" else f" --scope {self.scope}"
 
+    @property
+    def run_sync(self) -> str:
+        """The usual fix: to run `sync` on this store."""
+        return f"run `hubbound sync{self.flag}`"
+
     def show(self, path: str = "") -> str:
         """A path inside the store, as shown to the user."""
         return self.machine.show(self.path / path)
+
+    def read_settings(self) -> SettingsFile:
+        """The scope's settings file, as it is now."""
+        return self.rules.settings(self.place)
 
     def config_file(self, adapter: Adapter) -> ConfigFile:
         """Where this store registers with a provider that has a file for its scope."""

@@ -61,21 +61,27 @@ def system_findings(store: Store, file: ConfigFile) -> Iterator[Finding]:
         paths.append(file.path.with_name(system.pin.toml))
     paths += [folder for folder in file.path.parents if store.base in folder.parents]
     for path in filter(os.path.exists, paths):
-        if flaw := _flaw(path, store.is_staged):
-            yield Finding(name, "fault", f"{path} {flaw[0]}", flaw[1], file=path)
+        if finding := _unsafe_permissions(path, name, store.is_staged):
+            yield finding
             return
 
 
-def _flaw(path: Path, is_staged: bool) -> tuple[str, str] | None:
-    """What is wrong with a path's owner or mode, and the fix. A package sets the owner later."""
+def _unsafe_permissions(path: Path, provider: str, is_staged: bool) -> Finding | None:
+    """What is wrong with a path's owner or mode. A package sets the owner of a staged one later."""
     found = path.stat()
     is_folder = stat.S_ISDIR(found.st_mode)
-    if found.st_uid and not is_staged:
-        return "is not root's, so its owner can change it", "give it to root"
-    if found.st_mode & 0o022:
-        return "can be written by others than its owner", "run chmod go-w on it"
     needed = 0o5 if is_folder else 0o4
+    is_for_all = found.st_mode & needed == needed
     is_for_a_group = found.st_gid and (found.st_mode >> 3) & needed == needed
-    if found.st_mode & needed != needed and not is_for_a_group:
-        return "cannot be read by the users' agents", "run chmod go+rX on it"
-    return None
+    if found.st_uid and not is_staged:
+        message = f"{path} is not root's, so its owner can change it"
+        fix = "give it to root"
+    elif found.st_mode & 0o022:
+        message = f"{path} can be written by others than its owner"
+        fix = "run chmod go-w on it"
+    elif not is_for_all and not is_for_a_group:
+        message = f"{path} cannot be read by the users' agents"
+        fix = "run chmod go+rX on it"
+    else:
+        return None
+    return Finding(provider, "fault", message, fix, file=path)

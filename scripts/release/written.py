@@ -1,4 +1,4 @@
-"""Work out hubbound/store/released.json from the pinned stores."""
+"""Work out hubbound/migrate/released.json from the pinned stores."""
 
 import json
 import tarfile

@@ -1,10 +1,12 @@
 """What the doctor reports."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
 
 from hubbound.provider.adapter import Scope
+from hubbound.provider.finding import Finding
 
 Level = Literal["fault", "warning"]
 
@@ -48,11 +50,19 @@ class Report(msgspec.Struct):
     hooks: list[Fired] = []
 
 
-def fault(message: str, fix: str, provider: str = "") -> Diagnosis:
-    """A fault whose scope is yet to be filled in."""
-    return Diagnosis("fault", "", provider, message, fix)
+def diagnoses(findings: Iterable[Finding], scope: str = "") -> list[Diagnosis]:
+    """Findings in the shape that a report has. Within a scope, each is given once."""
+    shaped = [_diagnosis(finding, scope) for finding in findings]
+    return list(dict.fromkeys(shaped)) if scope else shaped
 
 
-def warning(message: str, fix: str, provider: str = "") -> Diagnosis:
-    """A warning whose scope is yet to be filled in."""
-    return Diagnosis("warning", "", provider, message, fix)
+def _diagnosis(finding: Finding, scope: str) -> Diagnosis:
+    subject = finding.place or finding.trigger
+    return Diagnosis(
+        level="fault" if finding.level == "fault" else "warning",
+        scope=scope,
+        provider=finding.provider,
+        message=f"{subject}: {finding.message}" if subject else finding.message,
+        fix=finding.fix,
+        unconfirmed=finding.unconfirmed,
+    )

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 import msgspec
 
 from hubbound.plan.goal import Goal
-from hubbound.plan.options import Adjustment, tuned
-from hubbound.plan.providers import Adapters, able_providers, holders_of, listed_providers
+from hubbound.plan.options import Adjustment, with_options
+from hubbound.plan.providers import Adapters, able_providers, listed_providers, providers_holding
 from hubbound.source.origin import Fetched
 from hubbound.store.receipt import receipt_for
 from hubbound.store.snapshot import Installed, State
@@ -20,54 +20,50 @@ class Request(msgspec.Struct, frozen=True):
     detected: Collection[str] = ()
     adjustment: Adjustment = Adjustment()
     #: The settings file follows the request. An upgrade and a sync follow the file instead.
-    is_listed: bool = False
+    updates_settings: bool = False
 
 
 def install_goal(
     state: State,
     adapters: Adapters,
-    found: Mapping[str, Fetched],
+    fetched: Mapping[str, Fetched],
     request: Request,
     force: bool,
 ) -> Goal:
-    """Put artifacts in, for the providers that are asked for and those that already hold them."""
+    """Put artifacts in, for the providers that are asked for and those that already hold them.
+
+    An artifact that none of those can run is skipped.
+    """
     wanted = state.installed()
     asked = {}
     touched = []
-    for name, item in found.items():
-        asked[name] = sorted(_asked(state, adapters, name, request))
-        holders = able_providers(state, adapters, asked[name], item.artifact.manifest.hooks)
-        receipt = tuned(
-            state, receipt_for(item, holders), _part_for(name, found, request.adjustment)
-        )
-        if holders:
+    for name, item in fetched.items():
+        asked[name] = sorted(_asked_providers(state, adapters, name, request))
+        hooks = item.artifact.manifest.hooks
+        providers = able_providers(adapters, state.store.scope, asked[name], hooks)
+        adjustment = request.adjustment.part_for(item, among=fetched.values())
+        receipt = with_options(state, receipt_for(item, providers), adjustment)
+        if providers:
             wanted[name] = Installed(receipt, item.artifact.files)
             touched.append(name)
-    concerned = holders_of(state, found).union(*asked.values())
     return Goal(
         wanted,
         touched,
-        force,
-        concerned,
-        found=found,
-        asked=asked,
-        listed=touched if request.is_listed else (),
-        is_tuning=bool(request.adjustment),
+        force=force,
+        providers=providers_holding(state, fetched).union(*asked.values()),
+        fetched=fetched,
+        asked_providers=asked,
+        listed=touched if request.updates_settings else (),
+        sets_options=bool(request.adjustment),
         names_providers=bool(request.named),
     )
 
 
-def _asked(state: State, adapters: Adapters, name: str, request: Request) -> set[str]:
-    """A settings file's providers come before the holders, and keep out those merely detected."""
+def _asked_providers(state: State, adapters: Adapters, name: str, request: Request) -> set[str]:
+    """The providers to put an artifact in. Where the settings file lists some, none is detected."""
     if listed := listed_providers(state, adapters, name):
         return {*listed, *request.named}
-    holders = holders_of(state, [name])
-    if holders and not request.is_listed:
-        return holders.union(request.named)
-    return holders.union(request.named or request.detected)
-
-
-def _part_for(name: str, found: Mapping[str, Fetched], adjustment: Adjustment) -> Adjustment:
-    """With several artifacts, a key is for those that declare it."""
-    declared = {key for item in found.values() for key in item.artifact.manifest.options}
-    return adjustment.without(declared - found[name].artifact.manifest.options.keys())
+    holding = providers_holding(state, [name])
+    if holding and not request.updates_settings:
+        return holding.union(request.named)
+    return holding.union(request.named or request.detected)

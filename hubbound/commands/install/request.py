@@ -14,62 +14,49 @@ from hubbound.store.snapshot import State
 
 def fetch_sources(
     state: State,
-    given: Iterable[str],
+    sources: Iterable[str],
     registry: str,
     providers: Collection[str],
     adjustment: Adjustment,
 ) -> dict[str, Fetched]:
     """The artifacts at some sources, by name. `providers` are those that the user named."""
-    tied = {name: receipt.source for name, receipt in state.receipts.items()}
-    found: dict[str, Fetched] = {}
-    for source in given:
-        item = state.sources.fetch(source, registry, tied)
-        name = item.artifact.manifest.name
-        if found.setdefault(name, item).digest != item.digest:
-            message = f"two of the sources are both called {name}."
-            raise HubBoundError(message, "install one of them.")
-    for name, item in found.items():
+    origins = state.origins()
+    items = (state.sources.fetch(source, registry, origins) for source in sources)
+    fetched = by_name(items, hint="install one of them.")
+    for name, item in fetched.items():
         old = state.receipts.get(name)
-        if not item.constraint and _is_held_by_its_table(state, name, item):
-            from hubbound.source.entries import Entries
-
-            found[name] = Entries(state.settings, state.sources).fetch(name, item.origin)
+        if constrained := _within_listed_constraint(state, name, item):
+            fetched[name] = constrained
         elif old and _only_adjusts(item, old, providers, adjustment):
-            found[name] = state.sources.again(name, old.source, old.constraint)
-    return found
+            fetched[name] = state.sources.again(name, old.source, old.constraint)
+    return fetched
 
 
-def named_providers(adapters: Adapters, given: Sequence[str], scope: Scope | None) -> list[str]:
-    """The providers that the user named. `all` passes over those that lack `scope`."""
-    words = [given] if isinstance(given, str) else given
-    names = [name.strip().lower() for word in words for name in word.split(",")]
-    chosen = choose(adapters, names)
-    return [each.name for each in chosen if each.name in names or not scope or scope in each.scopes]
+def by_name(items: Iterable[Fetched], hint: str) -> dict[str, Fetched]:
+    """Some artifacts by their names. Two different ones with one name are refused."""
+    named: dict[str, Fetched] = {}
+    for item in items:
+        name = item.artifact.manifest.name
+        first = named.setdefault(name, item)
+        if first.digest != item.digest:
+            raise HubBoundError(f"two of the sources are both called {name}.", hint)
+    return named
 
 
-def detected(
-    state: State, adapters: Adapters, names: Collection[str], scope: Scope | None = None
-) -> list[str]:
-    """The agents in use, passing over those that lack `scope`.
+def _within_listed_constraint(state: State, name: str, item: Fetched) -> Fetched | None:
+    """The version that the settings file allows, if the install itself gives no constraint."""
+    if item.constraint or not _has_lasting_constraint(state, name):
+        return None
+    from hubbound.source.entries import Entries
 
-    There may be none only if every artifact has its providers already.
-    """
-    machine = state.store.machine
-    found = [name for name, adapter in adapters.items() if is_in_use(adapter, machine)]
-    if scope:
-        found = [name for name in found if scope in adapters[name].scopes] or found
-    new = [name for name in names if name not in state.receipts]
-    if not found and not all(listed_providers(state, adapters, name) for name in new):
-        raise HubBoundError(
-            "no agent was found on this machine or in this project.",
-            "name one with --provider, or as providers under [hooks.NAME] in "
-            f"{state.settings.name}: {', '.join(adapters)}.",
-        )
-    return found
+    entries = Entries(state.settings, state.sources)
+    if not entries.is_from(name, item.origin):
+        return None
+    return entries.fetch(name, item.origin)
 
 
-def _is_held_by_its_table(state: State, name: str, item: Fetched) -> bool:
-    """A constraint in a settings file outlasts an install that gives none.
+def _has_lasting_constraint(state: State, name: str) -> bool:
+    """Whether the settings file has a constraint that outlasts an install without one.
 
     In the user's own file, one that only repeats the receipt's does not: an install put it there.
     """
@@ -77,18 +64,51 @@ def _is_held_by_its_table(state: State, name: str, item: Fetched) -> bool:
     if entry is None or not entry.constraint:
         return False
     old = state.receipts.get(name)
-    if state.settings.is_own and old and old.constraint == entry.constraint:
-        return False
-    from hubbound.source.entries import Entries
-
-    return Entries(state.settings, state.sources).is_from(name, item.origin)
+    repeats_receipt = old is not None and old.constraint == entry.constraint
+    return not (state.settings.is_own and repeats_receipt)
 
 
 def _only_adjusts(
     item: Fetched, old: Receipt, providers: Collection[str], adjustment: Adjustment
 ) -> bool:
-    """Adding a provider or an option by the bare name must not lift the constraint."""
+    """Whether a bare name only adds a provider or an option. That must not lift a constraint."""
     is_bare_name = item.origin.kind == "registry" and not item.constraint
     if not is_bare_name or item.origin != old.source or not old.constraint:
         return False
-    return bool(adjustment) or not set(providers) <= set(old.providers)
+    adds_provider = any(provider not in old.providers for provider in providers)
+    return adds_provider or bool(adjustment)
+
+
+def named_providers(adapters: Adapters, given: Sequence[str], scope: Scope | None) -> list[str]:
+    """The providers that the user named. `all` passes over those that lack `scope`."""
+    words = [given] if isinstance(given, str) else given
+    names = [name.strip().lower() for word in words for name in word.split(",")]
+    chosen = []
+    for adapter in choose(adapters, names):
+        has_scope = not scope or scope in adapter.scopes
+        if has_scope or adapter.name in names:
+            chosen.append(adapter.name)
+    return chosen
+
+
+def detected_providers(
+    state: State, adapters: Adapters, names: Collection[str], scope: Scope | None = None
+) -> list[str]:
+    """The agents in use. Those that lack `scope` are passed over, unless all do."""
+    machine = state.store.machine
+    in_use = [name for name, adapter in adapters.items() if is_in_use(adapter, machine)]
+    if not in_use:
+        _require_known_providers(state, adapters, names)
+    with_scope = [name for name in in_use if scope in adapters[name].scopes]
+    return with_scope or in_use
+
+
+def _require_known_providers(state: State, adapters: Adapters, names: Collection[str]) -> None:
+    """Refuse an artifact whose providers neither its receipt nor the settings file gives."""
+    for name in names:
+        if name not in state.receipts and not listed_providers(state, adapters, name):
+            raise HubBoundError(
+                "no agent was found on this machine or in this project.",
+                "name one with --provider, or as providers under [hooks.NAME] in "
+                f"{state.settings.name}: {', '.join(adapters)}.",
+            )

@@ -1,74 +1,86 @@
-"""What stops a sync."""
+"""What stops a sync, besides what stops an install."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from hubbound.commands.install.refusals import _INSTALL, confirm_remote, what_will_run
+from hubbound.commands.install.new_code import (
+    INSTALL_QUESTION,
+    ask_or_show,
+    confirm_remote,
+    declined,
+    what_will_run,
+)
 from hubbound.errors import HubBoundError
 from hubbound.plan.plan import Plan
+from hubbound.plan.steps.configs import Edit
+from hubbound.provider.registration import Registration
 from hubbound.runtime.contract import RECEIPT, ROUTES
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import State
 
 
 def refuse_unregistering(plan: Plan) -> None:
-    """`sync` removes a registration only where it can see that no artifact needs it."""
-    staying = {
-        (edit.file.adapter.name, entry.trigger)
-        for edit in plan.configs.edits
-        for entry in edit.wanted
-    }
-    store = plan.state.store
-    for edit in plan.configs.edits:
+    """Refuse to remove a registration, unless it is plain that no artifact needs it."""
+    for edit, entry in _removed_entries(plan):
+        for doubt in _doubts(plan, edit.provider, entry.trigger):
+            raise HubBoundError(
+                f"sync would take the {entry.event} entry out of {edit.file.name}, but {doubt}.",
+                "restore that, from git if you can. To remove the hooks, "
+                f"run `hubbound uninstall{plan.store.flag}` with their names or --all.",
+            )
+
+
+def _removed_entries(plan: Plan) -> Iterator[tuple[Edit, Registration]]:
+    """The entries that go. One that moves to another of its provider's files does not."""
+    edits = plan.configs.edits
+    wanted = {(edit.provider, entry.trigger) for edit in edits for entry in edit.wanted}
+    for edit in edits:
         for entry in edit.previous:
-            provider = edit.file.adapter.name
-            if (provider, entry.trigger) in staying:
-                continue
-            if doubt := _doubt(plan, provider, entry.trigger):
-                raise HubBoundError(
-                    f"sync would take the {entry.event} entry out of {edit.file.name}, "
-                    f"but {doubt}.",
-                    "restore that, from git if you can. To remove the hooks, "
-                    f"run `hubbound uninstall{store.flag}` with their names or --all.",
-                )
+            if (edit.provider, entry.trigger) not in wanted:
+                yield edit, entry
 
 
-def _doubt(plan: Plan, provider: str, trigger: str) -> str:
-    state = plan.state
-    store = state.store
-    for name, item in plan.goal.wanted.items():
-        triggers = [hook.trigger for hook in item.receipt.content]
-        if provider in item.receipt.providers and trigger in triggers:
-            return f"{name} needs it, and this machine's adapter for {provider} lacks {trigger}"
-    for name, why in state.damaged.items():
+def _doubts(plan: Plan, provider: str, trigger: str) -> Iterator[str]:
+    """The reasons to think that an entry may still be needed, the strongest first."""
+    for name, receipt in plan.goal.receipts.items():
+        if receipt.runs_on(provider, trigger):
+            yield f"{name} needs it, and this machine's adapter for {provider} lacks {trigger}"
+    for name, why in plan.state.damaged.items():
         if name not in plan.goal.wanted:
-            return f"the receipt of {name} is damaged: {why}"
+            yield f"the receipt of {name} is damaged: {why}"
+    yield from _missing_records(plan)
+
+
+def _missing_records(plan: Plan) -> Iterator[str]:
+    state = plan.state
+    show = plan.store.show
     for name in state.names_in("hooks"):
-        if state.is_folder(f"hooks/{name}") and not state.file(f"hooks/{name}/{RECEIPT}"):
-            return f"{store.show(f'hooks/{name}/{RECEIPT}')} is missing"
+        receipt = f"hooks/{name}/{RECEIPT}"
+        if state.is_folder(f"hooks/{name}") and not state.file(receipt):
+            yield f"{show(receipt)} is missing"
     if not plan.goal.wanted:
-        return f"{store.show('hooks')} is missing or empty"
+        yield f"{show('hooks')} is missing or empty"
     if not state.file(ROUTES):
-        return f"{store.show(ROUTES)} is missing"
-    return ""
+        yield f"{show(ROUTES)} is missing"
 
 
-def confirm_listed(state: State, found: Mapping[str, Fetched]) -> None:
-    """A settings file may come with a clone, so what is new in it needs somebody's yes."""
-    strangers = {}
-    for name, item in found.items():
-        old = state.receipts.get(name)
-        if not old or (old.source != item.origin and not old.is_of(item)):
-            strangers[name] = item
-    if not strangers:
-        confirm_remote(state, found)
+def confirm_listed(state: State, fetched: Mapping[str, Fetched]) -> None:
+    """Ask before installing what is new in a settings file, which may have come with a clone."""
+    new = [name for name, item in fetched.items() if _is_new_here(state, name, item)]
+    if not new:
+        confirm_remote(state, fetched)
         return
-    details = [line for item in found.values() for line in what_will_run(item)]
-    listener = state.store.machine.listener
-    answer = listener.confirm(_INSTALL, details)
+    details = [line for item in fetched.values() for line in what_will_run(item)]
+    answer = ask_or_show(state, INSTALL_QUESTION, details)
     if answer is None:
-        for line in details:
-            listener.notify(line)
-        message = f"{state.settings.name} lists {', '.join(strangers)}, which would be new here."
+        message = f"{state.settings.name} lists {', '.join(new)}, which would be new here."
         raise HubBoundError(message, "read the code with --dry-run, then add --yes.")
     if not answer:
-        raise HubBoundError("declined.", "read the code with --dry-run.")
+        raise declined()
+
+
+def _is_new_here(state: State, name: str, item: Fetched) -> bool:
+    """Whether an artifact is not installed, or is other code from another source."""
+    old = state.receipts.get(name)
+    if old is None:
+        return True
+    return old.source != item.origin and not old.is_of(item)

@@ -1,113 +1,140 @@
-"""Compare artifacts' files three ways, wanted, last written and actual, and say what to do."""
+"""Compare an artifact's files three ways: as wanted, as last written, and as they are."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from hubbound.files.paths import LITTER, TEMPORARY_SUFFIX, walk
 from hubbound.files.text import indented_json, sha256
 from hubbound.plan.steps.changes import Changes, forced_removal, step_to
 from hubbound.runtime.contract import RECEIPT
 from hubbound.store.added import code_in, data_beside
+from hubbound.store.receipt import Receipt
 from hubbound.store.snapshot import Installed, State
 from hubbound.store.store import PENDING
 
 
 def artifact_changes(state: State, name: str, wanted: Installed | None, force: bool) -> Changes:
-    """Bring one artifact's folder to `wanted`, or empty it. The receipt is written last."""
-    ours = owned_hashes(state, name)
+    """The changes that bring one artifact's folder to `wanted`, or that empty it."""
+    folder = _Folder(state, name, force)
     if wanted is None:
-        return _emptied(state, name, ours, force)
-    receipt = wanted.receipt
-    changes = Changes()
-    for path in receipt.files:
-        _compare(state, wanted, path, ours.get(path, []), force, changes)
-    for path in ours:
-        if path not in receipt.files:
-            _remove(state, f"hooks/{name}/{path}", ours[path], force, changes)
-    listed = {f"hooks/{name}/{path}" for path in (*receipt.files, *ours, RECEIPT)}
-    for path in dict.fromkeys([*code_in(state, f"hooks/{name}"), *data_beside(state, receipt)]):
-        if path in listed:
-            continue
-        if force:
-            changes.removals.append(forced_removal(state, path))
-        else:
-            changes.added.append(path)
-    old = state.receipts.get(name)
-    if old and old.digest != receipt.digest and wanted.files.keys() >= receipt.files.keys():
-        _stand_in(state, wanted, force, changes)
-    if old != receipt:
-        changes.writes += step_to(state, f"hooks/{name}/{RECEIPT}", indented_json(receipt))
-    return changes
+        folder.empty()
+    else:
+        folder.fill(wanted)
+    return folder.changes
 
 
 def owned_hashes(state: State, name: str) -> dict[str, list[str]]:
     """For each file of an artifact, the hashes that show it to be HubBound's own work."""
-    hashes = {path: list(known) for path, known in state.journal.files.get(name, {}).items()}
-    if old := state.receipts.get(name):
-        for path, digest in old.files.items():
+    in_journal = state.journal.files.get(name, {})
+    hashes = {path: list(digests) for path, digests in in_journal.items()}
+    if receipt := state.receipts.get(name):
+        for path, digest in receipt.files.items():
             hashes.setdefault(path, []).append(digest)
     return hashes
 
 
-def _compare(
-    state: State, wanted: Installed, path: str, ours: list[str], force: bool, changes: Changes
-) -> None:
-    receipt = wanted.receipt
-    place = f"hooks/{receipt.name}/{path}"
-    is_program = path in receipt.executable
-    actual = state.data(place)
-    digest = None if actual is None else sha256(actual)
-    is_at_hand = path in wanted.files
-    if digest == receipt.files[path]:
-        changes.writes += step_to(state, place, actual, is_program)
-    elif digest is not None and digest not in ours and not (force and is_at_hand):
-        changes.edited.append(place)
-    elif is_at_hand:
-        changes.writes += step_to(state, place, wanted.files[path], is_program)
-    else:
-        changes.missing.append(place)
+class _Folder:
+    """Collects the changes to one artifact's folder.
 
+    A `path` is relative to that folder, and a `place` is relative to the store.
+    """
 
-def _remove(state: State, place: str, ours: list[str], force: bool, changes: Changes) -> None:
-    actual = state.data(place)
-    if actual is None or force or sha256(actual) in ours:
-        changes.removals += step_to(state, place, None)
-    else:
-        changes.kept.append(place)
+    def __init__(self, state: State, name: str, force: bool) -> None:
+        self.state = state
+        self.name = name
+        self.force = force
+        self.folder = f"hooks/{name}"
+        self.owned = owned_hashes(state, name)
+        self.changes = Changes()
 
+    def fill(self, wanted: Installed) -> None:
+        """Make it hold the wanted files. The receipt is written last."""
+        receipt = wanted.receipt
+        for path in receipt.files:
+            self._write(wanted, path)
+        for path in self.owned:
+            if path not in receipt.files:
+                self._remove_own(path)
+        for place in self._added_files(receipt):
+            self._remove_or_report(place, self.changes.added)
+        if self._needs_stand_in(wanted):
+            self._stand_in(wanted)
+        if receipt != self.state.receipts.get(self.name):
+            self.changes.writes += step_to(self.state, self._place(RECEIPT), indented_json(receipt))
 
-def _stand_in(state: State, wanted: Installed, force: bool, changes: Changes) -> None:
-    receipt = wanted.receipt
-    is_rerun = receipt.name in state.journal.files
-    files = {path: wanted.files[path] for path in receipt.files}
-    for path, data in {**files, RECEIPT: indented_json(receipt)}.items():
-        place = f"{PENDING}/hooks/{receipt.name}/{path}"
-        if state.file(place) and not is_rerun and not force:
-            changes.edited.append(place)
-        changes.stand_in += step_to(state, place, data, path in receipt.executable)
-    # Nothing runs from the folder meanwhile, and a file may be giving way to a folder.
-    changes.writes = changes.removals + changes.writes
-    changes.removals = []
+    def empty(self) -> None:
+        """Remove its files. The receipt goes first."""
+        self.changes.removals += step_to(self.state, self._place(RECEIPT), None)
+        for path in self.owned:
+            self._remove_own(path)
+        for path in self._files_on_disk():
+            if path not in self.owned and path != RECEIPT:
+                self._remove_or_report(self._place(path), self.changes.kept)
 
+    def _place(self, path: str) -> str:
+        return f"{self.folder}/{path}"
 
-def _emptied(state: State, name: str, ours: Mapping[str, list[str]], force: bool) -> Changes:
-    folder = f"hooks/{name}"
-    changes = Changes(removals=step_to(state, f"{folder}/{RECEIPT}", None))
-    for path, hashes in ours.items():
-        _remove(state, f"{folder}/{path}", hashes, force, changes)
-    for path in _files_in(state, folder):
-        if path in ours or path == RECEIPT:
-            continue
-        if force:
-            changes.removals.append(forced_removal(state, f"{folder}/{path}"))
+    def _is_ours(self, path: str, data: bytes) -> bool:
+        return sha256(data) in self.owned.get(path, [])
+
+    def _write(self, wanted: Installed, path: str) -> None:
+        place = self._place(path)
+        is_program = path in wanted.receipt.executable
+        actual = self.state.data(place)
+        if actual is not None and sha256(actual) == wanted.receipt.files[path]:
+            self.changes.writes += step_to(self.state, place, actual, is_program)  # only its mode
+            return
+        is_edited = actual is not None and not self._is_ours(path, actual)
+        if path in wanted.files and (self.force or not is_edited):
+            self.changes.writes += step_to(self.state, place, wanted.files[path], is_program)
+        elif is_edited:
+            self.changes.edited.append(place)
         else:
-            changes.kept.append(f"{folder}/{path}")
-    return changes
+            self.changes.missing.append(place)
 
+    def _remove_own(self, path: str) -> None:
+        """Remove a file that HubBound wrote, unless the user has edited it."""
+        place = self._place(path)
+        actual = self.state.data(place)
+        if actual is None or self.force or self._is_ours(path, actual):
+            self.changes.removals += step_to(self.state, place, None)
+        else:
+            self.changes.kept.append(place)
 
-def _files_in(state: State, folder: str) -> Iterator[str]:
-    if not state.is_folder(folder):
-        return
-    for path, entry in walk(state.store.path / folder, skip=LITTER):
-        is_litter = entry.name in LITTER or entry.name.endswith(TEMPORARY_SUFFIX)
-        if not is_litter and not entry.is_dir(follow_symlinks=False):
-            yield path
+    def _remove_or_report(self, place: str, report: list[str]) -> None:
+        """Remove a file of the user's, but only by force."""
+        if self.force:
+            self.changes.removals.append(forced_removal(self.state, place))
+        else:
+            report.append(place)
+
+    def _added_files(self, receipt: Receipt) -> list[str]:
+        """The places of the files that no receipt lists, and that may change what a hook does."""
+        listed = {self._place(path) for path in (*receipt.files, *self.owned, RECEIPT)}
+        places = [*code_in(self.state, self.folder), *data_beside(self.state, receipt)]
+        return [place for place in dict.fromkeys(places) if place not in listed]
+
+    def _needs_stand_in(self, wanted: Installed) -> bool:
+        old = self.state.receipts.get(self.name)
+        if old is None or old.digest == wanted.receipt.digest:
+            return False
+        return all(path in wanted.files for path in wanted.receipt.files)
+
+    def _stand_in(self, wanted: Installed) -> None:
+        changes = self.changes
+        may_overwrite = self.force or self.name in self.state.journal.files
+        for path, data in wanted.whole_copy().items():
+            place = f"{PENDING}/{self._place(path)}"
+            if self.state.file(place) and not may_overwrite:
+                changes.edited.append(place)
+            changes.stand_in += step_to(self.state, place, data, path in wanted.receipt.executable)
+        # Nothing runs from the folder meanwhile, and a file may be giving way to a folder.
+        changes.writes = changes.removals + changes.writes
+        changes.removals = []
+
+    def _files_on_disk(self) -> Iterator[str]:
+        if not self.state.is_folder(self.folder):
+            return
+        for path, entry in walk(self.state.store.path / self.folder, skip=LITTER):
+            is_litter = entry.name in LITTER or entry.name.endswith(TEMPORARY_SUFFIX)
+            if not is_litter and not entry.is_dir(follow_symlinks=False):
+                yield path

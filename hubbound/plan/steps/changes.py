@@ -18,7 +18,7 @@ class Changes(msgspec.Struct):
     #: A whole copy that must stand in while `writes` replace files that are in use.
     stand_in: list[Step] = []
     #: Removals that must wait for the events that are under way.
-    retired: list[Step] = []
+    late_removals: list[Step] = []
     #: Wanted files that are gone, and whose bytes are not at hand.
     missing: list[str] = []
     #: The user's work, which is in the way of a wanted file.
@@ -40,7 +40,7 @@ def step_to(state: State, path: str, new: bytes | None, executable: bool = False
 
 
 def own_step_to(state: State, path: str, new: bytes | None, executable: bool = False) -> list[Step]:
-    """The same for a file of HubBound's own. JSON that is only reformatted is left as it is."""
+    """The step for a file of HubBound's own. JSON that is only reformatted is left as it is."""
     old = state.data(path)
     if old and new and old != new and fingerprint(path, old) == fingerprint(path, new):
         return []

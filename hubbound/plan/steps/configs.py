@@ -9,23 +9,24 @@ from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Hook
 from hubbound.errors import HubBoundError
-from hubbound.files.paths import missing_folders
 from hubbound.files.text import read_bytes
 from hubbound.files.transaction import Step
-from hubbound.migrate.released import released_registrations
-from hubbound.plan.goal import Goal
+from hubbound.plan.providers import Adapters, providers_holding
+from hubbound.plan.steps import folders
 from hubbound.plan.steps.findings import findings_around
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import format_of, quirk_of, refuse_wrong_format
 from hubbound.provider.finding import Finding
-from hubbound.provider.formats.protocol import Mark
+from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.registration import Registration, wanted_registrations
 from hubbound.provider.system import Pin
-from hubbound.store import created
 from hubbound.store.created import Creations
 from hubbound.store.routes import Route, hooks_for
 from hubbound.store.snapshot import State
+
+#: Entries for each provider and file.
+Entries = Mapping[tuple[str, Path], list[Registration]]
 
 
 class Edit(msgspec.Struct, frozen=True):
@@ -35,6 +36,11 @@ class Edit(msgspec.Struct, frozen=True):
     previous: list[Registration]
     wanted: list[Registration]
     is_change: bool
+
+    @property
+    def provider(self) -> str:
+        """The provider whose config it is."""
+        return self.file.adapter.name
 
 
 class Configs(msgspec.Struct):
@@ -57,206 +63,233 @@ class Configs(msgspec.Struct):
     folders: list[Path] = []
 
     @property
+    def paths(self) -> list[Path]:
+        """The paths of all the configs that were read."""
+        return [edit.file.path for edit in self.edits]
+
+    @property
     def registered(self) -> list[ConfigFile]:
         """The configs that hold registrations afterwards."""
         return [edit.file for edit in self.edits if edit.wanted]
+
+    @property
+    def registered_paths(self) -> list[Path]:
+        """The paths of those configs."""
+        return [file.path for file in self.registered]
 
     @property
     def changed(self) -> list[ConfigFile]:
         """The configs that change."""
         return [edit.file for edit in self.edits if edit.is_change]
 
+    def findings_at(self, *levels: str) -> list[Finding]:
+        """The findings that have one of some levels."""
+        return [finding for finding in self.findings if finding.level in levels]
+
 
 def plan_configs(
-    state: State, adapters: Mapping[str, Adapter], routes: Mapping[str, Route], goal: Goal
+    state: State,
+    adapters: Adapters,
+    routes: Mapping[str, Route],
+    force: bool,
+    entries_to_keep: Entries | None = None,
 ) -> Configs:
-    """Edit the configs of some providers in memory. The records about any others stay."""
-    involved = {provider for receipt in state.receipts.values() for provider in receipt.providers}
-    recorded = {provider for provider, _ in state.created.configs}
-    planner = _Planner(state, goal.force)
+    """Edit the configs of some providers in memory. The records about any others stay.
+
+    A file in `entries_to_keep` gets those entries, and not the ones that the routes need.
+    """
+    planner = _Planner(state, routes, force, entries_to_keep or {})
     for adapter in adapters.values():
-        if state.store.scope not in adapter.scopes:
-            continue
-        hooks = hooks_for(routes, adapter.name)
-        for config in _configs_of(state, adapter):
-            planner.paths.append(config.path)
-            # For an agent that is not here, its format's code is not even loaded.
-            if hooks or adapter.name in recorded or os.path.lexists(config.path.parent):
-                entries = planner.spread(config, hooks, goal.is_check, adapter.name in involved)
-                planner.result.findings += findings_around(state.store, config, entries, routes)
+        if state.store.scope in adapter.scopes:
+            planner.add_provider(adapter)
     return planner.finish(adapters)
 
 
 def _configs_of(state: State, adapter: Adapter) -> Iterator[ConfigFile]:
     """A provider's config, and those in the folders that it had before."""
-    file = state.store.config_file(adapter)
+    store = state.store
+    file = store.config_file(adapter)
     yield file
-    if state.store.rules.in_checkout or state.store.is_managed:
+    if store.rules.in_checkout or store.is_managed:
         return  # its folders never move, and a checkout's records arrive by git pull
     # A variable may have moved the agent's folder. The old one may be a profile still in use.
-    recorded = [key for provider, key in state.created.configs if provider == adapter.name]
-    paths = [path for path in map(state.store.path_of, recorded) if path.exists()]
-    for path in dict.fromkeys(format_of(file).origin(file, path) for path in paths):
+    shares = filter(Path.exists, _recorded_files(state, adapter))
+    origins = [format_of(file).origin(file, share) for share in shares]
+    for path in dict.fromkeys(origins):
         if path != file.path:
             yield replace(file, path=path)
 
 
-def _as_released(state: State, file: ConfigFile, hooks: list[Hook]) -> list[Registration]:
-    """The entries in a file, if they are just what an earlier release wrote for these hooks."""
-    present = format_of(file).registered(file, read_bytes(state.store.real(file.path)))
-    for entries in released_registrations(file, hooks):
-        if len(entries) == len(present) and all(entry in present for entry in entries):
-            return entries
-    return []
-
-
-def _may_hold_ours(state: State, file: ConfigFile, is_involved: bool) -> bool:
-    if (file.adapter.name, state.store.key_of(file.path)) in state.created.configs:
-        return True
-    try:
-        data = read_bytes(state.store.real(file.path)) or b""
-    except HubBoundError:
-        if is_involved:
-            raise
-        return False
-    return format_of(file).may_hold_ours(data)
+def _recorded_files(state: State, adapter: Adapter) -> list[Path]:
+    keys = [key for provider, key in state.created.configs if provider == adapter.name]
+    return [state.store.path_of(key) for key in keys]
 
 
 class _Planner:
-    def __init__(self, state: State, force: bool) -> None:
+    """Collects the edits, provider by provider."""
+
+    def __init__(
+        self, state: State, routes: Mapping[str, Route], force: bool, entries_to_keep: Entries
+    ) -> None:
         self.state = state
-        self.force = force
         self.store = state.store
+        self.routes = routes
+        self.force = force
+        self.entries_to_keep = entries_to_keep
         self.result = Configs()
-        # By real path: two configs may be links to one file.
+        # These are by real path, since two configs may be links to one file.
         self._before: dict[Path, bytes | None] = {}
         self._after: dict[Path, bytes | None] = {}
         self._programs: set[Path] = set()
-        self._reals: dict[str, str] = {}
-        #: Every config that an adapter names.
-        self.paths: list[Path] = []
+        self._real_paths: dict[str, str] = {}
+        #: Every config that an adapter names, whether or not it is read.
+        self._named_paths: list[Path] = []
 
-    def spread(
-        self, config: ConfigFile, hooks: list[Hook], is_check: bool, is_involved: bool
-    ) -> list[Registration]:
-        """Edit each file that a config is spread over, and return the entries in them all."""
+    def add_provider(self, adapter: Adapter) -> None:
+        hooks = hooks_for(self.routes, adapter.name)
+        is_in_use = hooks or _recorded_files(self.state, adapter)
+        for config in _configs_of(self.state, adapter):
+            self._named_paths.append(config.path)
+            # For an agent that is not here, its format's code is not even loaded.
+            if is_in_use or os.path.lexists(config.path.parent):
+                self._add_config(config, hooks)
+
+    def _add_config(self, config: ConfigFile, hooks: list[Hook]) -> None:
+        """Edit each file that a config is spread over."""
         entries = wanted_registrations(config.adapter, config.launcher, hooks)
         shares = list(format_of(config).shares(config, entries))
         # An entry that moves is added before it is removed.
-        for file, wanted in sorted(shares, key=lambda share: not share.wanted):
-            self.paths.append(file.path)
-            if wanted and is_check:
-                wanted = _as_released(self.state, file, hooks) or wanted
-            if wanted or _may_hold_ours(self.state, file, is_involved):
-                self._edit(file, wanted)
+        for share in sorted(shares, key=lambda share: not share.wanted):
+            self._add_file(share.file, share.wanted)
         if entries:
             self.result.hidden += quirk_of(config.adapter).hidden(config)
-        return list(dict.fromkeys(entry for share in shares for entry in share.wanted))
+        placed = dict.fromkeys(entry for share in shares for entry in share.wanted)
+        self.result.findings += findings_around(self.store, config, list(placed), self.routes)
+
+    def _add_file(self, file: ConfigFile, wanted: list[Registration]) -> None:
+        self._named_paths.append(file.path)
+        wanted = self.entries_to_keep.get((file.adapter.name, file.path), wanted)
+        if wanted or self._may_hold_ours(file):
+            self._edit(file, wanted)
+
+    def _may_hold_ours(self, file: ConfigFile) -> bool:
+        if self._record_key(file) in self.state.created.configs:
+            return True
+        try:
+            data = read_bytes(self.store.real(file.path)) or b""
+        except HubBoundError:
+            if file.adapter.name in providers_holding(self.state, self.state.receipts):
+                raise
+            return False
+        return format_of(file).may_hold_ours(data)
+
+    def _record_key(self, file: ConfigFile) -> tuple[str, str]:
+        return file.adapter.name, self.store.key_of(file.path)
 
     def _edit(self, file: ConfigFile, wanted: list[Registration]) -> None:
         real = self.store.real(file.path)
-        key = (file.adapter.name, self.store.key_of(file.path))
-        is_recorded = key in self.state.created.configs
+        is_recorded = self._record_key(file) in self.state.created.configs
         if wanted and not is_recorded:
             refuse_wrong_format(file)
-        data = self._read(real)
-        marks = [*self._marks_via_links(real), *self.state.created.configs.get(key, [])]
-        system = file.adapter.system if self.store.is_managed else None
-        pin = system.pin if system else None
-        is_pin_moved = False
-        if pin and not pin.toml:
-            from hubbound.provider.pins import rewrite_pinned
-
-            rewritten = rewrite_pinned(file, pin, data, wanted, marks, guess=not is_recorded)
-        else:
-            rewritten = format_of(file).rewrite(file, data, wanted, marks, guess=not is_recorded)
-        if pin and pin.toml:
-            is_pin_moved = self._pin_beside(file, pin, bool(wanted))
-        result = self.result
+        old = self._read(real)
+        rewritten = self._rewrite(file, real, wanted, guess=not is_recorded)
+        is_pin_changed = self._edit_pin_file(file, is_wanted=bool(wanted))
         if rewritten.loses_edits and not self.force:
-            rewritten = replace(rewritten, data=data)
-            if wanted:
-                result.edited.append(str(file.path))
-            else:
-                result.kept.append(str(file.path))
-        if rewritten.executable:
-            self._programs.add(real)
-        self._after[real] = rewritten.data
-        is_change = rewritten.data != data or is_pin_moved
-        result.edits.append(Edit(file, rewritten.previous, wanted, is_change))
-        result.folders.append(real.parent)
-        result.findings += rewritten.findings
-        result.woken += rewritten.woken
+            self._report_edited(file, is_wanted=bool(wanted))
+        else:
+            self._after[real] = rewritten.data
+
+        is_change = self._after[real] != old or is_pin_changed
+        self.result.edits.append(Edit(file, rewritten.previous, wanted, is_change))
+        self._collect(real, rewritten)
         # Registrations found without a record stay without, so that their removal guesses.
         if wanted and (is_recorded or rewritten.marks or not rewritten.previous):
-            result.created.configs[key] = rewritten.marks
+            self.result.created.configs[self._record_key(file)] = rewritten.marks
 
     def _read(self, real: Path) -> bytes | None:
+        """A file's content, with the edits that it has had so far."""
         if real not in self._before:
             self._before[real] = self._after[real] = read_bytes(real)
         return self._after[real]
 
-    def _pin_beside(self, file: ConfigFile, pin: Pin, is_wanted: bool) -> bool:
-        """Set or remove a pin that has a file of its own, and say whether that changes."""
+    def _rewrite(
+        self, file: ConfigFile, real: Path, wanted: list[Registration], guess: bool
+    ) -> Rewritten:
+        data = self._read(real)
+        own_marks = self.state.created.configs.get(self._record_key(file), [])
+        marks = [*self._marks_via_links(real), *own_marks]
+        pin = self._pin_of(file)
+        if pin and not pin.toml:
+            from hubbound.provider.pins import rewrite_pinned
+
+            return rewrite_pinned(file, pin, data, wanted, marks, guess=guess)
+        return format_of(file).rewrite(file, data, wanted, marks, guess=guess)
+
+    def _report_edited(self, file: ConfigFile, is_wanted: bool) -> None:
+        paths = self.result.edited if is_wanted else self.result.kept
+        paths.append(str(file.path))
+
+    def _collect(self, real: Path, rewritten: Rewritten) -> None:
+        if rewritten.executable:
+            self._programs.add(real)
+        self.result.folders.append(real.parent)
+        self.result.findings += rewritten.findings
+        self.result.woken += rewritten.woken
+
+    def _pin_of(self, file: ConfigFile) -> Pin | None:
+        system = file.adapter.system
+        return system.pin if system and self.store.is_managed else None
+
+    def _edit_pin_file(self, file: ConfigFile, is_wanted: bool) -> bool:
+        """Set or remove a pin that has a file of its own. Return whether that file changes."""
+        pin = self._pin_of(file)
+        if not pin or not pin.toml:
+            return False
         from hubbound.provider.pins import repin
 
         path = file.path.with_name(pin.toml)
         real = self.store.real(path)
         key = (file.adapter.name, self.store.key_of(path))
-        data = self._read(real)
-        marks = self.state.created.configs.get(key, [])
-        self._after[real], marks = repin(pin, is_wanted, data, marks, str(path))
-        if marks:
-            self.result.created.configs[key] = marks
-        return self._after[real] != data
+        old = self._read(real)
+        old_marks = self.state.created.configs.get(key, [])
+        new, new_marks = repin(pin, is_wanted, old, old_marks, str(path))
+        self._after[real] = new
+        if new_marks:
+            self.result.created.configs[key] = new_marks
+        return new != old
 
     def _marks_via_links(self, real: Path) -> Iterator[Mark]:
-        """Where two configs are one file, whichever provider leaves last must restore it."""
+        """The marks of every config that is this file. The provider to leave last restores it."""
         for creations in (self.state.created, self.result.created):
             for (_, key), marks in creations.configs.items():
-                if key not in self._reals:
-                    self._reals[key] = os.path.realpath(self.store.path_of(key))
-                if self._reals[key] == str(real):
+                if self._real_path_of(key) == str(real):
                     yield from marks
 
-    def finish(self, adapters: Mapping[str, Adapter]) -> Configs:
-        result = self.result
-        for path, data in self._before.items():
-            if data != self._after[path]:
-                is_program = path in self._programs
-                result.steps.append(Step(path, data, self._after[path], is_program, shared=True))
-        in_use = [file.path for file in result.registered]
+    def _real_path_of(self, key: str) -> str:
+        if key not in self._real_paths:
+            self._real_paths[key] = os.path.realpath(self.store.path_of(key))
+        return self._real_paths[key]
+
+    def finish(self, adapters: Adapters) -> Configs:
+        self.result.steps = list(self._steps())
+        in_use = self.result.registered_paths
         for (provider, key), marks in self.state.created.configs.items():
             if provider not in adapters:
-                result.created.configs[provider, key] = marks
+                self.result.created.configs[provider, key] = marks
                 in_use.append(self.store.path_of(key))
         self._account_for_folders(in_use)
-        return result
+        return self.result
+
+    def _steps(self) -> Iterator[Step]:
+        for path, old in self._before.items():
+            new = self._after[path]
+            if new != old:
+                yield Step(path, old, new, executable=path in self._programs, shared=True)
 
     def _account_for_folders(self, in_use: list[Path]) -> None:
-        """Record the folders that the configs in use need made, and give up the others."""
-        store = self.store
-        if not store.rules.in_checkout:
-            in_use += [Path(os.path.realpath(path)) for path in in_use if path.is_symlink()]
-        made = self.state.created.folders | self._made_for_sibling()
-        needed: set[str] = set()
-        for path in in_use:
-            made.update(map(store.key_of, missing_folders(path.parent)))
-            needed.update(map(store.key_of, path.parents))
-        self.result.created.folders = made & needed
-        spare = made - needed
-        if not spare:
-            return
-        # A record may come from anyone, so it can name only a folder above one of the configs.
-        above = {folder for path in [*self.paths, *self._before] for folder in path.parents}
-        for folder in above - {store.base, *store.base.parents}:
-            if store.key_of(folder) in spare and store.may_write(Path(os.path.realpath(folder))):
-                self.result.spare_folders.append(folder)
-
-    def _made_for_sibling(self) -> set[str]:
-        """Two scopes may share folders such as .claude, and either may be last to go."""
-        sibling = self.store.rules.sibling
-        path = self.store.base / sibling / created.FILE
-        if sibling and self.result.changed and path.is_file():
-            return Creations.decode(read_bytes(path) or b"").folders
-        return set()
+        made = set(self.state.created.folders)
+        if self.result.changed:
+            made |= folders.made_for_sibling(self.store)
+        spare = folders.account_for_configs(self.store, self.result.created, made, in_use)
+        configs = [*self._named_paths, *self._before]
+        self.result.spare_folders = folders.removable_folders(self.store, spare, configs)

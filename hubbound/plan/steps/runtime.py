@@ -1,128 +1,106 @@
-"""Compare the launcher, the dispatcher and the files beside them with what they should be."""
+"""Write and remove the runtime's files: the launchers, the dispatcher and what lies beside them.
 
-from collections.abc import Iterator, Mapping
+`store.runtime_files` says which of them a store needs.
+"""
+
+from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
-from hubbound import __version__
 from hubbound.files.text import fingerprint, indented_json
 from hubbound.migrate import old_runtime
-from hubbound.migrate.released import releases
+from hubbound.migrate.recognise import is_released_file
 from hubbound.plan.goal import Goal
 from hubbound.plan.steps.changes import Changes, forced_removal, own_step_to
-from hubbound.runtime.contract import MANAGED
-from hubbound.store import other_tools
 from hubbound.store.added import code_in
-from hubbound.store.runtime_files import LAUNCHER, RECORD, files_for, record_of
+from hubbound.store.runtime_files import LAUNCHER, RECORD, known_files, needed_files, record_of
 from hubbound.store.snapshot import State
 from hubbound.store.store import PENDING
 
 
-def runtime_changes(state: State, goal: Goal, stays: bool, keeps_settings: bool) -> Changes:
-    """Write today's files, or remove them if the store goes. A check takes a release's too."""
+def runtime_changes(state: State, goal: Goal, has_unknown_needs: bool) -> Changes:
+    """Write the files that the goal's artifacts need, and remove the others.
+
+    The needs of an artifact with a damaged receipt are unknown, and then all files are kept.
+    """
+    known = known_files(state.store.rules)
+    wanted = needed_files(state.store.rules, goal.receipts.values())
+    if has_unknown_needs:
+        wanted = {path: known[path] for path in known if path in wanted or state.file(path)}
+    unwanted = [path for path in known if path not in wanted]
+    old_modules = [path for path in old_runtime.modules_in(state) if _is_ours(state, path)]
+
     changes = Changes()
-    every = files_for(state.store.rules, has_javascript=True)
-    if not stays:
-        paths = [*reversed(every), *_old_modules(state)]
-        if keeps_settings and state.store.rules.hides_settings:
-            paths.remove(".gitignore")
-        _remove(state, paths, every, goal.force, changes)
-        changes.removals += own_step_to(state, RECORD, None)
-        return changes
-    if goal.is_check and (version := intact_release(state)):
-        wanted_paths = list(releases()[version].files[state.store.scope])
-        changes.writes += own_step_to(state, LAUNCHER, state.data(LAUNCHER), executable=True)
-    else:
-        wanted = files_for(state.store.rules, _has_javascript(state, goal))
-        wanted_paths = list(wanted)
-        _write(state, wanted, goal.force, changes)
-        _remove(state, [path for path in every if path not in wanted], every, goal.force, changes)
-    inert = [path for path in _old_modules(state) if _is_ours(state, path, every)]
+    _write(state, wanted, goal.force, changes)
+    _remove(state, unwanted, goal.force, changes)
     # An edited launcher that stays may be the old one, which needs its modules.
-    if not goal.is_check and LAUNCHER not in changes.edited:
-        changes.retired = [step for path in inert for step in own_step_to(state, path, None)]
+    if LAUNCHER not in changes.edited:
+        for path in old_modules:
+            changes.late_removals += own_step_to(state, path, None)
     if goal.is_about_all:
-        _find_added(state, goal, {*wanted_paths, *every, *inert}, changes)
+        _find_added(state, goal, {*known, *old_modules}, changes)
     return changes
 
 
-def intact_release(state: State) -> str:
-    """The earlier version whose files the store has, just as that release wrote them."""
-    if state.record is None or state.record.runtime == __version__:
-        return ""
-    release = releases().get(state.record.runtime)
-    if release is None or state.store.scope not in release.files:
-        return ""
-    written = release.files[state.store.scope]
-    # The releases were pinned on Linux, without JavaScript. These two files depend on that.
-    today = files_for(state.store.rules, has_javascript=True)
-    for path in today.keys() & {MANAGED, other_tools.ESLINT_FILE}:
-        if state.file(path):
-            written = {**written, path: fingerprint(path, today[path])}
-    for path, digest in written.items():
-        if fingerprint(path, state.data(path) or b"") != digest:
-            return ""
-    return state.record.runtime
-
-
-def _has_javascript(state: State, goal: Goal) -> bool:
-    if state.damaged.keys() - {*goal.touched} and state.file(other_tools.ESLINT_FILE):
-        return True
-    return any(other_tools.has_javascript(item.receipt.files) for item in goal.wanted.values())
+def runtime_removal(state: State, force: bool, keeps_settings: bool) -> Changes:
+    """Remove all the files, from a store that goes."""
+    rules = state.store.rules
+    paths = [*reversed(known_files(rules)), *old_runtime.modules_in(state)]
+    if keeps_settings and rules.hides_settings:
+        paths.remove(".gitignore")
+    changes = Changes()
+    _remove(state, paths, force, changes)
+    changes.removals += own_step_to(state, RECORD, None)
+    return changes
 
 
 def _write(state: State, wanted: Mapping[str, bytes], force: bool, changes: Changes) -> None:
     for path, data in wanted.items():
-        if state.file(path) and not force and not _is_ours(state, path, wanted):
+        if state.file(path) and not force and not _is_ours(state, path):
             changes.edited.append(path)
         else:
             changes.writes += own_step_to(state, path, data, executable=path == LAUNCHER)
     changes.writes += own_step_to(state, RECORD, indented_json(record_of(wanted)))
 
 
-def _remove(
-    state: State, paths: list[str], current: Mapping[str, bytes], force: bool, changes: Changes
-) -> None:
+def _remove(state: State, paths: Iterable[str], force: bool, changes: Changes) -> None:
     for path in paths:
         if not state.file(path):
             continue
-        if force or _is_ours(state, path, current):
+        if force or _is_ours(state, path):
             changes.removals += own_step_to(state, path, None)
         else:
             changes.kept.append(path)
 
 
-def _is_ours(state: State, path: str, current: Mapping[str, bytes]) -> bool:
+def _is_ours(state: State, path: str) -> bool:
     """Whether some HubBound wrote a file, so that nothing of the user's is lost with it."""
     data = state.data(path) or b""
-    if data in (current.get(path), old_runtime.BRIDGE):
+    current = known_files(state.store.rules).get(path)
+    if data == current:
         return True
     digest = fingerprint(path, data)
-    if path in current and digest == fingerprint(path, current[path]):
+    if current is not None and digest == fingerprint(path, current):
         return True
     if state.record and digest == state.record.files.get(path):
         return True
-    original = path.removeprefix(f"{PENDING}/")
-    scope = state.store.scope
-    written = [release.files.get(scope, {}) for release in releases().values()]
-    return any(digest == files.get(original) for files in written)
-
-
-def _old_modules(state: State) -> Iterator[str]:
-    """The files at the places of 0.1.0's modules."""
-    for folder in old_runtime.FOLDERS:
-        for name in state.listing(folder):
-            if f"runtime/{name}" in releases()["0.1.0"].files.get(state.store.scope, {}):
-                yield f"{folder}/{name}"
+    return is_released_file(state, path)
 
 
 def _find_added(state: State, goal: Goal, known: set[str], changes: Changes) -> None:
-    """Code outside the artifacts' folders, each of which is compared with its own receipt."""
-    folders = {f"hooks/{name}" for name in (*goal.wanted, *state.damaged, *state.journal.files)}
-    folders |= {f"{PENDING}/hooks/{name}" for name in state.journal.files}
+    """Find code that was added to the store. An artifact's folder is left to its receipt."""
+    artifact_folders = _artifact_folders(state, goal)
     for path in code_in(state, ""):
-        if path in known or not folders.isdisjoint(map(str, PurePosixPath(path).parents)):
+        folders = map(str, PurePosixPath(path).parents)
+        if path in known or not artifact_folders.isdisjoint(folders):
             continue
         if goal.force:
             changes.removals.append(forced_removal(state, path))
         else:
             changes.added.append(path)
+
+
+def _artifact_folders(state: State, goal: Goal) -> set[str]:
+    unfinished = state.journal.files
+    folders = {f"hooks/{name}" for name in (*goal.wanted, *state.damaged, *unfinished)}
+    stand_ins = {f"{PENDING}/hooks/{name}" for name in unfinished}
+    return folders | stand_ins

@@ -1,0 +1,68 @@
+"""What a sync has mended, and what drift remains."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from hubbound.commands.install.outcome import artifact_outcome, install_notes
+from hubbound.commands.sync.check import silenced_artifacts
+from hubbound.commands.sync.preparation import Preparation
+from hubbound.plan.drift import drift_of
+from hubbound.plan.outcome import Outcome, as_drift, outcome_of
+from hubbound.plan.plan import Plan
+from hubbound.provider.finding import Finding
+
+
+def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bool) -> Outcome:
+    """The outcome of a sync. `damage` is a plan that would have mended, and done nothing else."""
+    remaining = list(_unmended(plan, preparation.unrestorable))
+    unmended_places = {finding.place for finding in remaining}
+    damaged = drift_of(damage, every_mode=True)
+    repaired = [finding for finding in damaged if finding.place not in unmended_places]
+    for breach in preparation.breaches:
+        if breach.repair and breach.artifact in plan.goal.wanted:
+            repaired.append(replace(breach, message=breach.repair))
+        else:
+            remaining.append(breach)
+    repaired += preparation.accepted_sources
+    repaired += preparation.built_packages
+    remaining += preparation.other_sources
+    remaining += silenced_artifacts(plan)
+
+    goal = plan.goal
+    return replace(
+        outcome_of(plan, dry_run, _notes(plan)),
+        ok=not remaining,
+        drift=as_drift(remaining),
+        repaired=as_drift(repaired),
+        artifacts=[artifact_outcome(plan, name, name in goal.wanted) for name in goal.fetched],
+    )
+
+
+def _notes(plan: Plan) -> list[str]:
+    if plan.goal.fetched:
+        return install_notes(plan)
+    return [str(finding) for finding in plan.configs.findings_at("fault", "waiting")]
+
+
+def _unmended(plan: Plan, unrestorable: dict[str, str]) -> Iterator[Finding]:
+    """The drift that a plan does not mend."""
+    files = _unmended_files(plan)
+    mended_receipts = _mended_receipts(plan)
+    for finding in drift_of(plan):
+        is_still_damaged = finding.kind == "damaged" and finding.place not in mended_receipts
+        if finding.place in files or is_still_damaged:
+            yield replace(finding, fix=unrestorable.get(finding.place, finding.fix))
+
+
+def _unmended_files(plan: Plan) -> set[str]:
+    paths = []
+    for changes in plan.changes:
+        paths += [*changes.missing, *changes.edited, *changes.added]
+    return {plan.store.show(path) for path in paths}
+
+
+def _mended_receipts(plan: Plan) -> set[str]:
+    """The folders of the artifacts whose damaged receipts the plan replaces."""
+    names = plan.artifacts.keys() & plan.state.damaged.keys()
+    return {plan.store.show(f"hooks/{name}") for name in names}

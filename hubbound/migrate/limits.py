@@ -1,0 +1,88 @@
+"""What a store cannot do until it is moved to this release."""
+
+from collections.abc import Iterator
+
+from hubbound.errors import HubBoundError
+from hubbound.migrate.recognise import intact_release, releases_of_table
+from hubbound.migrate.released import releases
+from hubbound.provider.adapter import Adapter
+from hubbound.provider.config_file import ConfigFile
+from hubbound.provider.finding import Finding, fault, note
+from hubbound.provider.registration import Registration, wanted_registrations
+from hubbound.runtime.contract import WINDOWS
+from hubbound.store.snapshot import State
+
+_MISSED_BY = {
+    "0.1.0": "lets unknown tools past the guards, follows no link, search filter or change of "
+    "folder, keeps no record of blocks, and formatters rewrite it",
+    "0.2.0": "lets a call that arrives cut short past a guard, may log a hook's secrets, and "
+    "lets a project's variables move its state folder",
+}
+
+
+def refuse_timed_disable(state: State) -> None:
+    """Refuse to disable a hook for a while, where the dispatcher cannot tell the time."""
+    store = state.store
+    if intact_release(state) == "0.1.0":
+        message = f"the dispatcher in {store.show()} is 0.1.0, which cannot time this."
+        raise HubBoundError(message, f"{store.run_sync} first.")
+
+
+def older_dispatcher(state: State) -> Iterator[Finding]:
+    """What the store's dispatcher misses, if it is an earlier release's."""
+    if version := intact_release(state):
+        message = f"the dispatcher is from HubBound {version}: it {_MISSED_BY[version]}"
+        yield note(message, state.store.run_sync)
+
+
+def older_entries(
+    state: State, file: ConfigFile, entries: list[Registration], elsewhere: list[Registration]
+) -> Iterator[Finding]:
+    """What the entries in a config miss, if they are an earlier release's.
+
+    `elsewhere` has the same provider's entries in its other files.
+    """
+    provider = file.adapter.name
+    fix = state.store.run_sync
+    if missed := _missed_by(state, file, elsewhere + entries):
+        message = f"it is set up as an earlier HubBound did it, so hooks miss {', '.join(missed)}"
+        yield note(message, fix, provider)
+    if not all(_has_current_commands(file, entry) for entry in entries):
+        message = "its entries are an earlier HubBound's, which do not run on Windows"
+        report = fault if WINDOWS else note
+        yield report(message, fix, provider)
+
+
+def _has_current_commands(file: ConfigFile, entry: Registration) -> bool:
+    command = file.launcher.command(entry.trigger)
+    windows_command = file.launcher.windows_command(entry.trigger)
+    return entry.command == command and entry.windows == windows_command
+
+
+def _missed_by(state: State, file: ConfigFile, entries: list[Registration]) -> list[str]:
+    adapter = file.adapter
+    hooks = []
+    for receipt in state.receipts.values():
+        if adapter.name in receipt.providers:
+            hooks += receipt.content
+    matchers = {entry.trigger: entry.matcher for entry in entries}
+
+    missed = []
+    has_narrow_matcher = False
+    for wanted in wanted_registrations(adapter, file.launcher, hooks):
+        if wanted.trigger not in matchers:
+            missed.append(f"the event {wanted.event}")
+        elif wanted.matcher != matchers[wanted.trigger]:
+            has_narrow_matcher = True
+    if has_narrow_matcher or "0.1.0" in releases_of_table(state, adapter.name):
+        missed += _tools_unknown_to_0_1(adapter)
+    if has_narrow_matcher:
+        missed.append("any tool that the agent gains")
+    return missed
+
+
+def _tools_unknown_to_0_1(adapter: Adapter) -> list[str]:
+    released = releases()["0.1.0"].providers.get(adapter.name)
+    if released is None:
+        return []
+    return [name for name in adapter.tools if name not in released.tools]

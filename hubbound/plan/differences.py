@@ -1,0 +1,107 @@
+"""Compare each part of a store with what a goal wants there."""
+
+import msgspec
+from msgspec.structs import replace
+
+from hubbound.files.transaction import Step
+from hubbound.plan.goal import Goal
+from hubbound.plan.providers import Adapters
+from hubbound.plan.steps.artifacts import artifact_changes
+from hubbound.plan.steps.changes import Changes
+from hubbound.plan.steps.configs import Configs, plan_configs
+from hubbound.plan.steps.runtime import runtime_changes, runtime_removal
+from hubbound.plan.steps.tables import table_changes
+from hubbound.store.routes import Route, route_of
+from hubbound.store.runtime_files import RECORD, refuse_newer
+from hubbound.store.snapshot import State
+
+
+class Differences(msgspec.Struct, frozen=True):
+    """What each part of a store needs. A plan puts their steps in order."""
+
+    routes: dict[str, Route]
+    #: Whether the store, and its settings file, are there afterwards.
+    keeps_store: bool
+    keeps_settings: bool
+    settings: list[Step]
+    configs: Configs
+    artifacts: dict[str, Changes]
+    runtime: Changes
+    tables: Changes
+
+    @property
+    def own_files(self) -> Changes:
+        """The runtime's changes, with the configs of HubBound's own that the user has edited."""
+        edited = self.runtime.edited + self.configs.edited
+        kept = self.runtime.kept + self.configs.kept
+        return replace(self.runtime, edited=edited, kept=kept)
+
+
+def compare(state: State, adapters: Adapters, goal: Goal) -> Differences:
+    """How the disk differs from what this release writes for a goal."""
+    refuse_newer(state.data(RECORD), state.store.show())
+    # A damaged artifact that the command is not about is left just as it is.
+    left_alone = state.damaged.keys() - set(goal.touched)
+    routes = _routes(state, goal, left_alone)
+    keeps_store = bool(routes or left_alone)
+
+    concerned = _concerned_adapters(state, adapters, goal, keeps_store)
+    configs = plan_configs(state, concerned, routes, goal.force)
+    settings = _settings_steps(state, adapters, goal, keeps_store)
+    keeps_settings = _keeps_settings(state, settings)
+    artifacts = _artifacts(state, goal, left_alone)
+    if keeps_store:
+        runtime = runtime_changes(state, goal, has_unknown_needs=bool(left_alone))
+    else:
+        runtime = runtime_removal(state, goal.force, keeps_settings)
+    return Differences(
+        routes=routes,
+        keeps_store=keeps_store,
+        keeps_settings=keeps_settings,
+        settings=settings,
+        configs=configs,
+        artifacts=artifacts,
+        runtime=runtime,
+        tables=table_changes(state, adapters, routes),
+    )
+
+
+def _routes(state: State, goal: Goal, left_alone: set[str]) -> dict[str, Route]:
+    routes = {name: route_of(receipt) for name, receipt in goal.receipts.items()}
+    # A guard whose receipt is damaged keeps running as it was last routed.
+    for name, route in state.old_routes.items():
+        if name in left_alone:
+            routes[name] = route
+    return routes
+
+
+def _concerned_adapters(
+    state: State, adapters: Adapters, goal: Goal, keeps_store: bool
+) -> Adapters:
+    if goal.providers is None or state.was_interrupted or not keeps_store:
+        return adapters
+    return {name: adapters[name] for name in adapters if name in goal.providers}
+
+
+def _settings_steps(state: State, adapters: Adapters, goal: Goal, keeps_store: bool) -> list[Step]:
+    needs_file = state.settings.data is not None or goal.sets_options
+    if not goal.listed or not needs_file:
+        return []
+    from hubbound.plan.steps.team_file import settings_steps
+
+    return settings_steps(state, adapters, goal, keeps_store)
+
+
+def _keeps_settings(state: State, steps: list[Step]) -> bool:
+    if steps:
+        return all(step.new is not None for step in steps)
+    return state.settings.path.exists()
+
+
+def _artifacts(state: State, goal: Goal, left_alone: set[str]) -> dict[str, Changes]:
+    """The changes to the artifacts that the command is about, and to those that a crash left."""
+    names = {*goal.touched, *state.journal.files} - left_alone
+    return {
+        name: artifact_changes(state, name, goal.wanted.get(name), goal.force)
+        for name in sorted(names)
+    }
