@@ -8,7 +8,7 @@ from hubbound.artifact.manifest import TRIGGERS
 from hubbound.cli import options
 from hubbound.cli.terminal import is_verbose, machine, report, say, table
 from hubbound.cli.times import moment
-from hubbound.commands.doctor.report import Diagnosis, Fired, Report
+from hubbound.commands.doctor.report import Diagnosis, Fired, Probed, Report
 
 
 @options.command("doctor", "hubbound doctor", "hubbound doctor --scope user --json")
@@ -34,20 +34,28 @@ def _print_report(found: Report) -> None:
         _print_grouped([finding for finding in found.findings if not finding.unconfirmed])
         _print_unconfirmed([finding for finding in found.findings if finding.unconfirmed])
     _print_fired(found.hooks)
-    answered = sum(probe.ok for probe in found.probes)
-    faults = sum(finding.level == "fault" for finding in found.findings)
-    unconfirmed = sum(finding.unconfirmed for finding in found.findings)
-    warnings = len(found.findings) - faults - unconfirmed
+    _print_counts(found.findings)
+    _print_probes(found.probes)
+
+
+def _print_counts(findings: list[Diagnosis]) -> None:
+    faults = sum(finding.level == "fault" for finding in findings)
+    unconfirmed = sum(finding.unconfirmed for finding in findings)
+    warnings = len(findings) - faults - unconfirmed
     say(f"faults: {faults}, warnings: {warnings}, not confirmed: {unconfirmed}")
-    if found.probes:
-        say(f"{answered} of {len(found.probes)} registered commands answered the probe")
-        say("The probe tests only HubBound's side: no agent and no hook was run.")
-    else:
+
+
+def _print_probes(probes: list[Probed]) -> None:
+    if not probes:
         say("no registered command was probed")
+        return
+    answered = sum(probe.ok for probe in probes)
+    say(f"{answered} of {len(probes)} registered commands answered the probe")
+    say("The probe tests only HubBound's side: no agent and no hook was run.")
 
 
 def _print_grouped(findings: list[Diagnosis]) -> None:
-    """Those with one fix stand together. The report has the faults first."""
+    """Print the findings that have one fix together. The report has the faults first."""
     groups: dict[tuple[str, str], list[Diagnosis]] = {}
     for finding in findings:
         groups.setdefault((finding.level, finding.fix), []).append(finding)
@@ -59,9 +67,7 @@ def _print_findings(findings: list[Diagnosis]) -> None:
     """Each message once, with all the triggers and providers that have it, and then their fix."""
     alike: dict[tuple[str, str], list[tuple[str, str]]] = {}
     for finding in findings:
-        trigger, _, message = finding.message.partition(": ")
-        if trigger not in TRIGGERS:
-            trigger, message = "", finding.message
+        trigger, message = _split_trigger(finding.message)
         alike.setdefault((finding.scope, message), []).append((finding.provider, trigger))
     level = findings[0].level
     for (scope, message), places in alike.items():
@@ -72,6 +78,14 @@ def _print_findings(findings: list[Diagnosis]) -> None:
         say(f"{label}: {message}", "red" if level == "fault" else "yellow")
     if findings[0].fix:
         say(f"  fix: {findings[0].fix}")
+
+
+def _split_trigger(message: str) -> tuple[str, str]:
+    """The trigger that a message begins with, if any, and the rest. A report has no key for it."""
+    trigger, _, rest = message.partition(": ")
+    if trigger in TRIGGERS:
+        return trigger, rest
+    return "", message
 
 
 def _print_unconfirmed(findings: list[Diagnosis]) -> None:
@@ -86,18 +100,21 @@ def _print_fired(hooks: list[Fired]) -> None:
         name = f"{hook.name} ({hook.scope})"
         if not hook.enabled:
             name = f"{hook.name} ({hook.scope}, disabled)"
-        fired = {provider: at for provider, at in hook.last_fired.items() if at}
-        never = [provider for provider in hook.last_fired if provider not in fired]
-        if is_verbose():
-            facts = [f"last fired {moment(at)} in {provider}" for provider, at in fired.items()]
-        elif fired:
-            facts = [f"last fired {moment(max(fired.values()))} in {', '.join(fired)}"]
-        else:
-            facts, never = ["never fired"], []
-        if never:
-            facts.append(f"never fired in {', '.join(never)}")
-        rows.append([name, "; ".join(facts)])
+        rows.append([name, "; ".join(_when_fired(hook))])
     table(rows)
+
+
+def _when_fired(hook: Fired) -> list[str]:
+    fired = {provider: at for provider, at in hook.last_fired.items() if at}
+    if is_verbose():
+        facts = [f"last fired {moment(at)} in {provider}" for provider, at in fired.items()]
+    elif fired:
+        facts = [f"last fired {moment(max(fired.values()))} in {', '.join(fired)}"]
+    else:
+        return ["never fired"]
+    if never := [provider for provider in hook.last_fired if provider not in fired]:
+        facts.append(f"never fired in {', '.join(never)}")
+    return facts
 
 
 def _joined(words: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ from hubbound import api
 from hubbound.cli import options
 from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import diff, machine, report, say, table
-from hubbound.plan.outcome import Outcome
+from hubbound.plan.outcome import ArtifactOutcome, Drift, Outcome
 
 if TYPE_CHECKING:  # an install need not load the code for upgrades
     from hubbound.commands.upgrade import Outdated
@@ -47,15 +47,15 @@ def install(sources: tuple[str, ...], **flags: Any) -> int:
     A source is a folder, a zip, a URL, a git URL, or a name with an optional constraint.
     """
     outcome = api.install(sources, **flags, machine=machine())
+    return report(outcome, _print_install, outcome.ok)
 
-    def render(outcome: Outcome) -> None:
-        _installed(outcome)
-        if not outcome.ok:
-            message = "--strict, and not every hook is fully installed. Nothing was changed."
-            say(f"error: {message}", "red", error=True)
-            say("hint: leave out the providers that fall short, or drop --strict.", error=True)
 
-    return report(outcome, render, outcome.ok)
+def _print_install(outcome: Outcome) -> None:
+    _print_installed(outcome)
+    if not outcome.ok:
+        message = "--strict, and not every hook is fully installed. Nothing was changed."
+        say(f"error: {message}", "red", error=True)
+        say("hint: leave out the providers that fall short, or drop --strict.", error=True)
 
 
 @options.command(
@@ -73,21 +73,22 @@ def uninstall(names: tuple[str, ...], **flags: Any) -> int:
     """Remove artifacts, and only what HubBound owns."""
     if bool(names) == flags["everything"]:
         raise click.UsageError("give either names or --all.")
+    return report(api.uninstall(names, **flags, machine=machine()), _print_uninstall)
 
-    def render(outcome: Outcome) -> None:
-        verb = "would be removed" if outcome.dry_run else "removed"
-        for item in outcome.artifacts:
-            line = f"{item.name} {item.version}".rstrip() + f" {verb}"
-            if item.providers:
-                line += f" there, and stays in {', '.join(item.providers)}"
-            say(line)
-        if not outcome.artifacts and outcome.changed:
-            say(f"leftover registrations {verb}")
-        elif not outcome.artifacts:
-            say(f"nothing is installed in {outcome.scope} scope")
-        _footer(outcome)
 
-    return report(api.uninstall(names, **flags, machine=machine()), render)
+def _print_uninstall(outcome: Outcome) -> None:
+    verb = "would be removed" if outcome.dry_run else "removed"
+    for item in outcome.artifacts:
+        title = f"{item.name} {item.version}".rstrip()
+        if item.providers:
+            say(f"{title} {verb} there, and stays in {', '.join(item.providers)}")
+        else:
+            say(f"{title} {verb}")
+    if not outcome.artifacts and outcome.changed:
+        say(f"leftover registrations {verb}")
+    elif not outcome.artifacts:
+        say(f"nothing is installed in {outcome.scope} scope")
+    _print_footer(outcome)
 
 
 @options.command("upgrade", "hubbound upgrade", "hubbound upgrade my-guard --dry-run")
@@ -98,35 +99,34 @@ def uninstall(names: tuple[str, ...], **flags: Any) -> int:
 @options.yes
 def upgrade(names: tuple[str, ...], **flags: Any) -> int:
     """Install newer versions, within the recorded constraints."""
-
-    def render(outcomes: list[Outcome]) -> None:
-        for outcome in outcomes:
-            _installed(outcome)
-        if not outcomes:
-            say("everything is up to date, within its constraint")
-
     outcomes = api.upgrade(names, **flags, machine=machine())
-    return report(outcomes, render, all(outcome.ok for outcome in outcomes))
+    return report(outcomes, _print_upgrade, all(outcome.ok for outcome in outcomes))
+
+
+def _print_upgrade(outcomes: list[Outcome]) -> None:
+    for outcome in outcomes:
+        _print_installed(outcome)
+    if not outcomes:
+        say("everything is up to date, within its constraint")
 
 
 @options.command("outdated", "hubbound outdated --json")
 @options.any_scope
 def outdated(**flags: Any) -> int:
     """List the artifacts that have a newer version."""
-
-    def render(rows: list["Outdated"]) -> None:
-        if not rows:
-            say("everything is up to date")
-            return
-        head = ["NAME", "SCOPE", "INSTALLED", "WANTED", "LATEST", "CONSTRAINT", ""]
-        body = [
-            [r.name, r.scope, r.installed, r.wanted, r.latest, r.constraint, r.error or r.note]
-            for r in rows
-        ]
-        table([head, *body])
-
     rows = api.outdated(**flags, machine=machine())
-    return report(rows, render, not any(row.error for row in rows))
+    return report(rows, _print_outdated, not any(row.error for row in rows))
+
+
+def _print_outdated(rows: list["Outdated"]) -> None:
+    if not rows:
+        say("everything is up to date")
+        return
+    lines = [["NAME", "SCOPE", "INSTALLED", "WANTED", "LATEST", "CONSTRAINT", ""]]
+    for row in rows:
+        versions = [row.installed, row.wanted, row.latest]
+        lines.append([row.name, row.scope, *versions, row.constraint, row.error or row.note])
+    table(lines)
 
 
 @options.command(
@@ -144,60 +144,69 @@ def sync(**flags: Any) -> int:
     """Make the disk agree with the team file and the receipts."""
     if flags["config"] is not None and not flags["check"]:
         raise click.UsageError("--config needs --check.")
-
-    def render(outcome: Outcome) -> None:
-        for drift in outcome.repaired:
-            done, planned = "mended", "would mend"
-            if drift.kind in ("policy", "source"):
-                done, planned = "applied", "would apply"
-            verb = planned if outcome.dry_run else done
-            say(f"{verb} {drift.path}: {drift.detail}")
-        for drift in outcome.drift:
-            say(f"drift: {drift.path}: {drift.detail}", "red")
-            say(f"  fix: {drift.fix}")
-        is_quiet = not outcome.repaired and not outcome.drift
-        if is_quiet and not outcome.changed:
-            say("in sync")
-        elif is_quiet:
-            verb = "would bring" if outcome.dry_run else "brought"
-            say(f"{verb} the store and the agents' entries up to date")
-        _installed(outcome)
-
     outcome = api.sync(**flags, machine=machine())
-    return report(outcome, render, outcome.ok)
+    return report(outcome, _print_sync, outcome.ok)
 
 
-def _installed(outcome: Outcome) -> None:
+def _print_sync(outcome: Outcome) -> None:
+    for drift in outcome.repaired:
+        say(f"{_repair_verb(drift, outcome.dry_run)} {drift.path}: {drift.detail}")
+    for drift in outcome.drift:
+        say(f"drift: {drift.path}: {drift.detail}", "red")
+        say(f"  fix: {drift.fix}")
+    is_quiet = not outcome.repaired and not outcome.drift
+    if is_quiet and not outcome.changed:
+        say("in sync")
+    elif is_quiet:
+        verb = "would bring" if outcome.dry_run else "brought"
+        say(f"{verb} the store and the agents' entries up to date")
+    _print_installed(outcome)
+
+
+def _repair_verb(drift: Drift, dry_run: bool) -> str:
+    if drift.kind in ("policy", "source"):
+        return "would apply" if dry_run else "applied"
+    return "would mend" if dry_run else "mended"
+
+
+def _print_installed(outcome: Outcome) -> None:
     statuses = {item.name: item.statuses for item in outcome.artifacts}
     is_in_full = is_shown_in_full(statuses)
     for item in outcome.artifacts:
-        title = f"{item.name} {item.version}"
-        old = item.previous_version
-        if item.path and old not in ("", item.version):
-            say(f"{title} (was {old}) → {item.path}")
-        elif item.path:
-            say(f"{title} → {item.path}")
-        elif old:
-            say(f"{title} was not installed; {old} stays as it is")
-        else:
-            say(f"{title} was not installed")
+        say(_headline(item))
         if is_in_full:
             print_in_full(item.statuses, has_steps=bool(outcome.next_steps))
-        for packages in item.packages:
-            say(f"  packages: {packages}")
-        if item.mode != "enforce":
-            say(f"  {MODE_WORDS[item.mode]}", "yellow")
-        for change in item.changes:
-            say(f"  warning: {change}", "yellow")
+        _print_remarks(item)
     if not is_in_full:
         print_summary(statuses)
-    _footer(outcome)
+    _print_footer(outcome)
     is_done = outcome.changed and outcome.artifacts and not outcome.dry_run
     if is_done and not outcome.next_steps:
         say("next: use your agent as usual; `hubbound log` shows each hook that runs")
 
 
-def _footer(outcome: Outcome) -> None:
+def _headline(item: ArtifactOutcome) -> str:
+    title = f"{item.name} {item.version}"
+    old = item.previous_version
+    if item.path and old and old != item.version:
+        return f"{title} (was {old}) → {item.path}"
+    if item.path:
+        return f"{title} → {item.path}"
+    if old:
+        return f"{title} was not installed; {old} stays as it is"
+    return f"{title} was not installed"
+
+
+def _print_remarks(item: ArtifactOutcome) -> None:
+    for packages in item.packages:
+        say(f"  packages: {packages}")
+    if item.mode != "enforce":
+        say(f"  {MODE_WORDS[item.mode]}", "yellow")
+    for change in item.changes:
+        say(f"  warning: {change}", "yellow")
+
+
+def _print_footer(outcome: Outcome) -> None:
     for path in outcome.kept:
         say(f"kept {path}: you edited or added it (delete it if you do not need it)")
     for note in outcome.notes:

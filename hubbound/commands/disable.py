@@ -36,7 +36,7 @@ def disable(
     if seconds is not None:
         timing["until"] = _end_of(seconds, states)
     for state in states:
-        set_enabled(state.store, name, False, **timing)
+        set_enabled(state.store, name, enabled=False, **timing)
         record_change(state.store, name, _version(state, name), "disable", **timing)
     return _rows(states, name)
 
@@ -49,7 +49,7 @@ def enable(
     states = _switchable(holding, name)
     for state in states:
         was_disabled = name in disabled_in(state.store)
-        set_enabled(state.store, name, True)
+        set_enabled(state.store, name, enabled=True)
         if was_disabled:
             record_change(state.store, name, _version(state, name), "enable")
     return _rows(states, name)

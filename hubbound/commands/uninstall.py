@@ -45,7 +45,7 @@ def uninstall(
     plan = commit(store, adapters, goal_for, partial(_may_go_ahead, dry_run=dry_run))
     if not dry_run:
         for name in _removed(plan):
-            set_enabled(store, name, True)
+            set_enabled(store, name, enabled=True)
     return _outcome(plan, dry_run)
 
 

@@ -240,8 +240,17 @@ def conflict_in(data: bytes, name: str) -> Conflict | None:
         return None
     providers = sorted({provider for side in sides for provider in side.providers})
     joined = [replace(side, providers=providers) for side in sides]
-    bare = [with_on_error(replace(side, values={}, mode="enforce"), None) for side in joined]
-    return Conflict(joined[0], joined[0] == joined[-1], bare[0] == bare[-1])
+    ours = joined[0]
+    theirs = joined[-1]
+    return Conflict(
+        receipt=ours,
+        is_of_providers=ours == theirs,
+        is_of_settings=_without_settings(ours) == _without_settings(theirs),
+    )
+
+
+def _without_settings(receipt: Receipt) -> Receipt:
+    return with_on_error(replace(receipt, values={}, mode="enforce"), None)
 
 
 def manifest_of(receipt: Receipt) -> Manifest:

@@ -274,7 +274,7 @@ class State:
             name: {path: hashes for path, hashes in files.items() if not path_problem(path)}
             for name, files in journal.files.items()
         }
-        return Journal(1, safe, journal.folders)
+        return Journal(files=safe, folders=journal.folders)
 
     def _read(self, path: str) -> Actual | None:
         mode = _mode(path)

@@ -43,10 +43,11 @@ class Scratch:
         )
 
         def goal_for(state: State) -> Goal:
-            return install_goal(state, self.adapters, {manifest.name: self.found}, request, True)
+            fetched = {manifest.name: self.found}
+            return install_goal(state, self.adapters, fetched, request, force=True)
 
         try:
-            commit(self.store, self.adapters, goal_for, lambda _: True)
+            commit(self.store, self.adapters, goal_for, may_go_ahead=lambda _: True)
         except HubBoundError as error:
             if not error.problems:
                 raise

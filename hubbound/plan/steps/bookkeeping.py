@@ -81,7 +81,7 @@ def journal_for(state: State, goal: Goal, names: Iterable[str], creations: Creat
     """The journal for a plan that changes some artifacts."""
     files = {name: _possible_hashes(state, goal, name) for name in names}
     folders = state.created.folders | creations.folders
-    return Journal(format=1, files=files, folders=sorted(folders))
+    return Journal(files=files, folders=sorted(folders))
 
 
 def _possible_hashes(state: State, goal: Goal, name: str) -> dict[str, list[str]]:
