@@ -169,8 +169,10 @@ def _hooks(fetched: Mapping[str, Fetched]) -> list[Hook]:
 
 
 def _shown(output: Path, machine: Machine) -> str:
+    if output == machine.cwd:
+        return "./"
     if output.is_relative_to(machine.cwd):
-        return f"./{output.relative_to(machine.cwd).as_posix()}".removesuffix(".")
+        return f"./{output.relative_to(machine.cwd).as_posix()}"
     return output.as_posix()
 
 

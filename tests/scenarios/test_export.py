@@ -51,6 +51,11 @@ def test_the_same_input_gives_the_same_bytes_on_another_machine(world, tmp_path)
     assert not world.json("export", world.artifact(), "git-context", "-o", "one")["changed"]
 
 
+@pytest.mark.parametrize(("output", "shown"), [(".", "./"), ("acme-inc.", "./acme-inc.")])
+def test_the_folder_is_shown_as_it_is_called(world, output, shown):
+    assert world.json("export", "git-context", "--output", output)["path"] == shown
+
+
 def test_exporting_again_replaces_only_what_an_export_wrote(world):
     world.run("export", world.artifact(), "git-context", "--output", "out")
     readme = world.write("out/README.md", "my own words")
