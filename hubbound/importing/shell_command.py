@@ -15,7 +15,7 @@ from hubbound.importing.configs import AgentConfig
 from hubbound.importing.plugin_options import variable_of
 from hubbound.importing.remarks import Remarks, Untranslatable
 from hubbound.importing.scripts import Reference
-from hubbound.runtime.dialects import DIALECTS
+from hubbound.runtime.imported.dialects import DIALECTS
 from hubbound.runtime.shebang import interpreter, language
 
 _USER_CONFIG = r"\$\{user_config\.(?P<key>[^}]+)\}"

@@ -4,7 +4,6 @@ import difflib
 import re
 from collections.abc import Iterator, Mapping
 from itertools import dropwhile
-from pathlib import Path
 
 from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.files.transaction import Step
@@ -17,20 +16,26 @@ _CONTEXT = 3
 
 def diff_of(plan: Plan) -> str:
     """A unified diff of the configs and the artifacts. HubBound's own files are only named."""
-    show = plan.state.store.machine.show
-    steps = sorted(plan.net_steps, key=lambda step: (step.quiet, not step.shared))
-    lines = [line for step in steps if not step.quiet for line in _diff(show(step.path), step)]
-    for step in steps:
+    show = plan.store.machine.show
+    diffs: list[str] = []
+    names = []
+    for step in sorted(plan.net_steps, key=_configs_first):
         if step.quiet:
-            lines.append(f"# {_verb(step)} {show(step.path)}")
-    return "\n".join(lines)
+            names.append(f"# {_verb(step)} {show(step.path)}")
+        else:
+            diffs += _file_diff(show(step.path), step.old, step.new)
+    return "\n".join(diffs + names)
+
+
+def _configs_first(step: Step) -> bool:
+    return not step.shared
 
 
 def diff_between(old: Mapping[str, bytes], new: Mapping[str, bytes]) -> Iterator[str]:
     """The lines of a unified diff between two sets of files."""
     for path in sorted({*old, *new}):
         if old.get(path) != new.get(path):
-            yield from _diff(path, Step(Path(path), old.get(path), new.get(path)))
+            yield from _file_diff(path, old.get(path), new.get(path))
 
 
 def _verb(step: Step) -> str:
@@ -41,26 +46,51 @@ def _verb(step: Step) -> str:
     return "update"
 
 
-def _diff(path: str, step: Step) -> Iterator[str]:
-    if step.old == step.new:
+def _file_diff(path: str, old: bytes | None, new: bytes | None) -> Iterator[str]:
+    if old == new:
         yield f"# chmod 755 {path}"
         return
-    yield "--- /dev/null" if step.old is None else f"--- {path}"
-    yield "+++ /dev/null" if step.new is None else f"+++ {path}"
-    if b"\0" in (step.old or b"") or b"\0" in (step.new or b""):
+    yield "--- /dev/null" if old is None else f"--- {path}"
+    yield "+++ /dev/null" if new is None else f"+++ {path}"
+    if _is_binary(old) or _is_binary(new):
         yield "# binary content differs"
-        return
-    old = _lines(step.old)
-    new = _lines(step.new)
-    head = max(_common(old, new) - _CONTEXT, 0)
-    tail = max(_common(old[head:][::-1], new[head:][::-1]) - _CONTEXT, 0)
-    old = old[head : len(old) - tail]
-    new = new[head : len(new) - tail]
+    else:
+        yield from _text_diff(_lines(old), _lines(new))
+
+
+def _is_binary(data: bytes | None) -> bool:
+    return data is not None and b"\0" in data
+
+
+def _lines(data: bytes | None) -> list[str]:
+    if not data:
+        return []
+    text = data.decode(errors="replace").replace("\r\n", "\n")
+    return text.removesuffix("\n").split("\n")
+
+
+def _text_diff(old: list[str], new: list[str]) -> Iterator[str]:
+    head = _skippable(old, new)
+    old = old[head:]
+    new = new[head:]
+    tail = _skippable(old[::-1], new[::-1])
+    old = old[: len(old) - tail]
+    new = new[: len(new) - tail]
     if min(len(old), len(new)) > _MAX_COMPARED:
         yield f"# {len(old)} lines from line {head + 1} become {len(new)} lines"
         return
     for line in _hunks(old, new):
         yield _renumbered(line, head) if line.startswith("@@") else line
+
+
+def _skippable(old: list[str], new: list[str]) -> int:
+    """How many lines at the start are the same in both, and not needed as context."""
+    common = 0
+    for old_line, new_line in zip(old, new, strict=False):
+        if old_line != new_line:
+            break
+        common += 1
+    return max(common - _CONTEXT, 0)
 
 
 def _hunks(old: list[str], new: list[str]) -> list[str]:
@@ -84,13 +114,3 @@ def _renumbered(header: str, skipped: int) -> str:
         return f"{int(found['start']) + skipped},{found['length'] or 1}"
 
     return re.sub(r"(?P<start>\d+)(?:,(?P<length>\d+))?", moved, header)
-
-
-def _lines(data: bytes | None) -> list[str]:
-    text = (data or b"").decode(errors="replace").replace("\r\n", "\n")
-    return text.removesuffix("\n").split("\n") if text else []
-
-
-def _common(one: list[str], other: list[str]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))

@@ -7,11 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from hubbound.commands.install.goal import Request, install_goal
 from hubbound.errors import HubBoundError
 from hubbound.files.temporary import temporary_folder
 from hubbound.machine import Machine
 from hubbound.plan.apply import commit
-from hubbound.plan.goal import Goal, Request, install_goal
+from hubbound.plan.goal import Goal
 from hubbound.plan.options import Adjustment, Assignment
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import in_a_project
@@ -42,10 +43,11 @@ class Scratch:
         )
 
         def goal_for(state: State) -> Goal:
-            return install_goal(state, self.adapters, {manifest.name: self.found}, request, True)
+            fetched = {manifest.name: self.found}
+            return install_goal(state, self.adapters, fetched, request, force=True)
 
         try:
-            commit(self.store, self.adapters, goal_for, lambda _: True)
+            commit(self.store, self.adapters, goal_for, may_go_ahead=lambda _: True)
         except HubBoundError as error:
             if not error.problems:
                 raise
