@@ -52,6 +52,16 @@ assert (folder / "log.jsonl").read_text().count(f'"{os.getpid()} ') == 300
 """,
         ["log.jsonl"],
     ),
+    "lock": (
+        """
+from hubbound.files.lock import locked
+for _ in rounds:
+    with locked(folder, lambda _: None):
+        os.mkdir(folder / "only one at a time")
+        os.rmdir(folder / "only one at a time")
+""",
+        [],
+    ),
     "scratch": (
         """
 from hubbound.files.temporary import TemporaryFolder

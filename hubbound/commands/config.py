@@ -116,7 +116,8 @@ def _change(store: Store, name: str, adjustment: Adjustment, dry_run: bool) -> C
     """Change the receipt, the routes and the settings file."""
     adapters = load_adapters(store.machine, store.scope)
     goal_for = partial(_goal, name=name, adjustment=adjustment)
-    plan = commit(store, adapters, goal_for, partial(_may_go_ahead, dry_run=dry_run))
+    may_go_ahead = partial(_may_go_ahead, dry_run=dry_run)
+    plan = commit(store, adapters, goal_for, may_go_ahead, dry_run)
     outcome = outcome_of(plan, dry_run, notes=[])
     return replace(
         _configured(store, plan.goal.receipts[name]),

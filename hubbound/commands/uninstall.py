@@ -42,7 +42,8 @@ def uninstall(
     if isinstance(names, str):
         names = [names]
     goal_for = partial(_goal, given=names, everything=everything, leaving=leaving, force=force)
-    plan = commit(store, adapters, goal_for, partial(_may_go_ahead, dry_run=dry_run))
+    may_go_ahead = partial(_may_go_ahead, dry_run=dry_run)
+    plan = commit(store, adapters, goal_for, may_go_ahead, dry_run)
     if not dry_run:
         for name in _removed(plan):
             set_enabled(store, name, enabled=True)

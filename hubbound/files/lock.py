@@ -3,55 +3,80 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hubbound.errors import HubBoundError
-from hubbound.files.text import sha256
-from hubbound.runtime.host import host
+import filelock
 
+from hubbound.errors import HubBoundError
+from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.files import NEVER_WAIT, patiently
+
+#: It lies in the folder itself, which is all that two users or a container are sure to share.
+LOCK_FILE = ".hubbound.lock"
 PATIENCE = 300
 Notify = Callable[[str], None]
 
 
 @contextmanager
-def locked(folder: Path, spare: Path, notify: Notify) -> Iterator[None]:
-    """Hold the lock of a folder, saying so when there is a wait.
+def locked(folder: Path, notify: Notify) -> Iterator[None]:
+    """Hold the lock of a folder, saying so when there is a wait. Its file is gone afterwards.
 
-    The folder itself is locked, which leaves no file behind and ends with the process. NFS and
-    Windows cannot lock a folder, so there a file under `spare` is used.
+    The lock ends with the process, so the file of a killed command holds nobody up.
     """
-    with ExitStack() as held:
-        try:
-            descriptor = os.open(folder, os.O_RDONLY)
-            held.callback(os.close, descriptor)
-            _wait(lambda: host.try_lock(descriptor), folder, notify)
-        except OSError:
-            file = spare / f"{sha256(os.fsencode(os.path.normcase(folder)))}.lock"
-            held.enter_context(file_locked(file, folder, notify))
+    # Any user who may change the folder must be able to open the file, which stays empty.
+    lock = filelock.FileLock(folder / LOCK_FILE, mode=0o666)
+    _wait(lambda: _take(lock), folder, notify)
+    try:
         yield
+    finally:
+        release_and_remove(lock)
+
+
+def wait_until_unlocked(folder: Path, notify: Notify) -> None:
+    """Let a command that holds the lock of a folder finish. This writes nothing."""
+    _wait(lambda: _is_free(folder / LOCK_FILE), folder, notify)
 
 
 @contextmanager
 def file_locked(file: Path, subject: Path | str, notify: Notify) -> Iterator[None]:
     """Hold a lock file that stands for `subject`."""
-    import filelock
-
     lock = filelock.FileLock(file)
-
-    def take() -> bool:
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            return False
-        return True
-
     file.parent.mkdir(parents=True, exist_ok=True)
-    _wait(take, subject, notify)
+    _wait(lambda: _take(lock), subject, notify)
     try:
         yield
     finally:
         lock.release()
+
+
+def release_and_remove(lock: filelock.BaseFileLock) -> None:
+    """Release a lock and remove its file, so that no other process is left holding that file."""
+    if WINDOWS:  # there the file can go only while nobody has it open
+        lock.release()
+    with suppress(OSError):
+        patiently(0.1, os.unlink, lock.lock_file)
+    lock.release()
+
+
+def _take(lock: filelock.BaseFileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        return False
+    return True
+
+
+def _is_free(file: Path) -> bool:
+    """Whether nobody holds a lock file. A `FileLock` would create one that is missing."""
+    try:
+        with open(os.open(file, os.O_RDONLY | NEVER_WAIT), "rb") as opened:
+            is_free = filelock.lock_descriptor(opened.fileno(), blocking=False)
+            if is_free:
+                filelock.unlock_descriptor(opened.fileno())
+            return is_free
+    except OSError:
+        return True
 
 
 def _wait(take: Callable[[], bool], subject: Path | str, notify: Notify) -> None:

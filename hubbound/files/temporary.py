@@ -6,13 +6,11 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import filelock
+
+from hubbound.files.lock import release_and_remove
 from hubbound.files.paths import TEMPORARY_SUFFIX, remove_tree
-from hubbound.runtime.contract import WINDOWS
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 _IN_USE = ".hubbound-lock"
 _KEPT = ".hubbound-kept"
@@ -39,8 +37,6 @@ class TemporaryFolder:
     """A private folder. The lock file beside it is held for as long as its process uses it."""
 
     def __init__(self, prefix: str, parent: Path | None = None) -> None:
-        import filelock
-
         parent = Path(parent or tempfile.gettempdir()).resolve()
         _remove_unused(parent)
         self.path = parent / f"{prefix}{os.urandom(6).hex()}"
@@ -49,20 +45,20 @@ class TemporaryFolder:
         try:
             self.path.mkdir(0o700)
         except OSError:
-            _give_up(self._lock)
+            release_and_remove(self._lock)
             raise
 
     def keep(self) -> None:
         """Let the folder stay for good."""
         # Another command may have seen the lock file already, and take it once it is free.
         (self.path / _KEPT).touch()
-        _give_up(self._lock)
+        release_and_remove(self._lock)
 
     def remove(self) -> None:
         """Remove the folder, unless it was kept."""
         if self._lock.is_locked:
             remove_tree(self.path)
-            _give_up(self._lock)
+            release_and_remove(self._lock)
 
 
 @contextmanager
@@ -76,8 +72,6 @@ def temporary_folder(prefix: str) -> Iterator[Path]:
 
 
 def _remove_unused(parent: Path) -> None:
-    import filelock
-
     # An event that outlived its `test` may have made a removed folder again.
     for path in [*parent.glob(f"*{_IN_USE}"), *parent.glob("hubbound-test-" + "[0-9a-f]" * 12)]:
         folder = path.with_name(path.name.removesuffix(_IN_USE))
@@ -88,13 +82,4 @@ def _remove_unused(parent: Path) -> None:
                 lock.acquire()
                 if not os.path.exists(folder / _KEPT):
                     remove_tree(folder)
-                _give_up(lock)
-
-
-def _give_up(lock: "BaseFileLock") -> None:
-    """Release a lock and remove its file, so that no other process is left holding that file."""
-    if WINDOWS:  # there the file can go only while nobody holds it
-        lock.release()
-    with suppress(OSError):
-        os.unlink(lock.lock_file)
-    lock.release()
+                release_and_remove(lock)

@@ -1,11 +1,12 @@
 """Make a plan under the lock, and carry it out."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.files import transaction
-from hubbound.files.lock import locked
+from hubbound.files.lock import locked, wait_until_unlocked
 from hubbound.files.transaction import ChangedMeanwhile
 from hubbound.plan import tidy
 from hubbound.plan.goal import Goal
@@ -22,12 +23,13 @@ def commit(
     adapters: Adapters,
     goal_for: Callable[[State], Goal],
     may_go_ahead: Callable[[Plan], bool],
+    dry_run: bool = False,
 ) -> Plan:
     """Plan from the disk as it is under the lock, and apply the plan if it may go ahead.
 
     Agents do not take the lock. If one writes a config meanwhile, everything is planned again.
     """
-    with lock_store(store):
+    with lock_store(store, dry_run):
         for _ in range(ATTEMPTS):
             with nothing_changed():
                 state = State(store)
@@ -53,11 +55,20 @@ def changed_file(store: Store, error: ChangedMeanwhile) -> str:
 
 
 @contextmanager
-def lock_store(store: Store) -> Iterator[None]:
-    """Keep other HubBound commands out of a store. Scopes with one base share one lock."""
-    machine = store.machine
-    folder = next(folder for folder in (store.base, *store.base.parents) if folder.is_dir())
-    with locked(folder, machine.state / "locks", machine.listener.notify):
+def lock_store(store: Store, only_looks: bool = False) -> Iterator[None]:
+    """Keep other HubBound commands out of a store. Scopes with one base share one lock.
+
+    A command that will not write there, or cannot, only waits for the one that does.
+    """
+    notify = store.machine.listener.notify
+    # The base of system scope is the top of the disk, which on macOS nobody can write.
+    top = store.path.parent if store.is_managed and not store.is_staged else store.base
+    folder = next(folder for folder in (top, *top.parents) if folder.is_dir())
+    if only_looks or not os.access(folder, os.W_OK):
+        wait_until_unlocked(folder, notify)
+        yield
+        return
+    with locked(folder, notify):
         yield
 
 

@@ -24,7 +24,7 @@ from hubbound.store.store import Store
 
 def check_plan(store: Store, adapters: Adapters) -> Plan:
     """The plan that would make a store agree with its receipts. It is never applied."""
-    with lock_store(store), nothing_changed():
+    with lock_store(store, only_looks=True), nothing_changed():
         state = State(store)
         wanted = state.installed()
         goal = Goal(wanted, touched=list(wanted), is_about_all=True)

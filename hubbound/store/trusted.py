@@ -23,7 +23,7 @@ def covering(machine: Machine, folder: Path) -> list[str]:
 def set_trusted(machine: Machine, folder: str, is_trusted: bool) -> None:
     """Add or remove one folder, which has no links in it."""
     machine.state.mkdir(0o700, parents=True, exist_ok=True)
-    with locked(machine.state, machine.state / "locks", machine.listener.notify):
+    with locked(machine.state, machine.listener.notify):
         for state in machine.states:
             old = set(trusted_folders(str(state)))
             new = old - {folder}

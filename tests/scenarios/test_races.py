@@ -1,4 +1,3 @@
-import fcntl
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -26,24 +25,37 @@ def test_many_installs_at_once_all_land(world, count):
     assert world.snapshot() == before
 
 
-def test_a_lock_wait_says_what_it_waits_for(world):
-    holder = os.open(world.project, os.O_RDONLY)
-    fcntl.flock(holder, fcntl.LOCK_EX)
-    process = world.start("install", "git-context", "-p", "bob")
-    assert f"holds the lock on {world.project}" in process.stderr.readline()
-    assert not world.store.exists()
-    os.close(holder)
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_a_lock_wait_says_what_it_waits_for_whatever_the_home(world, flags):
+    other = world.root / "other home"
+    other.mkdir()
+    env = {name: str(other) for name in ("HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "TMPDIR")}
+    with lock.locked(world.project, print):
+        process = world.start("install", "git-context", "-p", "bob", *flags, env=env)
+        assert f"holds the lock on {world.project}" in process.stderr.readline()
+        assert not world.store.exists()
     process.communicate()
     assert process.returncode == 0
+    assert not (world.project / lock.LOCK_FILE).exists()
 
 
-def test_where_a_folder_cannot_be_locked_a_file_is(tmp_path, monkeypatch):
-    def refuse(_):
-        raise OSError("not on this file system")
+def test_a_command_that_only_looks_makes_no_lock_file(world):
+    world.install("git-context", "bob")
+    os.utime(world.project, (0, 0))
+    world.run("install", "protect-paths", "--dry-run")
+    world.run("uninstall", "--all", "--dry-run")
+    world.run("sync", "--dry-run")
+    world.run("sync", "--check")
+    world.run("doctor")
+    assert world.project.stat().st_mtime == 0
 
-    monkeypatch.setattr(lock.host, "try_lock", refuse)
-    with lock.locked(tmp_path, tmp_path / "locks", print):
-        assert len(list((tmp_path / "locks").iterdir())) == 1
+
+def test_the_lock_file_of_a_killed_command_holds_nobody_up(world):
+    before = world.snapshot()
+    (world.project / lock.LOCK_FILE).touch()
+    assert "waiting" not in world.run("install", "git-context", "-p", "bob")
+    world.run("uninstall", "--all")
+    assert world.snapshot() == before
 
 
 def let_claude_save(world, monkeypatch, times):

@@ -87,7 +87,8 @@ def install_fetched(
     goal_for = partial(
         install_goal, adapters=adapters, fetched=fetched, request=request, force=flags.force
     )
-    plan = commit(state.store, adapters, goal_for, partial(_may_go_ahead, flags=flags))
+    may_go_ahead = partial(_may_go_ahead, flags=flags)
+    plan = commit(state.store, adapters, goal_for, may_go_ahead, flags.dry_run)
     return install_outcome(plan, flags.dry_run, ok=_is_good_enough(plan, flags))
 
 

@@ -66,7 +66,8 @@ def _sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
     goal_for = partial(
         sync_goal, adapters=adapters, supplies=preparation.supplies, force=flags.force
     )
-    plan = commit(store, adapters, goal_for, partial(_may_go_ahead, flags=flags))
+    may_go_ahead = partial(_may_go_ahead, flags=flags)
+    plan = commit(store, adapters, goal_for, may_go_ahead, flags.dry_run)
     return sync_outcome(plan, damage or plan, preparation, flags.dry_run)
 
 
