@@ -11,7 +11,7 @@ from hubbound.cli import options
 from hubbound.cli.layout import fits
 from hubbound.cli.terminal import is_verbose, machine, quote, report, say, table, width
 from hubbound.commands.test.cases import Expectation
-from hubbound.commands.test.testing import Tested
+from hubbound.commands.test.command import Tested
 from hubbound.commands.test.trial import Result
 from hubbound.files.shape import convert
 

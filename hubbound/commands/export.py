@@ -16,12 +16,12 @@ from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.exporting import folder, wiring
 from hubbound.exporting.store import store_files
 from hubbound.exporting.wiring import About
-from hubbound.importing.plugin_marks import artifact_name
 from hubbound.machine import Machine
 from hubbound.plan.options import Adjustment, Options, adjustment_for
 from hubbound.plan.outcome import ArtifactOutcome
 from hubbound.plan.providers import Adapters
 from hubbound.provider.catalog import Catalog
+from hubbound.provider.plugin_marks import artifact_name
 from hubbound.provider.status import status_of
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched

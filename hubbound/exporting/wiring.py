@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from hubbound.artifact.manifest import Hook
 from hubbound.artifact.own_output import EXPORTED_STORE
 from hubbound.files.jsontext import Document
-from hubbound.importing.plugin_marks import MANIFESTS, MARKETPLACE, USUAL_HOOKS
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.formats.editor import Editor
 from hubbound.provider.launcher import Launcher
+from hubbound.provider.plugin_marks import MANIFESTS, MARKETPLACE, USUAL_HOOKS
 from hubbound.provider.registration import wanted_registrations
 
 

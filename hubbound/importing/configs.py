@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, parse_toml, read_bytes
-from hubbound.importing.plugin_marks import MANIFESTS, MARKETPLACE, is_plugin
 from hubbound.importing.plugins import Plugin, read_plugin
 from hubbound.importing.scripts import Roots, is_inside
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
 from hubbound.provider.formats.handlers import Handler, handlers
+from hubbound.provider.plugin_marks import MANIFESTS, MARKETPLACE, is_plugin
 
 # Where people keep hooks besides the files that HubBound writes, within the agent's folder.
 _MORE_FILES = {

@@ -15,12 +15,12 @@ from hubbound.importing.collector import Collector
 from hubbound.importing.configs import AgentConfig
 from hubbound.importing.drafts import Draft, DraftHook
 from hubbound.importing.hook_keys import honoured_keys, hook_for, require_live_command
-from hubbound.importing.plugin_marks import artifact_name
 from hubbound.importing.remarks import Remarks, Untranslatable
 from hubbound.importing.scripts import SCRIPT_ENDINGS, Reference, lacks_its_mode, references
 from hubbound.importing.shell_command import Command, command_of, written_command
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.launcher import is_any_launcher
+from hubbound.provider.plugin_marks import artifact_name
 
 # A command with one of these may look whether its script is there.
 _TESTS_FOR_A_FILE = r"\|\||\[ |\btest |\bif |command -v"

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, read_bytes
-from hubbound.importing.plugin_marks import MANIFESTS, USUAL_HOOKS
 from hubbound.importing.scripts import is_inside
+from hubbound.provider.plugin_marks import MANIFESTS, USUAL_HOOKS
 
 _MORE_HOOKS = {"copilot": ("hooks.json", "com.github.copilot/hooks/hooks.json")}
 # Each part's key in a manifest, and its usual places.

@@ -3,18 +3,17 @@
 Each is imported only when an adapter names it, so that no agent slows the commands for another.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes
 from hubbound.provider.adapter import Adapter
-from hubbound.provider.config_file import ConfigFile, Share
+from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
-from hubbound.provider.formats.protocol import SHIM_SUFFIX, ConfigFormat, Mark, Rewritten
+from hubbound.provider.formats.protocol import ConfigFormat, Mark, Rewritten
 from hubbound.provider.formats.quirk import Quirk
 from hubbound.provider.registration import Registration
 
@@ -40,58 +39,39 @@ QUIRKS = {
 _LANGUAGES = {".toml": "toml", ".yaml": "yaml", ".yml": "yaml"}
 
 
-class CheckedFormat:
-    """A `ConfigFormat` whose rewrites also say whether the agent will run what they wrote."""
-
-    def __init__(self, form: ConfigFormat) -> None:
-        self._form = form
-
-    def shares(self, file: ConfigFile, wanted: list[Registration]) -> Iterator[Share]:
-        return self._form.shares(file, wanted)
-
-    def origin(self, file: ConfigFile, share: Path) -> Path:
-        return self._form.origin(file, share)
-
-    def may_hold_ours(self, data: bytes) -> bool:
-        return self._form.may_hold_ours(data)
-
-    def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        return self._form.registered(file, data)
-
-    def rewrite(
-        self,
-        file: ConfigFile,
-        data: bytes | None,
-        wanted: Sequence[Registration],
-        marks: Sequence[Mark],
-        guess: bool,
-    ) -> Rewritten:
-        rewritten = self._form.rewrite(file, data, wanted, marks, guess)
-        findings = _findings(file, data or b"", rewritten.data or b"", has_entries=bool(wanted))
-        return replace(rewritten, findings=findings)
-
-
 def format_of(config_file: ConfigFile) -> ConfigFormat:
-    """The format that the adapter names, with its checks."""
+    """The format that the adapter names."""
     named = _class(f"formats.{FORMATS[config_file.facts.format]}")
-    return CheckedFormat(named(quirk_of(config_file.adapter)))
+    made: ConfigFormat = named(quirk_of(config_file.adapter))
+    return made
 
 
-def _findings(file: ConfigFile, before: bytes, after: bytes, has_entries: bool) -> list[Finding]:
-    """What the checks of a file's format say about a change to it."""
-    form = file.facts.format
-    if form == "json" or (form == "plugin" and file.path.suffix != SHIM_SUFFIX):
+def rewrite_and_check(
+    file: ConfigFile,
+    data: bytes | None,
+    wanted: Sequence[Registration],
+    marks: Sequence[Mark],
+    guess: bool,
+) -> Rewritten:
+    """Rewrite a config, and say whether the agent will run what it then holds."""
+    rewritten = format_of(file).rewrite(file, data, wanted, marks, guess)
+    return replace(rewritten, findings=_findings(file, rewritten, has_entries=bool(wanted)))
+
+
+def _findings(file: ConfigFile, rewritten: Rewritten, has_entries: bool) -> list[Finding]:
+    if rewritten.documents:
         from hubbound.provider.checks.json_file import json_findings
 
+        before, after = rewritten.documents
         return json_findings(file, quirk_of(file.adapter), before, after)
-    if form == "toml" and has_entries:
+    if file.facts.format == "toml" and has_entries:
         from hubbound.provider.checks.toml_list import toml_findings
 
-        return toml_findings(file, after)
-    if form == "yaml" and has_entries:
+        return toml_findings(file, rewritten.data or b"")
+    if file.facts.format == "yaml" and has_entries:
         from hubbound.provider.checks.yaml_file import yaml_findings
 
-        return yaml_findings(file, after)
+        return yaml_findings(file, rewritten.data or b"")
     return []
 
 

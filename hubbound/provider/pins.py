@@ -15,7 +15,7 @@ from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, decode_strictly, encode, parse_toml
 from hubbound.files.tomlconfirm import first_confirmed
 from hubbound.provider.config_file import ConfigFile
-from hubbound.provider.editing import format_of
+from hubbound.provider.editing import rewrite_and_check
 from hubbound.provider.formats import lines
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.registration import Registration
@@ -54,7 +54,7 @@ def rewrite_pinned(
     others = [mark for mark in marks if mark not in own]
     if not wanted:
         data, own = repin(pin, False, data, own, file.name)
-    rewritten = format_of(file).rewrite(file, data, wanted, others, guess)
+    rewritten = rewrite_and_check(file, data, wanted, others, guess)
     if not wanted:
         return rewritten
     data, own = repin(pin, True, rewritten.data, own, file.name)

@@ -8,8 +8,8 @@ from hubbound.artifact.folder import manifest_in, read_folder
 from hubbound.artifact.manifest import MANIFEST_NAMES
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes
-from hubbound.importing.plugin_marks import MARKETPLACE, is_plugin
 from hubbound.machine import Machine
+from hubbound.provider.plugin_marks import MARKETPLACE, is_plugin
 from hubbound.registry.origin import Origin
 from hubbound.source.origin import Fetched, fetched, portable
 

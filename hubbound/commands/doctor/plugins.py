@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from hubbound.artifact.own_output import export_record
-from hubbound.importing.plugin_marks import artifact_name
 from hubbound.plan.plan import Plan
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.finding import Finding, note
+from hubbound.provider.plugin_marks import artifact_name
 from hubbound.provider.plugins import Enabled, enabled_plugins
 from hubbound.store.receipt import Receipt
 from hubbound.store.store import Store

@@ -16,7 +16,7 @@ from hubbound.plan.steps import folders
 from hubbound.plan.steps.findings import findings_around
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
-from hubbound.provider.editing import format_of, quirk_of, refuse_wrong_format
+from hubbound.provider.editing import format_of, quirk_of, refuse_wrong_format, rewrite_and_check
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.registration import Registration, wanted_registrations
@@ -223,7 +223,7 @@ class _Planner:
             from hubbound.provider.pins import rewrite_pinned
 
             return rewrite_pinned(file, pin, data, wanted, marks, guess=guess)
-        return format_of(file).rewrite(file, data, wanted, marks, guess=guess)
+        return rewrite_and_check(file, data, wanted, marks, guess=guess)
 
     def _report_edited(self, file: ConfigFile, is_wanted: bool) -> None:
         paths = self.result.edited if is_wanted else self.result.kept

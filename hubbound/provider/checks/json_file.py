@@ -21,7 +21,6 @@ from hubbound.provider.formats.handlers import (
     our_handlers,
     windows_key,
 )
-from hubbound.provider.formats.jsonc import parse_json
 from hubbound.provider.formats.quirk import Quirk
 from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.shebang import SHELLS
@@ -35,10 +34,10 @@ _STEERING_KEYS = (
 _UNSET: tuple[object, ...] = (None, False, "", {})
 
 
-def json_findings(file: ConfigFile, quirk: Quirk, old: bytes, new: bytes) -> list[Finding]:
+def json_findings(
+    file: ConfigFile, quirk: Quirk, before: Document, after: Document
+) -> list[Finding]:
     """All that is worth knowing about a change to a config."""
-    before = parse_json(file, old)
-    after = before if new == old else parse_json(file, new)
     return [*quirk.findings(file, before, after), *_for_any_agent(file, after)]
 
 

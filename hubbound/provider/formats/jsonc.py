@@ -37,6 +37,7 @@ class Jsonc(SharedFile):
             previous=_registrations(file, before),
             marks=list(editor.marks.values()),
             woken=woken,
+            documents=(before, editor.document),
         )
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Protocol
 
 import msgspec
 
+from hubbound.files.jsontext import Document
 from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.finding import Finding
 from hubbound.provider.registration import Registration
@@ -46,6 +47,8 @@ class Rewritten(msgspec.Struct, frozen=True):
     #: The file is HubBound's own, but the user has edited it.
     loses_edits: bool = False
     executable: bool = False
+    #: A JSON config before and after, so that the checks need not parse it again.
+    documents: tuple[Document, Document] | None = None
     #: What the checks say of the result. A format leaves this to `editing.py`.
     findings: list[Finding] = []
 
