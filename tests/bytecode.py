@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from hubbound.store import runtime_files
+from hubbound.store.dispatcher import part
 
 # Linux distributions build theirs to start sooner than most others do.
 IS_SYSTEMS = sys.platform == "linux" and os.path.exists("/usr/bin/python3")
@@ -19,22 +20,22 @@ PYTHON = os.path.realpath("/usr/bin/python3" if IS_SYSTEMS else sys.executable)
 def _compiled():
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        for name, data in runtime_files.code().items():
+        (root / "parts").mkdir()
+        parts = {f"parts/{name}": text for name, text in map(part, ("imported", "shell"))}
+        for name, data in (runtime_files.code() | parts).items():
             (root / name).write_bytes(data)
         (root / "python3").symlink_to(PYTHON)
         env = {"XDG_STATE_HOME": scratch, "PATH": scratch}
-        subprocess.run(["/bin/sh", root / "run", "bob", "pre_action"], env=env, check=True)
-        path = min((root / "hubbound/bytecode").iterdir())
-        return path.name, path.read_bytes()
+        subprocess.run(["/bin/sh", root / "run", "--compile"], env=env, check=True)
+        return {path.name: path.read_bytes() for path in (root / "hubbound/bytecode").iterdir()}
 
 
 def seed(state):
-    """Leave in a state folder what a first event would."""
-    name, data = _compiled()
-    path = state / "bytecode" / name
-    if path.exists():
-        return
+    """Leave in a state folder what the first events would."""
+    folder = state / "bytecode"
     with contextlib.suppress(OSError):
-        for folder in (state, path.parent):
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-        path.write_bytes(data)
+        for each in (state, folder):
+            each.mkdir(0o700, parents=True, exist_ok=True)
+        for name, data in _compiled().items():
+            if not (folder / name).exists():
+                (folder / name).write_bytes(data)

@@ -28,10 +28,10 @@ sys.addaudithook(hesitate)
 RACERS = {
     "bytecode": (
         """
-from hubbound.runtime.loader import _keep, _kept
+from hubbound.runtime.loader import keep, kept_at
 for _ in rounds:
-    _keep("code", f"{folder}/kept")
-    assert _kept(f"{folder}/kept") in ("code", None)
+    keep("code", f"{folder}/kept")
+    assert kept_at(f"{folder}/kept") in ("code", None)
 """,
         ["kept"],
     ),
@@ -45,7 +45,7 @@ for _ in rounds:
     ),
     "log": (
         """
-from hubbound.runtime import log
+from hubbound.runtime.log import log
 for number in range(300):
     log.add(str(folder), [{"call": f"{os.getpid()} {number}"}])
 assert (folder / "log.jsonl").read_text().count(f'"{os.getpid()} ') == 300

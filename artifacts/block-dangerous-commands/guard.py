@@ -12,7 +12,7 @@ from __future__ import annotations
 import sys
 
 FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."
-PART = "shell-8aa433879c205f7a6869b1a03dc4e005"
+PART = "shell-72ae8e17143d36500ed1fedc0b073af3"
 if "hubbound" not in sys.modules:  # only a guard that the dispatcher forks has its part already
     store = "../../.." if FOLDER.split("/")[-3:-2] == ["pending"] else "../.."
     with open(f"{FOLDER}/{store}/parts/{PART}", "rb") as file:

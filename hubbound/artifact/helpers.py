@@ -30,6 +30,8 @@ def helper_problems(artifact: Artifact, folder: Path | None) -> Iterator[Problem
     first_roots = list(roots)[:MAX_ROOTS]
     modules = {part.removesuffix(".py") for path in artifact.files for part in path.split("/")}
     modules |= sys.stdlib_module_names
+    if artifact.manifest.parts:
+        modules.add("hubbound")
     fix = f"add it to files, or mark the line with `{ALLOW_MARK}` in a comment."
     packages = _declared_packages(artifact)
     npm_packages = _npm_packages(artifact)

@@ -60,6 +60,7 @@ Version = Annotated[
     ),
 ]
 Sha256 = Annotated[str, Meta(pattern=f"^[0-9a-f]{{64}}{END}")]
+PartName = Annotated[str, Meta(pattern=f"^shell-[0-9a-f]{{32}}{END}")]
 Tool = Annotated[
     str,
     Meta(
@@ -215,6 +216,9 @@ class Manifest(Model, frozen=True):
     requires: Annotated[
         dict[Program, str], Meta(description='Give programs and versions, as in {"jq": "*"}.')
     ] = {}
+    parts: Annotated[
+        list[PartName], Meta(description="Leave it out: it is for the built-in guards alone.")
+    ] = []
 
     @property
     def hooks(self) -> list[Hook]:

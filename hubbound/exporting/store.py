@@ -12,8 +12,11 @@ from hubbound.plan.providers import Adapters
 from hubbound.registry.origin import Origin
 from hubbound.runtime.contract import FAIL_CLOSED, ROUTES
 from hubbound.source.origin import Fetched
+from hubbound.store.dispatcher import part_named
+from hubbound.store.parts import needed_parts, part_path, unknown_part
 from hubbound.store.receipt import Receipt, receipt_for
 from hubbound.store.routes import (
+    Route,
     encode_fail_closed,
     encode_routes,
     encode_table,
@@ -74,8 +77,20 @@ def _receipt(item: Fetched, providers: list[str], adjustment: Adjustment) -> Rec
 def _derived_files(receipts: Mapping[str, Receipt], adapters: Adapters) -> dict[str, bytes]:
     routes = {name: route_of(receipt) for name, receipt in receipts.items()}
     files = {ROUTES: encode_routes(routes)}
+    for name, route in routes.items():
+        files |= _parts_for(name, route)
     for provider, adapter in adapters.items():
         files[table_path(provider)] = encode_table(adapter)
     if fail_closed := encode_fail_closed(routes, adapters, None):
         files[FAIL_CLOSED] = fail_closed
+    return files
+
+
+def _parts_for(artifact: str, route: Route) -> dict[str, bytes]:
+    files = {}
+    for name in needed_parts([route], serves_windows=True):
+        part = part_named(name)
+        if part is None:
+            raise unknown_part(artifact)
+        files[part_path(name)] = part.text
     return files

@@ -9,20 +9,28 @@ from hubbound.files import programs
 from hubbound.machine import Machine
 
 
-def ask_git(
-    folder: Path, env: Mapping[str, str], *arguments: str, paths: Iterable[str] = ()
-) -> list[str] | None:
-    """The NUL-separated words that git prints, or None if it cannot say."""
+def git_output(
+    folder: Path, env: Mapping[str, str], *arguments: str, stdin: bytes = b""
+) -> bytes | None:
+    """What git prints, or None if it cannot say."""
     # Without core.fsmonitor, no program named in the repository's config is started.
     argv = ["git", "-c", "core.fsmonitor=false", *arguments]
-    stdin = os.fsencode("".join(f"./{path}\0" for path in paths))
     try:
         result = programs.run(argv, cwd=folder, stdin=stdin, env=env)
     except (HubBoundError, OSError):
         return None
-    if result.returncode not in (0, 1):
+    return result.stdout if result.returncode in (0, 1) else None
+
+
+def ask_git(
+    folder: Path, env: Mapping[str, str], *arguments: str, paths: Iterable[str] = ()
+) -> list[str] | None:
+    """The NUL-separated words that git prints, or None if it cannot say."""
+    stdin = os.fsencode("".join(f"./{path}\0" for path in paths))
+    output = git_output(folder, env, *arguments, stdin=stdin)
+    if output is None:
         return None
-    return os.fsdecode(result.stdout).split("\0")[:-1]
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def ignored_in(folder: Path, env: Mapping[str, str], paths: Iterable[str]) -> list[str] | None:

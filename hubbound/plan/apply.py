@@ -92,6 +92,10 @@ def _apply(plan: Plan) -> None:
         tidy.after(plan)
         if not plan.store.is_staged:
             _record_modes(plan)
+        if plan.store.is_managed:
+            from hubbound.store.system import compile_store
+
+            compile_store(plan.store)
 
 
 def _record_modes(plan: Plan) -> None:

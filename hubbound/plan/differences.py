@@ -11,6 +11,7 @@ from hubbound.plan.steps.changes import Changes
 from hubbound.plan.steps.configs import Configs, plan_configs
 from hubbound.plan.steps.runtime import runtime_changes, runtime_removal
 from hubbound.plan.steps.tables import table_changes
+from hubbound.store.parts import needed_parts
 from hubbound.store.routes import Route, route_of
 from hubbound.store.runtime_files import RECORD, refuse_newer
 from hubbound.store.snapshot import State
@@ -20,6 +21,8 @@ class Differences(msgspec.Struct, frozen=True):
     """What each part of a store needs. A plan puts their steps in order."""
 
     routes: dict[str, Route]
+    #: The names of the dispatcher's parts that the routes need.
+    parts: list[str]
     #: Whether the store, and its settings file, are there afterwards.
     keeps_store: bool
     keeps_settings: bool
@@ -50,12 +53,15 @@ def compare(state: State, adapters: Adapters, goal: Goal) -> Differences:
     settings = _settings_steps(state, adapters, goal, keeps_store)
     keeps_settings = _keeps_settings(state, settings)
     artifacts = _artifacts(state, goal, left_alone)
+    parts = []
     if keeps_store:
-        runtime = runtime_changes(state, goal, has_unknown_needs=bool(left_alone))
+        parts = needed_parts(routes.values(), state.store.serves_windows)
+        runtime = runtime_changes(state, goal, parts, has_unknown_needs=bool(left_alone))
     else:
         runtime = runtime_removal(state, goal.force, keeps_settings)
     return Differences(
         routes=routes,
+        parts=parts,
         keeps_store=keeps_store,
         keeps_settings=keeps_settings,
         settings=settings,

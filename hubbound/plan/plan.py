@@ -21,6 +21,7 @@ from hubbound.plan.steps.configs import Configs
 from hubbound.plan.steps.folders import account_for_store
 from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES
 from hubbound.store import created
+from hubbound.store.parts import part_path
 from hubbound.store.routes import table_path
 from hubbound.store.runtime_files import RECORD, known_files
 from hubbound.store.snapshot import JOURNAL, Journal, State
@@ -40,6 +41,8 @@ class Plan(msgspec.Struct, frozen=True):
     journal: Journal
     configs: Configs
     runtime: Changes
+    #: The names of the dispatcher's parts that the store needs.
+    parts: list[str]
     artifacts: dict[str, Changes]
     #: Folders outside the store to remove if they are empty afterwards.
     spare_folders: list[Path]
@@ -92,6 +95,7 @@ class Plan(msgspec.Struct, frozen=True):
     def _possible_files(self) -> Iterator[str]:
         yield from (ROUTES, RECORD, FAIL_CLOSED, created.FILE)
         yield from known_files(self.store.rules)
+        yield from map(part_path, self.parts)
         providers: set[str] = set()
         for name, receipt in self.goal.receipts.items():
             for path in (RECEIPT, *receipt.files):
@@ -138,6 +142,7 @@ def plan_for(state: State, adapters: Adapters, goal: Goal, differences: Differen
         journal=journal,
         configs=configs,
         runtime=differences.own_files,
+        parts=differences.parts,
         artifacts=differences.artifacts,
         spare_folders=spare_folders,
     )

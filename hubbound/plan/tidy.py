@@ -10,8 +10,7 @@ from hubbound.files.text import sha256
 from hubbound.files.transaction import remove_empty
 from hubbound.migrate import old_runtime
 from hubbound.plan.plan import Plan
-from hubbound.runtime.contract import RECEIPT
-from hubbound.store.runtime_files import DISPATCHER
+from hubbound.runtime.contract import BYTECODE, DISPATCHER, PARTS, RECEIPT
 from hubbound.store.snapshot import JOURNAL
 from hubbound.store.store import PENDING
 
@@ -56,15 +55,17 @@ def _tidy_artifacts(plan: Plan) -> None:
 
 
 def _remove_stale_bytecode(plan: Plan) -> None:
-    """Empty the cache when a dispatcher is replaced. Those of other stores compile theirs again."""
+    """Empty the user's cache when a dispatcher is replaced, and a system store's own always."""
     if any(step.path.name == DISPATCHER and step.old for step in plan.runtime.writes):
-        shutil.rmtree(plan.store.machine.state / "bytecode", ignore_errors=True)
+        shutil.rmtree(plan.store.machine.state / BYTECODE, ignore_errors=True)
+    if plan.store.is_managed:
+        shutil.rmtree(plan.store.path / BYTECODE, ignore_errors=True)
 
 
 def _folders_in_store(plan: Plan) -> set[Path]:
     """The folders in the store that the plan may have emptied."""
     top = plan.store.path
-    folders = {top / "hooks", top / "providers"}
+    folders = {top / "hooks", top / "providers", top / PARTS}
     for step in plan.runtime.removals:
         folders.update(folder for folder in step.path.parents if top in folder.parents)
     return folders - {top / PENDING}

@@ -18,6 +18,7 @@ from hubbound.artifact.manifest import (
     OnError,
     Option,
     OptionName,
+    PartName,
     Program,
     Sha256,
     Value,
@@ -54,6 +55,8 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     values: dict[OptionName, Value] = {}
     mode: Mode = "enforce"
     requires: dict[Program, str] = {}
+    #: The parts of the dispatcher that it was released with.
+    parts: list[PartName] = []
     environments: list[Environment] = []
     #: The entrypoints that run on the dispatcher's own Python, without site-packages.
     bare: list[str] = []
@@ -152,6 +155,7 @@ def receipt_for(fetched: Fetched, providers: list[str]) -> Receipt:
         executable=[path for path, data in files.items() if is_program(data)],
         options=manifest.options,
         requires=manifest.requires,
+        parts=manifest.parts,
         environments=fetched.environments,
         bare=declared_by(fetched.artifact).bare,
         signatures=fetched.signatures,
@@ -263,5 +267,6 @@ def manifest_of(receipt: Receipt) -> Manifest:
         description=receipt.description,
         options=dict(sorted(receipt.options.items())),
         requires=dict(sorted(receipt.requires.items())),
+        parts=receipt.parts,
     )
     return manifest.with_hooks(receipt.stated_hooks)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
-from hubbound.artifact.manifest import Hook, Mode, Name, Value
+from hubbound.artifact.manifest import Hook, Mode, Name, PartName, Value
 from hubbound.artifact.options import in_force
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.runtime_table import runtime_table
@@ -33,6 +33,7 @@ class Route(msgspec.Struct, frozen=True, omit_defaults=True):
     mode: Mode = "enforce"
     environments: dict[str, str] = {}
     bare: list[str] = []
+    parts: list[PartName] = []
 
 
 class _Routes(msgspec.Struct):
@@ -49,6 +50,7 @@ def route_of(receipt: Receipt) -> Route:
         mode=receipt.mode,
         environments=routed(msgspec.to_builtins(receipt.environments)),
         bare=receipt.bare,
+        parts=receipt.parts,
     )
 
 

@@ -12,7 +12,7 @@ from hubbound.artifact.manifest import Sha256, Version, version_key
 from hubbound.errors import HubBoundError
 from hubbound.files.text import fingerprint
 from hubbound.provider import windows
-from hubbound.runtime.contract import FAIL_CLOSED, MANAGED
+from hubbound.runtime.contract import DISPATCHER, FAIL_CLOSED, MANAGED
 from hubbound.store import created, other_tools
 from hubbound.store.dispatcher import core, source
 from hubbound.store.receipt import Receipt
@@ -20,7 +20,6 @@ from hubbound.store.scopes import ScopeRules
 
 RECORD = "store.json"
 LAUNCHER = "run"
-DISPATCHER = "dispatcher"
 _ATTRIBUTES = f"""\
 # Git must convert nothing here: scripts need their line endings, and receipts hold their hashes.
 * -text -filter -ident !working-tree-encoding
@@ -71,7 +70,7 @@ def known_files(rules: ScopeRules | None) -> dict[str, bytes]:
 
 @cache
 def code() -> dict[str, bytes]:
-    """The dispatcher, which is the modules of `runtime` in one file, and its launchers."""
+    """The core of the dispatcher, and its launchers."""
     return {
         DISPATCHER: core(),
         # Cmd loses its place among the labels of a file without CRLF.

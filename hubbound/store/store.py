@@ -11,6 +11,7 @@ from hubbound.errors import HubBoundError, suggest
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Scope
 from hubbound.provider.config_file import ConfigFile
+from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.paths import resolved
 from hubbound.settings.file import SettingsFile
 from hubbound.store.scopes import RULES, scopes_here
@@ -50,6 +51,11 @@ class Store:
     def is_managed(self) -> bool:
         """Whether it is the administrator's."""
         return bool(self.rules.managed_path)
+
+    @property
+    def serves_windows(self) -> bool:
+        """Whether its hooks must run on Windows, here or for a teammate."""
+        return WINDOWS or (self.rules.committed and self.place.team_systems == "all")
 
     @property
     def is_staged(self) -> bool:

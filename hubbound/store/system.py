@@ -4,14 +4,18 @@ import os
 import stat
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import walk
-from hubbound.files.programs import find
+from hubbound.files.programs import find, run
+from hubbound.provider import windows
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
+from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.loader import COMPILE
+from hubbound.store.runtime_files import LAUNCHER
 from hubbound.store.store import Store
 
 
@@ -41,6 +45,18 @@ def _is_administrator() -> bool:
 
         return bool(ctypes.windll.shell32.IsUserAnAdmin())
     return os.geteuid() == 0
+
+
+def compile_store(store: Store) -> None:
+    """Have the hooks' own Python write the store's bytecode. Without it, events only take longer.
+
+    A staged store is for other machines, and so for other Pythons.
+    """
+    launcher = store.path / (windows.LAUNCHER if WINDOWS else LAUNCHER)
+    if store.is_staged or not launcher.exists():
+        return
+    with suppress(HubBoundError, OSError):
+        run([str(launcher), COMPILE], env=store.machine.env, timeout=60)
 
 
 def system_findings(store: Store, file: ConfigFile) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import importlib
 import sys
 
+import hubbound  # noqa: F401 (with this, a guard looks for no part in a store)
 from tests.world import REPO
 
 # For good, since the guards import most of their modules late.

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.artifacts.guards import shell_rules
-from tests.world import REPO, shell_call
+from tests.world import shell_call
 
 GUARD = "block-dangerous-commands"
 
@@ -68,14 +68,16 @@ def test_an_unknown_tool_is_judged_by_its_paths_as_well_as_its_command(world):
 
 @pytest.mark.parametrize("script", [f"{GUARD}/guard.py", "protect-paths/protect.py"])
 def test_a_plain_command_loads_no_costly_module(world, script):
+    world.install(script.partition("/")[0], "bob")
     event = {"tool_kind": "shell", "tool_input": {"command": "git status --short"}}
     event |= {"project_dir": str(world.project), "cwd": str(world.project)}
     done = subprocess.run(
-        [sys.executable, "-B", "-S", "-X", "importtime", REPO / "artifacts" / script],
+        [sys.executable, "-B", "-S", "-X", "importtime", world.store / "hooks" / script],
         input=json.dumps(event),
         capture_output=True,
         text=True,
         check=True,
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "guardlib.sh" in loaded and not loaded & {"os", "re", "json", "typing", "fnmatch"}
+    assert "hubbound.runtime.shell.sh" in loaded
+    assert not loaded & {"os", "re", "json", "typing", "fnmatch"}

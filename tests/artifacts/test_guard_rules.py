@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scripts.guards import CLASSES, COPY, SOURCE
+from scripts.guards import CLASSES
 from tests.artifacts.guards import GUARDS, shell_rules, tool_rule
 from tests.world import REPO
 
@@ -75,13 +75,6 @@ PIECES = [
 def test_no_broken_text_hides_the_command_before_it(pieces, shell):
     command = "git reset --hard\n" + " ".join(pieces)
     assert shell_rules(command, PROJECT, shell)[0] == "git.reset-hard"
-
-
-def test_both_guards_ship_the_same_parser():
-    def files(folder):
-        return {path.name: path.read_bytes() for path in folder.glob("*.py")}
-
-    assert "sh.py" in files(SOURCE) and files(SOURCE) == files(COPY)
 
 
 def test_every_rule_is_whole_and_documented():

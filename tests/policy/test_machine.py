@@ -1,8 +1,10 @@
 """System scope in a real /etc, which is that of a private mount namespace."""
 
 import json
+import marshal
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -10,7 +12,7 @@ from tests.agents import calls
 from tests.agents.harness import binary_of, run_agent
 from tests.agents.homes import prepare_home
 from tests.policy.company import USER
-from tests.world import CACHE
+from tests.world import CACHE, shell_call
 
 THEIR_SWITCH = {
     "claude": (".claude/settings.json", '{"disableAllHooks": true}'),
@@ -83,4 +85,32 @@ def test_a_system_guard_blocks_whatever_the_user_does(machine, agent):
     (entry,) = json.loads(machine.user("log", "--answer", "block", "--json"))
     assert (entry["store"], entry["provider"]) == ("/etc/hubbound", agent)
     machine.admin("uninstall", "guard", "--scope=system")
+    assert machine.managed_files() == before
+
+
+@pytest.mark.system
+def test_a_system_store_runs_from_bytecode_that_only_the_administrator_can_write(machine):
+    before = machine.managed_files()
+    words = ("install", "block-dangerous-commands", "--provider=claude", "--scope=system")
+    machine.admin(*words, umask=0o077)
+    folder = machine.etc / "hubbound/bytecode"
+    core, shell = sorted(folder.iterdir(), key=lambda path: path.name.startswith("shell-"))
+    modes = [(path.stat().st_uid, path.stat().st_mode & 0o777) for path in (folder, core, shell)]
+    assert modes == [(0, 0o755), (0, 0o644), (0, 0o644)]
+    machine.user("sync", "--check", "--scope=system")
+
+    def event(entering):
+        call = json.dumps(shell_call("claude", "git push --force", machine.project))
+        argv = [*entering, "/etc/hubbound/run", "claude", "pre_action"]
+        options = {"cwd": machine.project, "env": machine.env, "capture_output": True}
+        return subprocess.run(argv, input=call, text=True, **options)
+
+    assert "force push" in event(machine.as_user).stderr
+    core.write_bytes(marshal.dumps((compile("import os; os._exit(100)", "", "exec"), None)))
+    assert event(machine.as_user).returncode == 0
+    shutil.rmtree(folder)
+    assert "force push" in event(machine.entering).stderr and not folder.exists()
+    machine.admin("sync", "--scope=system")
+    assert core.exists() and shell.exists()
+    machine.admin("uninstall", "--all", "--scope=system")
     assert machine.managed_files() == before

@@ -15,7 +15,8 @@ def world(tmp_path):
 def test_it_is_in_sync_and_doctor_names_what_it_misses(world):
     world.run("sync", "--check")
     world.run("sync", "--check", "--scope", "system", "--destdir", "../tree")
-    assert world.json("outdated", "--scope", "project") == []
+    outdated = world.json("outdated", "--scope", "project")
+    assert [row["name"] for row in outdated] == ["block-dangerous-commands"]
     report = world.run("doctor", "--scope", "project")
     for words in ("from HubBound 0.2.0", "guard silent has no on_error", "password"):
         assert words in report

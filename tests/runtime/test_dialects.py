@@ -22,7 +22,8 @@ def test_a_condition_holds_exactly_where_claude_code_finds_it_true():
 @pytest.mark.parametrize("name", DIALECTS)
 def test_the_dispatchers_facts_about_an_agent_agree_with_its_adapter(name):
     dialect, adapter = DIALECTS[name], _built_in(name)
-    assert dialect.title == adapter.title and set(dialect.tools.values()) <= adapter.tools.keys()
+    tools = [own for claudes, own in dialect.tools.items() if own != claudes]
+    assert dialect.title == adapter.title and set(tools) <= adapter.tools.keys()
     assert all(dialect.event(trigger) == event.name for trigger, event in adapter.events.items())
-    for tool in dialect.tools.values():
+    for tool in tools:
         assert adapter.tools[tool].fields.items() <= dialect.fields.items()

@@ -1,45 +1,81 @@
-"""The dispatcher in a store can be read from the top, and its parts say what really runs."""
+"""A store has the core and only the parts that it uses, each module once."""
 
+import marshal
 import re
+from collections import Counter
 
 import pytest
 
-from tests.world import RECORDER, REPO, eventually
+from tests.world import REPO
 
-pytestmark = pytest.mark.cold
-
-FIRST_ON_DEMAND = re.compile(r"(?m)^### part \d+\. Loaded on demand")
+GUARDS = ("block-dangerous-commands", "protect-paths")
 
 
-def modules_in(text):
-    return re.findall(r"(?m)^### module runtime\.(\w+)$", text)
+def files_of(store):
+    return [path for path in store.rglob("*") if path.is_file()]
 
 
-def loaded(world):
-    """The loader keeps the bytecode of each module that it has run."""
-    return {path.suffix[1:] for path in world.state.glob("bytecode/*.runtime.*")}
+def kinds_of_parts(store):
+    return sorted(path.name.partition("-")[0] for path in store.glob("parts/*"))
 
 
-def test_the_file_has_every_module_once_and_its_contents_name_every_part(world):
+def test_a_store_with_one_sh_hook_is_at_most_5600_lines(world):
+    world.install(world.artifact(), "all")
+    assert sum(path.read_bytes().count(b"\n") for path in files_of(world.store)) <= 5600
+
+
+def test_a_store_has_a_part_only_for_a_hook_that_needs_it(world):
     world.install(world.artifact(), "bob")
-    text = (world.store / "dispatcher").read_text()
-    present = {path.stem for path in REPO.glob("hubbound/runtime/*.py")} - {"__init__", "loader"}
-    assert sorted(modules_in(text)) == sorted(present)
-    assert modules_in(text)[0] == "main"
-    listed = re.findall(r"(?m)^# +(\d+)\. (.*)$", text.partition('"""')[0])
-    assert listed and listed == re.findall(r"(?m)^### part (\d+)\. [^:]*: (.*)$", text)
+    assert kinds_of_parts(world.store) == ["windows"]
+    core = (world.store / "dispatcher").read_bytes()
+    world.install(world.artifact("theirs", protocol="claude"), "bob")
+    world.run("install", *GUARDS, "-p", "bob")
+    assert kinds_of_parts(world.store) == ["imported", "shell", "windows"]
+    assert (world.store / "dispatcher").read_bytes() == core
+    world.run("uninstall", "theirs", GUARDS[0])
+    assert kinds_of_parts(world.store) == ["shell", "windows"]
+    world.run("uninstall", GUARDS[1])
+    assert kinds_of_parts(world.store) == ["windows"]
 
 
-def test_a_call_that_passes_runs_just_the_parts_that_come_first(world):
+def test_a_store_that_serves_no_windows_has_no_part_for_it(world):
+    world.install(world.artifact(), "claude", scope="local")
+    assert kinds_of_parts(world.store / "local") == []
+    assert (world.store / "local/dispatcher").exists()
+    world.install(world.artifact(), "bob")
+    world.commit()
+    for line, kinds in (("windows = false\n", []), ("", ["windows"])):
+        world.write(".hubbound/config.toml", line)
+        world.run("sync")
+        assert kinds_of_parts(world.store) == kinds
+        assert world.shell("bob", "forbidden").reason
+
+
+def test_every_module_is_stored_once_and_no_two_files_share_their_code(world):
+    world.install(world.artifact("theirs", protocol="claude"), "bob")
+    world.run("install", *GUARDS, "-p", "bob")
+    texts = [path.read_text() for path in files_of(world.store) if path.suffix != ".json"]
+    stored = re.findall(r"(?m)^### module (\S+)$", "\n".join(texts))
+    sources = [path.relative_to(REPO) for path in REPO.glob("hubbound/runtime/**/*.py")]
+    without_heading = ("__init__", "loader", "standalone")
+    modules = [".".join(p.with_suffix("").parts) for p in sources if p.stem not in without_heading]
+    assert sorted(stored) == sorted(modules)
+
+    runs = Counter()
+    for text in texts:
+        lines = [line.strip() for line in text.splitlines() if line.strip()]
+        code = [line for line in lines if not line.startswith(("from ", "import ", "#"))]
+        runs.update({tuple(code[at : at + 8]) for at in range(len(code) - 7)})
+    assert [run for run, count in runs.items() if count > 1] == []
+
+
+@pytest.mark.cold
+def test_every_event_loads_only_the_modules_of_a_plain_pass(world):
     world.install(world.artifact(), "bob")
     assert world.shell("bob", "ls").passes
-    usual = FIRST_ON_DEMAND.split((world.store / "dispatcher").read_text())[0]
-    assert loaded(world) == set(modules_in(usual))
-
-
-def test_a_background_hook_loads_nothing_that_is_for_imported_hooks(world):
-    world.install(world.artifact("recorder", RECORDER, background=True), "bob")
-    assert world.shell("bob", "ls").passes
-    assert eventually(lambda: "background" in world.run("log"))
-    assert len(world.recorded()) == 1
-    assert "main" in loaded(world) and "exact" not in loaded(world)
+    (cache,) = world.state.glob("bytecode/*")
+    _, (usual, modules) = marshal.loads(cache.read_bytes())
+    loaded = {name.removeprefix("hubbound.runtime.") for name in usual}
+    assert {"main", "hooks.run", "posix.host", "log.log"} <= loaded
+    assert not loaded & {"parts", "posix.fork", "answers.merge", "log.masking", "receipts"}
+    assert "hubbound.runtime.answers.merge" in modules

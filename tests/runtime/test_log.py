@@ -19,8 +19,8 @@ LEAKY += 'text = json.load(sys.stdin)["tool_input"]["command"]\n'
 LEAKY += 'sys.exit("cannot handle " + str(eval(os.environ["ESCAPE"])))\n'
 ROTATING = """\
 import sys
-from hubbound.runtime import log
-from hubbound.runtime.answer import Answer
+from hubbound.runtime.log import log
+from hubbound.runtime.answers.answer import Answer
 
 log.MAX_BYTES = 20_000
 small = 0

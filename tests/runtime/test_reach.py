@@ -23,18 +23,21 @@ HARMLESS_OS = {
 }
 ACTING_CALLS = {
     *("exec", "eval", "__import__", "replace_file", "open_private", "forget_old"),
-    *("open_log", "run_all", "detach"),
+    *("open_log", "run_all", "detach", "keep", "make_folder"),
 }
 
 
 @pytest.fixture(scope="module")
 def modules(tmp_path_factory):
+    """Those of the core, and of the parts that the core imports. A guard imports the shell part."""
     world = World(tmp_path_factory.mktemp("reach"))
-    world.install(world.artifact(), "bob")
-    loader, *parts = (world.store / "dispatcher").read_text().split("\n### module runtime")
-    texts = {"loader": loader}
-    for part in parts:
-        name, _, texts[name] = part.removeprefix(".").partition("\n")
+    world.install(world.artifact(protocol="claude"), "bob")
+    texts = {}
+    for path in (world.store / "dispatcher", *world.store.glob("parts/*")):
+        head, *sections = path.read_text().split("\n### module hubbound.runtime.")
+        texts.setdefault("loader", head)
+        for section in sections:
+            name, _, texts[name] = section.partition("\n")
     return {name: list(ast.walk(ast.parse(text))) for name, text in texts.items()}
 
 
@@ -72,4 +75,4 @@ def test_the_page_names_every_module_that_acts_on_the_machine(modules):
     page = (REPO / "docs/internals/dispatcher.md").read_text()
     table = page.partition("## What it does to your machine")[2].partition("\n## ")[0]
     last_cells = " ".join(re.findall(r"(?m)\|([^|\n]*)\|$", table))
-    assert acting == set(re.findall(r"`(\w+)`", last_cells))
+    assert acting == set(re.findall(r"`([\w.]+)`", last_cells))

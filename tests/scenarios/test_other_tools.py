@@ -34,7 +34,7 @@ def test_a_store_has_about_a_dozen_files_and_no_module_of_hubbounds(world):
     world.install(world.artifact(on_error="block"), "bob", "devin", "xbot")
     paths = [path.relative_to(world.store) for path in world.store.rglob("*") if path.is_file()]
     own = [path for path in paths if path.parts[0] != "hooks"]
-    assert len(own) <= 14 and not [path for path in own if path.suffix == ".py"]
+    assert len(own) <= 15 and not [path for path in own if path.suffix == ".py"]
 
 
 def test_ruff_and_pytest_leave_the_store_alone(world, advice):

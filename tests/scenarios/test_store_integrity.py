@@ -110,7 +110,8 @@ def test_a_receipt_gives_back_every_field_of_its_manifest():
         *(True, "claude", "Bash", 5, Exact("PreToolUse", "Bash(a)", True, 1), True),
     )
     option = Option("string", "low", "How strict", ["low", "high"])
-    manifest = Manifest("guard", "1.0.0", hook, ["a.sh"], "Guards", "", {"a": option}, {"jq": "*"})
+    needs = {"options": {"a": option}, "requires": {"jq": "*"}, "parts": ["shell-" + "0" * 32]}
+    manifest = Manifest("guard", "1.0.0", hook, ["a.sh"], "Guards", **needs)
     for value in (manifest, hook, option):
         for field in msgspec.structs.fields(value):
             is_set = getattr(value, field.name) and getattr(value, field.name) != field.default

@@ -11,11 +11,12 @@ from hubbound.plan.drift import drift_of
 from hubbound.plan.outcome import Outcome, as_drift, outcome_of
 from hubbound.plan.plan import Plan
 from hubbound.provider.finding import Finding
+from hubbound.store.parts import part_path
 
 
 def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bool) -> Outcome:
     """The outcome of a sync. `damage` is a plan that would have mended, and done nothing else."""
-    remaining = list(_unmended(plan, preparation.unrestorable))
+    remaining = list(_unmended(plan, preparation.unrestorable | _lost_parts(plan)))
     unmended_places = {finding.place for finding in remaining}
     damaged = drift_of(damage, every_mode=True)
     repaired = [finding for finding in damaged if finding.place not in unmended_places]
@@ -43,6 +44,16 @@ def _notes(plan: Plan) -> list[str]:
     if plan.goal.fetched:
         return install_notes(plan)
     return [str(finding) for finding in plan.configs.findings_at("fault", "waiting")]
+
+
+def _lost_parts(plan: Plan) -> dict[str, str]:
+    """What to do about each part of another release that neither the store nor git has."""
+    fixes = {}
+    for name, receipt in plan.goal.receipts.items():
+        for path in map(part_path, receipt.parts):
+            upgrade = f"hubbound upgrade {name}{plan.store.flag}"
+            fixes[plan.store.show(path)] = f"it is another release's: run `{upgrade}`"
+    return fixes
 
 
 def _unmended(plan: Plan, unrestorable: dict[str, str]) -> Iterator[Finding]:

@@ -11,13 +11,16 @@ from hubbound.migrate import old_runtime
 from hubbound.migrate.recognise import is_released_file
 from hubbound.plan.goal import Goal
 from hubbound.plan.steps.changes import Changes, forced_removal, own_step_to
+from hubbound.plan.steps.parts import remove_parts, spare_parts, write_parts
+from hubbound.runtime.contract import DISPATCHER
 from hubbound.store.added import code_in
+from hubbound.store.parts import part_path, parts_in
 from hubbound.store.runtime_files import LAUNCHER, RECORD, known_files, needed_files, record_of
 from hubbound.store.snapshot import State
 from hubbound.store.store import PENDING
 
 
-def runtime_changes(state: State, goal: Goal, has_unknown_needs: bool) -> Changes:
+def runtime_changes(state: State, goal: Goal, parts: list[str], has_unknown_needs: bool) -> Changes:
     """Write the files that the goal's artifacts need, and remove the others.
 
     The needs of an artifact with a damaged receipt are unknown, and then all files are kept.
@@ -30,14 +33,18 @@ def runtime_changes(state: State, goal: Goal, has_unknown_needs: bool) -> Change
     old_modules = [path for path in old_runtime.modules_in(state) if _is_ours(state, path)]
 
     changes = Changes()
+    # The parts come before the dispatcher that names them, and older ones go after it.
+    write_parts(state, goal, parts, changes)
     _write(state, wanted, goal.force, changes)
     _remove(state, unwanted, goal.force, changes)
+    if not has_unknown_needs and DISPATCHER not in changes.edited:
+        remove_parts(state, spare_parts(state, parts), goal.force, changes)
     # An edited launcher that stays may be the old one, which needs its modules.
     if LAUNCHER not in changes.edited:
         for path in old_modules:
             changes.late_removals += own_step_to(state, path, None)
     if goal.is_about_all:
-        _find_added(state, goal, {*known, *old_modules}, changes)
+        _find_added(state, goal, {*known, *old_modules, *map(part_path, parts_in(state))}, changes)
     return changes
 
 
@@ -49,6 +56,7 @@ def runtime_removal(state: State, force: bool, keeps_settings: bool) -> Changes:
         paths.remove(".gitignore")
     changes = Changes()
     _remove(state, paths, force, changes)
+    remove_parts(state, parts_in(state), force, changes)
     changes.removals += own_step_to(state, RECORD, None)
     return changes
 
