@@ -12,10 +12,9 @@ from __future__ import annotations
 import sys
 
 FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."
-PART = "shell-72ae8e17143d36500ed1fedc0b073af3"
 if "hubbound" not in sys.modules:  # only a guard that the dispatcher forks has its part already
     store = "../../.." if FOLDER.split("/")[-3:-2] == ["pending"] else "../.."
-    with open(f"{FOLDER}/{store}/parts/{PART}", "rb") as file:
+    with open(f"{FOLDER}/{store}/parts/shell-5b741fff862fc93114a26681384249aa", "rb") as file:
         text = file.read()
     exec(text.partition(b"\n### module ")[0] + b"serve(text)", {"text": text})
 

@@ -100,8 +100,9 @@ def start(text: bytes, cache: str, kept: Kept | None) -> None:
     core.preload(usual)
     main = _module("main").main
     if keeps:
-        loader = _code_of("loader", _as_source(text.partition(HEADING)[0]))
-        keep((loader, (core.imported, modules)), cache)
+        # compile() passes this module's `annotations` on, so no event need import __future__.
+        own = text.partition(HEADING)[0].decode().replace("\nfrom __future__", "\n#")
+        keep((_code_of("loader", own), (core.imported, modules)), cache)
     main(*sys.argv[1:])
 
 
@@ -145,15 +146,10 @@ def _module(name: str) -> ModuleType:
 def modules_in(text: bytes) -> Modules:
     """The source of each module in the dispatcher or in a part."""
     modules: Modules = {}
-    for section in _as_source(text).split(HEADING.decode())[1:]:
+    for section in text.decode().split(HEADING.decode())[1:]:
         heading, _, source = section.partition("\n")
         modules[heading.strip()] = source
     return modules
-
-
-def _as_source(text: bytes) -> str:
-    # compile() passes this module's `annotations` on, so no event imports __future__.
-    return text.replace(b"\nfrom __future__ import annotations\n", b"\n\n").decode()
 
 
 def compiled(modules: Modules) -> Modules:

@@ -1,6 +1,7 @@
 """Join the modules of `runtime` into a store's files: the core `dispatcher`, and its parts."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,9 @@ _NAMED_BY_THE_CORE = ("imported", "windows")
 #: The core's folders in the order of an event. Its other modules serve them all, and come last.
 _STEPS = ("event", "hooks", "posix", "answers", "replies", "log")
 _SOURCE = Path(runtime.__file__).parent
+# What only the type checker reads. Whatever compiles a module passes its own `annotations` on.
+_FOR_TYPES = re.compile(rb"\nTYPE_CHECKING = False\nif TYPE_CHECKING:\n(?:\n?    .*\n)+")
+_FUTURE = b"\nfrom __future__ import annotations\n"
 _NO_NAMES = b"NAMES: dict[str, str] = {}"
 
 
@@ -66,8 +70,8 @@ def _joined(comments: list[str], first: str, modules: list[str]) -> bytes:
         pieces += [b"\n", source(f"{first}.py")]
     for name in modules:
         dotted = f"{runtime.__name__}.{name.replace('/', '.')}"
-        pieces += [HEADING, f"{dotted}\n".encode(), source(f"{name}.py")]
-    return b"".join(pieces)
+        pieces += [HEADING, f"{dotted}\n".encode(), source(f"{name}.py").replace(_FUTURE, b"")]
+    return _FOR_TYPES.sub(b"", b"".join(pieces))
 
 
 def _modules_in(folder: str) -> list[str]:

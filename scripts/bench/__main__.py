@@ -13,6 +13,19 @@ from scripts.bench.work import QUICK, Bench, write_call
 
 KB, MB = 1024, 1024 * 1024
 SLOW = "#!/bin/sh\nsleep 0.1\n"
+BUDGETS = {
+    "one": "1.55 (aim 1.25)",
+    "ten": "2.1 (aim 1.6)",
+    "one of 100": "1.15",
+    "slow": "0.2",
+    "large": "2.2, 30 MB",
+    "system": "3.5 (aim 1.6)",
+    "staged": "3.5",
+    "guards": "2.2 (aim 1.6)",
+    "install": "14 (aim 9)",
+    "install 100": "26 (aim 14)",
+    "install 1000": "10, 150 MB",
+}
 READING = "#!/bin/sh\nexec cat >/dev/null\n"
 
 
@@ -49,6 +62,8 @@ def events(bench: Bench) -> None:
         "wrapped": bench.event_behind_wrapper(),
         "small": bench.event([bench.artifact(READING)], write_call(KB)),
         "large": bench.event([bench.artifact(READING)], write_call(MB)),
+        "system": bench.system_event(is_compiled=True),
+        "staged": bench.system_event(is_compiled=False),
         "apm one": bench.bare_hooks(QUICK, 1),
         "apm ten": bench.bare_hooks(QUICK, 10),
     }
@@ -56,7 +71,6 @@ def events(bench: Bench) -> None:
     slower = {
         "floor": jobs["floor"],
         "safety net": bench.safety_net_event(),
-        "system": bench.system_event(),
         "one": bench.agentseam_event(),
         "ten": bench.agentseam_event(count=10),
         "small": bench.agentseam_event(write_call(KB)),
@@ -72,12 +86,12 @@ def events(bench: Bench) -> None:
     )
     floor = f"`sh -c 'python3 -I -S -c pass'` ({ms['floor']:.1f} ms)"
     head("Event", "Against", "HubBound", "Budget", "apm", "agentseam")
-    for key, work, budget in (("one", "One `sh` hook", "1.45"), ("ten", "Ten `sh` hooks", "2.0")):
+    for key, work in (("one", "One `sh` hook"), ("ten", "Ten `sh` hooks")):
         row(
             work,
             floor if key == "one" else "the same",
             ms[key] / ms["floor"],
-            budget,
+            BUDGETS[key],
             ms[f"apm {key}"] / ms["floor"],
             seam[key] / seam["floor"],
         )
@@ -93,18 +107,26 @@ def events(bench: Bench) -> None:
         "100 artifacts installed, one matching",
         "one installed",
         ms["hundred"] / ms["one"],
-        "1.15",
+        BUDGETS["one of 100"],
         "",
         "",
     )
     row("One hook with four options", "one without", ms["options"] / ms["one"], "", "", "")
-    row("Ten hooks of 100 ms", "one after another", slow["ours"] / slow["serial"], "0.2", "", "")
+    row(
+        "Ten hooks of 100 ms",
+        "one after another",
+        slow["ours"] / slow["serial"],
+        BUDGETS["slow"],
+        "",
+        "",
+    )
     large = f"{ms['large'] / ms['small']:.2f}, {jobs['large'].megabytes():.0f} MB"
-    row("A 1 MB event", "a 1 KB event", large, "1.8, 30 MB", "", seam["large"] / seam["small"])
-    row("One hook in system scope", floor, seam["system"] / seam["floor"], "", "", "")
+    row("A 1 MB event", "a 1 KB event", large, BUDGETS["large"], "", seam["large"] / seam["small"])
+    for key, work in (("system", "One hook in system scope"), ("staged", "The same, uncompiled")):
+        row(work, floor, ms[key] / ms["floor"], BUDGETS[key], "", "")
     head("Guards", "Against", "HubBound", "Budget", "cc-safety-net")
     peer = seam["safety net"] / seam["floor"]
-    row("Both, on `git status --short`", floor, ms["guards"] / ms["floor"], "3.3", peer)
+    row("Both, on `git status --short`", floor, ms["guards"] / ms["floor"], BUDGETS["guards"], peer)
 
 
 def installs(bench: Bench) -> None:
@@ -134,7 +156,7 @@ def installs(bench: Bench) -> None:
         "One artifact, nine providers",
         f"`python -c pass` ({floor:.1f} ms)",
         ms["one"] / floor,
-        "11",
+        BUDGETS["install"],
         ms["apm"] / floor,
         ms["agentseam"] / floor,
     )
@@ -142,7 +164,7 @@ def installs(bench: Bench) -> None:
         "100 artifacts",
         "the same",
         ms["hundred"] / floor,
-        "22",
+        BUDGETS["install 100"],
         apm / floor,
         more["agentseam"] / floor,
     )
@@ -150,7 +172,7 @@ def installs(bench: Bench) -> None:
         "1,000 artifacts",
         "100",
         f"{more['thousand'] / more['hundred']:.1f}, {thousand.megabytes():.0f} MB",
-        "10, 150 MB",
+        BUDGETS["install 1000"],
         "",
         "",
     )

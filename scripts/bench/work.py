@@ -133,12 +133,14 @@ class Bench:
         job.env["PATH"] = f"{shims}:{job.env['PATH']}"
         return job
 
-    def system_event(self) -> Job:
-        """The same for one hook in a system store, which keeps no bytecode."""
+    def system_event(self, is_compiled: bool) -> Job:
+        """The same for one hook in a system store. A staged one has no bytecode at first."""
         tree = self.folder()
         scope = ("--provider=claude", "--scope=system", "--destdir", tree)
         install = self.job(HUBBOUND, "install", self.artifact(), *scope)
         install.run()
+        if is_compiled:
+            self.job(tree / "etc/hubbound/run", "--compile").run()
         config = tree / "etc/claude-code/managed-settings.d/hubbound.json"
         command = _command_in(config).replace("/etc/", f"{tree}/etc/")
         return Job(["sh", "-c", command], install.cwd, install.env, SHELL_CALL)

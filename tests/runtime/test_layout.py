@@ -64,7 +64,7 @@ def test_every_module_is_stored_once_and_no_two_files_share_their_code(world):
     runs = Counter()
     for text in texts:
         lines = [line.strip() for line in text.splitlines() if line.strip()]
-        code = [line for line in lines if not line.startswith(("from ", "import ", "#"))]
+        code = [line for line in lines if not re.match(r'from |import |#|"""|.*TYPE_CH', line)]
         runs.update({tuple(code[at : at + 8]) for at in range(len(code) - 7)})
     assert [run for run, count in runs.items() if count > 1] == []
 

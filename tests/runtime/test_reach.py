@@ -10,9 +10,9 @@ from tests.world import REPO, World
 #: The libraries that act on the machine. The others compute, or are judged by what is used of them.
 ACTING_LIBRARIES = {"subprocess", "tempfile", "ctypes", "_winapi", "msvcrt", "fcntl", "_signal"}
 OTHER_LIBRARIES = {
-    *("__future__", "_imp", "_json", "binascii", "builtins", "collections.abc", "difflib"),
-    *("errno", "fnmatch", "gc", "hashlib", "importlib.machinery", "json", "marshal", "ntpath"),
-    *("os", "re", "select", "shlex", "stat", "sys", "threading", "time", "types", "typing"),
+    *("__future__", "_imp", "_json", "binascii", "builtins", "difflib"),
+    *("errno", "fnmatch", "gc", "hashlib", "json", "marshal", "ntpath"),
+    *("os", "re", "select", "shlex", "stat", "sys", "threading", "time"),
     *("unicodedata", "urllib.parse", "_frozen_importlib_external"),
 }
 #: What of `os` only reads, or changes only this process.

@@ -40,14 +40,14 @@ def world(world):
     return world
 
 
-def event_across(world, change, command, before_opening):
+def event_across(world, change, command, before_opening, provider="bob"):
     """The reply to an event that has started before a change, and goes on after it."""
     python = os.path.realpath(sys.executable)
     script = WAITING.format(python=python, name=before_opening, root=world.root)
     slow = world.write(world.root / "slow/python3", script, mode=0o755)
     with ThreadPoolExecutor() as pool:
         env = {"PATH": f"{slow.parent}:{world.env['PATH']}"}
-        event = pool.submit(world.shell, "bob", command, env=env)
+        event = pool.submit(world.shell, provider, command, env=env)
         try:
             assert eventually((world.root / "started").exists)
             change()
@@ -75,14 +75,14 @@ def test_the_dispatcher_of_0_2_runs_a_guard_that_came_after_it_started(tmp_path,
         world.run("upgrade", GUARD, "--scope", "project")
         assert part_of(world, "shell")
 
-    reply = event_across(world, upgrade, command, "routes.json")
+    reply = event_across(world, upgrade, command, "routes.json", "devin")
     assert reply.passes if command == "ls" else "force push" in reply.reason
 
 
-def answers_during(world, process):
+def answers_during(world, process, provider="bob"):
     answers = []
     while process.poll() is None:
-        answers += [world.shell("bob", command).reason for command in ("ls", FORCE_PUSH)]
+        answers += [world.shell(provider, command).reason for command in ("ls", FORCE_PUSH)]
     process.communicate()
     assert process.returncode == 0 and answers
     return set(answers[::2]), answers[1::2]
@@ -96,8 +96,9 @@ def test_events_keep_their_answer_all_through_an_upgrade(world, later):
 @pytest.mark.parametrize("release", RELEASES)
 def test_events_keep_their_answer_while_a_release_gets_todays_guard(tmp_path, release):
     world = released_world(tmp_path, release, "project" if release == "0.1.0" else "team")
-    assert world.shell("bob", FORCE_PUSH).reason
-    passes, blocks = answers_during(world, world.start("upgrade", GUARD, "--scope", "project"))
+    assert world.shell("devin", FORCE_PUSH).reason
+    upgrade = world.start("upgrade", GUARD, "--scope", "project")
+    passes, blocks = answers_during(world, upgrade, "devin")
     assert passes == {""} and all(blocks) and part_of(world, "shell")
     assert not [entry for entry in world.json("log", "--answer", "error") if entry["hook"] == GUARD]
     assert not (world.store / "hooks" / GUARD / "guardlib").exists()

@@ -42,11 +42,17 @@ def install_both(world):
 
 
 def store_of_0_2(root):
+    """The pinned team's store, with the guard moved from Devin to Bob and no other hook on."""
     world = WindowsWorld(root, project="team")
     with tarfile.open(PINNED / "0.2.0/stored.tar.gz") as tar:
         for entry in tar:
             if entry.name.startswith("team/"):
                 world.write(world.root / entry.name, tar.extractfile(entry).read())
+    for name in ("config.toml", "routes.json", f"hooks/{GUARD}/hubbound-receipt.json"):
+        path = world.store / name
+        path.write_bytes(path.read_bytes().replace(b'"devin"', b'"bob"'))
+    for name in ("lenient", "silent", "warden"):
+        world.run("disable", name)
     return world
 
 
