@@ -33,9 +33,10 @@ def _compiled():
 def seed(state):
     """Leave in a state folder what the first events would."""
     folder = state / "bytecode"
+    if (folder / min(_compiled())).exists():
+        return
     with contextlib.suppress(OSError):
         for each in (state, folder):
             each.mkdir(0o700, parents=True, exist_ok=True)
         for name, data in _compiled().items():
-            if not (folder / name).exists():
-                (folder / name).write_bytes(data)
+            (folder / name).write_bytes(data)

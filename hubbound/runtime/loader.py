@@ -18,10 +18,8 @@ if TYPE_CHECKING:
     from types import CodeType, ModuleType
     from typing import Any
 
-    #: Each module's source as text, or its marshalled code as bytes.
-    Modules = dict[str, str | bytes]
-    #: The names of the modules that every event imports, in their order, and all the modules.
-    Kept = tuple[list[str], Modules]
+    #: The names of all the modules, and those that every event needs in the order of their import.
+    Kept = tuple[list[str], list[tuple[str, CodeType | None]]]
 
 HEADING = b"\n### module "
 #: Given in place of a provider, this compiles the store and answers no event.
@@ -30,15 +28,22 @@ _PACKAGE = "hubbound.runtime"
 
 
 class Importer:
-    """Imports some modules. The packages above them are empty."""
+    """Imports the modules in the dispatcher or in a part. The packages above them are empty.
 
-    def __init__(self, modules: Modules) -> None:
-        self.modules = modules
-        self.imported: list[str] = []
+    Each is compiled once, and kept beside `cache` if that may be written.
+    """
+
+    def __init__(self, text: bytes, cache: str, may_keep: bool, names: list[str] | None) -> None:
+        self.text = text
+        self.cache = cache
+        self.may_keep = may_keep
+        self._sources = {} if names else _sources_in(text)
+        self.names = names or list(self._sources)
+        self.imported: list[tuple[str, CodeType | None]] = []
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        is_package = name not in self.modules
-        if is_package and not any(each.startswith(name + ".") for each in self.modules):
+        is_package = name not in self.names
+        if is_package and not any(each.startswith(name + ".") for each in self.names):
             return None
         # Importing importlib.machinery for this class would cost a millisecond.
         make_spec: type[ModuleSpec] = type(sys.__spec__)
@@ -48,37 +53,31 @@ class Importer:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        if name in self.modules:
-            exec(_code_of(name, self.modules[name]), vars(module))
-        self.imported.append(name)
+        code = None
+        if module.__name__ in self.names:
+            code = self.code_of(module.__name__)
+            exec(code, vars(module))
+        self.imported.append((module.__name__, code))
 
-    def preload(self, names: list[str]) -> None:
-        """Import modules without Python's machinery, which would take as long as they do."""
-        for name in names:
-            if name in sys.modules:
-                continue
-            package, _, own_name = name.rpartition(".")
-            module = sys.modules[name] = type(sys)(name)
-            module.__package__ = package
-            if name not in self.modules:
-                module.__path__ = []
-            if package:
-                setattr(sys.modules[package], own_name, module)
-            self.exec_module(module)
+    def code_of(self, name: str) -> CodeType:
+        """A module's code."""
+        path = f"{self.cache}.{name}"
+        code: CodeType | None = kept_at(path)
+        if code is None:
+            self._sources = self._sources or _sources_in(self.text)
+            code = compile(self._sources[name], name, "exec", optimize=2)
+            if self.may_keep:
+                keep(code, path)
+        return code
 
 
 class Core(Importer):
     """The dispatcher's own importer, which stands first in `sys.meta_path`."""
 
-    def __init__(self, text: bytes, bytecode: str, may_keep: bool, modules: Modules) -> None:
-        super().__init__(modules)
-        self.text = text
-        #: The folder that holds the bytecode, and whether more may be written there.
-        self.bytecode = bytecode
-        self.may_keep = may_keep
-        #: The modules of each part that has been read.
-        self.parts: dict[str, Modules] = {}
+    def __init__(self, text: bytes, cache: str, may_keep: bool, names: list[str] | None) -> None:
+        super().__init__(text, cache, may_keep, names)
+        #: The importer of each part that has been read.
+        self.parts: dict[str, Importer] = {}
         sys.meta_path.insert(0, self)
         sys.modules[f"{_PACKAGE}.loader"] = sys.modules["__main__"]
 
@@ -86,24 +85,36 @@ class Core(Importer):
 def start(text: bytes, cache: str, kept: Kept | None) -> None:
     """Answer one event. `kept` is what was found at `cache`, if anything."""
     store, _, provider = sys.argv[1:4]
-    bytecode = os.path.dirname(cache)
     # A system store holds its own bytecode, which is written only when an administrator asks.
-    is_in_store = os.path.dirname(bytecode) == store.rstrip("/")
+    is_in_store = cache.rpartition("/bytecode/")[0] == store.rstrip("/")
     may_keep = provider == COMPILE or not is_in_store
-    usual, modules = kept or ([], modules_in(text))
-    keeps = not kept and may_keep and make_folder(bytecode, 0o755 if is_in_store else 0o700)
-    if keeps:
-        modules = compiled(modules)
-    core = Core(text, bytecode, may_keep, dict(modules))
+    names, usual = kept or (None, [])
+    core = Core(text, cache, may_keep, names)
     if sys.platform == "win32":
         _module("parts").require(store, "windows")
-    core.preload(usual)
+    _preload(usual)
     main = _module("main").main
-    if keeps:
+    if may_keep and not kept:
         # compile() passes this module's `annotations` on, so no event need import __future__.
-        own = text.partition(HEADING)[0].decode().replace("\nfrom __future__", "\n#")
-        keep((_code_of("loader", own), (core.imported, modules)), cache)
+        own = text.partition(HEADING)[0].replace(b"\nfrom __future__", b"\n#")
+        keep((compile(own, "loader", "exec", optimize=2), (core.names, core.imported)), cache)
     main(*sys.argv[1:])
+
+
+def _preload(usual: list[tuple[str, CodeType | None]]) -> None:
+    """Python's own import machinery would take as long as the modules themselves."""
+    for name, code in usual:
+        if name in sys.modules:
+            continue
+        package, _, own_name = name.rpartition(".")
+        module = sys.modules[name] = type(sys)(name)
+        module.__package__ = package
+        if package:
+            setattr(sys.modules[package], own_name, module)
+        if code:
+            exec(code, vars(module))
+        else:
+            module.__path__ = []
 
 
 def start_on_windows(text: bytes) -> None:
@@ -143,25 +154,19 @@ def _module(name: str) -> ModuleType:
     return sys.modules[f"{_PACKAGE}.{name}"]
 
 
-def modules_in(text: bytes) -> Modules:
-    """The source of each module in the dispatcher or in a part."""
-    modules: Modules = {}
-    for section in text.decode().split(HEADING.decode())[1:]:
-        heading, _, source = section.partition("\n")
-        modules[heading.strip()] = source
-    return modules
+def unload() -> None:
+    """Take the dispatcher's importers and modules out of this process."""
+    sys.meta_path[:] = [each for each in sys.meta_path if not isinstance(each, Importer)]
+    for name in [name for name in sys.modules if name.partition(".")[0] == "hubbound"]:
+        del sys.modules[name]
 
 
-def compiled(modules: Modules) -> Modules:
-    """The same modules as marshalled code, of which an event unpacks only what it needs."""
-    return {name: marshal.dumps(_code_of(name, module)) for name, module in modules.items()}
-
-
-def _code_of(name: str, module: str | bytes) -> CodeType:
-    if isinstance(module, str):
-        return compile(module, name, "exec", optimize=2)
-    code: CodeType = marshal.loads(module)
-    return code
+def _sources_in(text: bytes) -> dict[str, bytes]:
+    sources = {}
+    for section in text.split(HEADING)[1:]:
+        heading, _, source = section.partition(b"\n")
+        sources[heading.decode().strip()] = source
+    return sources
 
 
 def key_of(text: bytes) -> str:
@@ -183,23 +188,15 @@ def kept_at(path: str) -> Any:
         return None
 
 
-def make_folder(folder: str, mode: int = 0o700) -> bool:
-    """Make the folder for bytecode, and say whether it can be written."""
-    if folder.startswith(f"{os.devnull}/"):
-        return False
-    try:
-        for each in (os.path.dirname(folder), folder):
-            os.makedirs(each, mode, exist_ok=True)
-    except OSError:
-        return False
-    return os.access(folder, os.W_OK)
-
-
 def keep(value: Any, path: str) -> None:
     """Write bytecode in one step. A failure is passed over, since events then only take longer."""
+    if path.startswith(f"{os.devnull}/"):
+        return
     folder = os.path.dirname(path)
     temporary = f"{path}.{os.getpid()}"
     try:
+        for private in (os.path.dirname(folder), folder):
+            os.makedirs(private, 0o700, exist_ok=True)
         with open(temporary, "wb") as file:
             marshal.dump(value, file)
         os.replace(temporary, path)

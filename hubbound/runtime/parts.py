@@ -9,12 +9,12 @@ import os
 import sys
 
 from . import loader
-from .contract import DISPATCHER, PARTS
+from .contract import BYTECODE, DISPATCHER, PARTS
 from .files import read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .loader import Core, Modules
+    from .loader import Core, Importer
 
 #: The parts that the core imports, by their kind. HubBound fills this in when it writes the file.
 NAMES: dict[str, str] = {}
@@ -28,38 +28,36 @@ def name_of(kind: str, text: bytes) -> str:
     return f"{kind}-{digest[:32]}"
 
 
-def modules_of(store: str, name: str) -> Modules | None:
-    """A part's modules, or None if it is missing or altered."""
+def importer_of(store: str, name: str) -> Importer | None:
+    """What imports a part's modules, or None if the part is missing or altered."""
     core = _core()
-    if name not in core.parts and (modules := _read(core, store, name)):
-        core.parts[name] = modules
+    if name not in core.parts and (importer := _read(core, store, name)):
+        core.parts[name] = importer
     return core.parts.get(name)
 
 
-def _read(core: Core, store: str, name: str) -> Modules | None:
+def _read(core: Core, store: str, name: str) -> Importer | None:
     try:
         text = read_bytes(f"{store}/{PARTS}/{name}")
     except OSError:
         return None
-    # Only a text that has passed the check below has bytecode under this name.
-    cache = f"{core.bytecode}/{name}-{loader.key_of(text)}"
-    modules: Modules | None = loader.kept_at(cache)
-    if modules:
-        return modules
-    if name_of(name.partition("-")[0], text) != name:
+    # The names of its modules are kept here, and only once this very text has passed the check.
+    cache = f"{os.path.dirname(core.cache)}/{name}-{loader.key_of(text)}"
+    names = loader.kept_at(cache)
+    if not names and name_of(name.partition("-")[0], text) != name:
         return None
-    modules = loader.modules_in(text)
-    if core.may_keep and loader.make_folder(core.bytecode):
-        modules = loader.compiled(modules)
-        loader.keep(modules, cache)
-    return modules
+    importer = loader.Importer(text, cache, core.may_keep, names)
+    if core.may_keep and not names:
+        loader.keep(importer.names, cache)
+    return importer
 
 
 def add(store: str, kind: str) -> bool:
     """Let the core import one of its parts. False if that is missing or altered."""
-    modules = modules_of(store, NAMES[kind])
-    _core().modules.update(modules or {})
-    return modules is not None
+    importer = importer_of(store, NAMES[kind])
+    if importer and importer not in sys.meta_path:
+        sys.meta_path.insert(1, importer)
+    return importer is not None
 
 
 def add_or_start_again(store: str, kind: str) -> bool:
@@ -72,12 +70,10 @@ def add_or_start_again(store: str, kind: str) -> bool:
     except OSError:
         return False
     if text != core.text:
-        sys.meta_path.remove(core)
-        for name in [name for name in sys.modules if name.partition(".")[0] == "hubbound"]:
-            del sys.modules[name]
+        loader.unload()
         new_loader = vars(sys.modules["__main__"])
         exec(text.partition(loader.HEADING)[0], new_loader)
-        new_loader["start_from"](text, core.bytecode)  # which ends the process
+        new_loader["start_from"](text, os.path.dirname(core.cache))  # which ends the process
     return False
 
 
@@ -88,10 +84,15 @@ def require(store: str, kind: str) -> None:
 
 
 def compile_all(store: str) -> None:
-    """Keep the bytecode of every part that a store has."""
+    """Keep the bytecode of every module in a store, for all who can read the store."""
+    importers: list[Importer | None] = [_core()]
     if os.path.isdir(f"{store}/{PARTS}"):
-        for name in os.listdir(f"{store}/{PARTS}"):
-            modules_of(store, name)
+        importers += [importer_of(store, name) for name in os.listdir(f"{store}/{PARTS}")]
+    for importer in filter(None, importers):
+        for name in importer.names:
+            importer.code_of(name)
+    if os.path.isdir(f"{store}/{BYTECODE}"):
+        os.chmod(f"{store}/{BYTECODE}", 0o755)
 
 
 def _core() -> Core:

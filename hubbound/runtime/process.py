@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .loader import Modules
+    from .loader import Importer
 
     Pieces = list[bytes | memoryview]
 
@@ -34,8 +34,8 @@ class Process:
         #: Whether a copy of this Python may run it, and where that keeps its bytecode, if anywhere.
         self.may_fork = False
         self.bytecode = ""
-        #: The modules of its artifact's parts, which that copy lets it import.
-        self.part_modules: Modules = {}
+        #: Its artifact's parts, which that copy lets it import.
+        self.parts: list[Importer] = []
         self.stdout = bytearray()
         self.stderr = bytearray()
         #: None if it did not exit by itself. `failure` then says why.

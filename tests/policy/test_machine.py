@@ -94,7 +94,7 @@ def test_a_system_store_runs_from_bytecode_that_only_the_administrator_can_write
     words = ("install", "block-dangerous-commands", "--provider=claude", "--scope=system")
     machine.admin(*words, umask=0o077)
     folder = machine.etc / "hubbound/bytecode"
-    core, shell = sorted(folder.iterdir(), key=lambda path: path.name.startswith("shell-"))
+    core, shell = min(folder.iterdir()), max(folder.glob("shell-*"))
     modes = [(path.stat().st_uid, path.stat().st_mode & 0o777) for path in (folder, core, shell)]
     assert modes == [(0, 0o755), (0, 0o644), (0, 0o644)]
     machine.user("sync", "--check", "--scope=system")

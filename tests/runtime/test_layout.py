@@ -1,6 +1,5 @@
 """A store has the core and only the parts that it uses, each module once."""
 
-import marshal
 import re
 from collections import Counter
 
@@ -73,9 +72,7 @@ def test_every_module_is_stored_once_and_no_two_files_share_their_code(world):
 def test_every_event_loads_only_the_modules_of_a_plain_pass(world):
     world.install(world.artifact(), "bob")
     assert world.shell("bob", "ls").passes
-    (cache,) = world.state.glob("bytecode/*")
-    _, (usual, modules) = marshal.loads(cache.read_bytes())
-    loaded = {name.removeprefix("hubbound.runtime.") for name in usual}
+    # The loader keeps the bytecode of each module that it has run.
+    loaded = {path.name.partition(".runtime.")[2] for path in world.state.glob("bytecode/*")}
     assert {"main", "hooks.run", "posix.host", "log.log"} <= loaded
     assert not loaded & {"parts", "posix.fork", "answers.merge", "log.masking", "receipts"}
-    assert "hubbound.runtime.answers.merge" in modules

@@ -23,7 +23,7 @@ HARMLESS_OS = {
 }
 ACTING_CALLS = {
     *("exec", "eval", "__import__", "replace_file", "open_private", "forget_old"),
-    *("open_log", "run_all", "detach", "keep", "make_folder"),
+    *("open_log", "run_all", "detach", "keep"),
 }
 
 

@@ -14,7 +14,7 @@ from .variables import is_read_by, own_variables, shared_variables
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..fastjson import Json
-    from ..loader import Modules
+    from ..loader import Importer
     from ..process import Pieces
 
     #: The processes to run for a hook, or its answer if that is certain without any.
@@ -83,8 +83,8 @@ class Run:
     def _processes(
         self, hook: Json, protocol: Protocol, inputs: list[Pieces], deadline: float
     ) -> Jobs:
-        part_modules = self._part_modules(hook)
-        if part_modules is None:
+        parts = self._parts(hook)
+        if parts is None:
             return [failed(hook, _NO_PART.format(_sync_command(hook)))]
         env = dict(self.env)
         runner = []
@@ -107,22 +107,22 @@ class Run:
             if hook["entrypoint"] in hook.get("bare", ()) and not hook.get("background"):
                 process.may_fork = True
                 process.bytecode = "" if "managed" in hook else f"{self.state}/{BYTECODE}"
-                process.part_modules = part_modules
+                process.parts = parts
             protocol.prepare(hook, process)
             processes.append(process)
         return processes
 
-    def _part_modules(self, hook: Json) -> Modules | None:
-        """The modules of the parts that a hook's artifact names, or None if one is lacking."""
-        modules: Modules = {}
+    def _parts(self, hook: Json) -> list[Importer] | None:
+        """The parts that a hook's artifact names, or None if one is missing or altered."""
+        parts = []
         for name in hook.get("parts", ()):
-            from ..parts import modules_of
+            from ..parts import importer_of
 
-            found = modules_of(self.store, name)
-            if found is None:
+            importer = importer_of(self.store, name)
+            if importer is None:
                 return None
-            modules.update(found)
-        return modules
+            parts.append(importer)
+        return parts
 
     def _answers(self, hook: Json, jobs: Jobs) -> list[Answer]:
         # A hook whose protocol is lacking has no process, and so nothing to read.

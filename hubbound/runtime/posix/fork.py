@@ -68,10 +68,9 @@ def _run_script(process: Process) -> NoReturn:
         _start_afresh(path, process.env)
         streams = [sys.stdout, sys.stderr]  # the hook may put others in their place
         own = OwnModules(path, process.bytecode)
-        del sys.meta_path[0]  # the dispatcher's
         sys.meta_path.insert(sys.meta_path.index(PathFinder), own)
-        if process.part_modules:
-            sys.meta_path.insert(0, loader.Importer(process.part_modules))
+        for part in process.parts:
+            sys.meta_path.insert(0, part)
             __import__("hubbound")  # by this a guard knows that it has its part
         status = _run(own, path)
         own.keep()
@@ -120,9 +119,10 @@ def _start_afresh(path: str, env: dict[str, str]) -> None:
     sys.stderr = _stream(2, "w", 1, "backslashreplace")
     vars(sys).update(__stdin__=sys.stdin, __stdout__=sys.stdout, __stderr__=sys.stderr)
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    loader.unload()
     # The hook may have modules of its own with the names of some that the dispatcher has loaded.
     own = {name.partition(".")[0] for name in os.listdir(os.path.dirname(path))}
-    hidden = {"hubbound", *own.difference(_LOADED_AT_THE_START, sys.builtin_module_names)}
+    hidden = own.difference(_LOADED_AT_THE_START, sys.builtin_module_names)
     for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
         del sys.modules[name]
     sys.argv[:] = [path]
@@ -168,5 +168,5 @@ class OwnModules:
 
     def keep(self) -> None:
         """Save what had to be compiled, if it can be."""
-        if self.cache and self.has_compiled and loader.make_folder(os.path.dirname(self.cache)):
+        if self.cache and self.has_compiled:
             loader.keep(self.codes, self.cache)

@@ -38,9 +38,12 @@ _TURN_TO_WRITE = _LOCK + 1
 _SECONDS_FOR_A_TURN = 2
 _RESUME = """
 import marshal, sys
-text, bytecode, may_keep, modules, parts, work, arguments = marshal.load(sys.stdin.buffer)
+text, cache, may_keep, parts, work, arguments = marshal.load(sys.stdin.buffer)
 exec(text.partition(b"\\n### module ")[0])
-Core(text, bytecode, may_keep, modules).parts = parts
+core = Core(text, cache, may_keep, None)
+for name, text, cache in parts:
+    core.parts[name] = Importer(text, cache, may_keep, None)
+    sys.meta_path.insert(1, core.parts[name])
 __import__(work[0])
 getattr(sys.modules[work[0]], work[1])(*arguments)
 """
@@ -66,11 +69,12 @@ def run_all(processes: list[Process]) -> None:
 
 
 def detach(work: Callable[..., None], *arguments: Any) -> None:
-    """Do work in a second dispatcher, which gets this one's modules and none of its pipes."""
+    """Do work in a second dispatcher, which gets this one's texts and none of its pipes."""
     import tempfile
 
     core: Any = sys.meta_path[0]
-    own = core.text, core.bytecode, core.may_keep, core.modules, core.parts
+    parts = [(name, part.text, part.cache) for name, part in core.parts.items()]
+    own = core.text, core.cache, core.may_keep, parts
     argv = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _RESUME]
     nowhere = subprocess.DEVNULL
     # The agent's job may forbid leaving it.
