@@ -1,10 +1,12 @@
 import gc
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.teams import PackageIndex
 from tests.world import World
 
 settings.register_profile(
@@ -51,3 +53,19 @@ def world(request, tmp_path):
     world = World(tmp_path)
     world.seeds_bytecode = request.node.get_closest_marker("cold") is None
     return world
+
+
+@pytest.fixture
+def index(world):
+    """A package index on disk, which the scratch user's own pip and uv settings name."""
+    made = PackageIndex(world.root / "index")
+    made.serve(world)
+    return made
+
+
+@pytest.fixture(params=["uv", pytest.param("pip", marks=pytest.mark.system)])
+def builder(request, world):
+    """What builds environments. One default test uses pip, which takes seconds to start."""
+    if request.param == "uv":
+        (world.bin / "uv").symlink_to(Path(sys.executable).with_name("uv"))
+    return request.param

@@ -9,7 +9,7 @@ import pytest
 from hubbound.artifact.manifest import TRIGGERS
 from scripts.generate import generated
 from tests.schemas import validate
-from tests.team.support import receipt_of
+from tests.teams import receipt_of
 from tests.world import RECORDER, REPO, shell_call
 
 

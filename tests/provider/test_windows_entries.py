@@ -7,7 +7,7 @@ import pytest
 
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.quirks.codex import approval_hash
-from tests.released.stored import released_world
+from tests.migrate.stored import released_world
 from tests.sizes import only_in_system
 from tests.world import PROVIDERS, shell_call
 

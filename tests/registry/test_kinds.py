@@ -7,7 +7,7 @@ import pytest
 from tests.registry.releases import release
 from tests.registry.servers import PASSWORD, oci_server
 from tests.sizes import sizes
-from tests.team.support import new_key
+from tests.teams import new_key
 
 
 def exit_statuses(processes):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.team.support import new_key
+from tests.teams import new_key
 
 
 @pytest.fixture

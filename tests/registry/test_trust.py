@@ -9,7 +9,7 @@ import pytest
 
 from tests.registry.releases import release
 from tests.registry.servers import static_server
-from tests.team.support import new_key
+from tests.teams import new_key
 
 TOKEN = {"HUBBOUND_TOKEN_MY_TEAM": "s3cr3t-t0ken"}
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.migrate.stored import RELEASES, released_world
 from tests.next_release import NextRelease
-from tests.released.stored import RELEASES, released_world
 from tests.runtime.test_parts import FORCE_PUSH, install_theirs, part_of
 from tests.world import eventually
 

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from tests.team.support import PackageIndex, python_guard, with_keys
+from tests.teams import PackageIndex, python_guard, with_keys
 from tests.windows.samples import GUARD, REASON, THEIR_CONFIG, python_artifact
 from tests.windows.world import SHELLS, WindowsWorld
 from tests.world import REPO

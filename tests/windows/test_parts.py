@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.migrate.stored import PINNED
 from tests.next_release import NextRelease
-from tests.released.stored import PINNED
 from tests.windows.world import WindowsWorld
 from tests.world import Reply, shell_call
 

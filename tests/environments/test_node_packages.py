@@ -1,0 +1,125 @@
+"""A Node hook's locked packages."""
+
+import base64
+import hashlib
+import io
+import json
+import tarfile
+
+import pytest
+
+from tests.registry.servers import static_server
+from tests.teams import receipt_of, teammate
+from tests.world import CACHE
+
+SCRIPT = """\
+#!/usr/bin/env node
+import verdicts from "verdicts";
+console.error(`no, says verdicts ${verdicts.version}`);
+process.exit(2);
+"""
+ELSEWHERE = "https://packages.example.com/verdicts/-/verdicts-1.0.0.tgz"
+
+
+def node_guard(world, wanted="^1.0.0", **locked):
+    root = {"dependencies": {"verdicts": wanted}, "devDependencies": {"lint": "github:a/b"}}
+    packages = {
+        "": root,
+        "node_modules/verdicts": {"version": "1.0.0", "resolved": ELSEWHERE, **locked},
+        "node_modules/lint": {"version": "1.0.0", "resolved": "git+ssh://a/b", "dev": True},
+    }
+    files = {
+        "package.json": json.dumps({**root, "scripts": {"prepare": 'touch "$HOME/ran"'}}),
+        "package-lock.json": json.dumps({"lockfileVersion": 3, "packages": packages}),
+        ".npmrc": "registry=http://127.0.0.1:1/\n",
+    }
+    return world.artifact("policy", SCRIPT, entrypoint="hook.mjs", files=files, on_error="block")
+
+
+def publish_package(server):
+    """Put verdicts 1.0.0 on a server as an npm registry has it, and return its integrity."""
+    manifest = {"name": "verdicts", "version": "1.0.0", "scripts": {"install": 'touch "$HOME/ran"'}}
+    files = {"package.json": json.dumps(manifest), "index.js": 'exports.version = "1.0.0";'}
+    archive = server.folder / "verdicts-1.0.0.tgz"
+    server.folder.mkdir(exist_ok=True)
+    with tarfile.open(archive, "w:gz") as tar:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(f"package/{name}")
+            entry.size = len(text)
+            tar.addfile(entry, io.BytesIO(text.encode()))
+    integrity = "sha512-" + base64.b64encode(hashlib.sha512(archive.read_bytes()).digest()).decode()
+    dist = {"tarball": f"{server.url}/{archive.name}", "integrity": integrity}
+    listing = {"name": "verdicts", "versions": {"1.0.0": {**manifest, "dist": dist}}}
+    (server.folder / "verdicts").write_text(json.dumps(listing))
+    return integrity
+
+
+@pytest.mark.system
+def test_locked_packages_come_from_the_users_registry_and_no_script_runs(world):
+    world.env["PATH"] = f"{CACHE}/node/bin:{world.env['PATH']}"
+    world.write(".npmrc", "registry=http://127.0.0.1:1/\n")
+    with static_server(world.root / "served") as server:
+        integrity = publish_package(server)
+        settings = f"registry={server.url}/\nfetch-retries=0\ncache={world.root}/npm\n"
+        world.write(world.home / ".npmrc", settings)
+        altered = node_guard(world, integrity="sha512-" + "A" * 86 + "==")
+        assert "EINTEGRITY" in world.fails("install", altered, "-p", "bob")
+        folder = node_guard(world, integrity=integrity, hasInstallScript=True)
+        world.install(folder, "bob")
+        assert world.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
+        assert "says verdicts 1.0.0" in world.run("test", folder, "-p", "bob", "--command", "ls")
+        assert receipt_of(world, "policy")["environments"][0]["packages"] == {"verdicts": "1.0.0"}
+        assert not (world.home / "ran").exists() and not list(world.project.rglob("node_modules"))
+
+        world.commit()
+        mate = teammate(world)
+        mate.env["PATH"] = world.env["PATH"]
+        mate.write(mate.home / ".npmrc", settings)
+        assert "hubbound sync" in mate.shell("bob", "ls").reason
+        mate.write(".hubbound/hooks/policy/hook.mjs", "#!/usr/bin/env node\n")
+        mate.run("sync", status=1)
+        assert "hubbound sync" in mate.shell("bob", "ls").reason
+        mate.run("sync", "--force")
+        assert mate.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"wanted": "github:someone/verdicts"},
+        {"wanted": "someone/verdicts"},
+        {"wanted": "file:../verdicts"},
+        {"wanted": ".."},
+        {"wanted": "verdicts.tgz"},
+        {"resolved": "git+ssh://git@example.com/verdicts.git#abc"},
+        {"resolved": "https://example.com/some.tgz"},
+        {"link": True},
+        {"version": "file:../verdicts"},
+        {"dependencies": {"deeper": "https://example.com/deeper.tgz"}},
+    ],
+)
+def test_only_names_and_versions_are_accepted(world, change):
+    folder = node_guard(world, **change)
+    for command in (["validate"], ["install", "-p", "bob"]):
+        assert "only names and versions" in world.fails(*command, folder)
+
+
+def test_packages_without_a_lock_file_get_a_warning(world):
+    files = {"package.json": '{"dependencies": {"verdicts": "1"}}'}
+    folder = world.artifact("policy", SCRIPT, entrypoint="hook.mjs", files=files)
+    assert "no lock file" in world.run("validate", folder)
+    assert "no lock file" in world.run("install", folder, "-p", "bob")
+
+
+def test_a_package_that_nothing_declares_gets_a_warning(world):
+    script = SCRIPT + 'require("fs/promises"); require("node:test"); require("@acme/x/deep");\n'
+    folder = world.artifact("policy", script, entrypoint="hook.mjs", files={})
+    warnings = world.json("validate", folder)["warnings"]
+    assert [each["message"].split()[2] for each in warnings] == ["verdicts,", "@acme/x,"]
+    assert "it imports verdicts" in world.run("install", folder, "-p", "bob")
+
+
+def test_a_lock_file_that_lacks_a_dependency_is_refused(world):
+    folder = node_guard(world)
+    (folder / "package.json").write_text('{"dependencies": {"verdicts": "1", "newer": "1"}}')
+    assert "package-lock.json lacks newer" in world.fails("validate", folder)

@@ -1,0 +1,152 @@
+"""A Python hook's packages."""
+
+import json
+import shutil
+import tarfile
+
+import pytest
+
+from tests.teams import python_guard, receipt_of, teammate
+
+BLOCKED = "no forbidden, says verdicts 1.0"
+
+
+def builds(world):
+    return list((world.home / ".cache/hubbound/environments").glob("*"))
+
+
+def test_the_packages_come_from_the_users_index_and_not_the_projects(world, index, builder):
+    index.add("verdicts", "1.0", files={"run.pth": "import os; os.mkdir(os.environ['RAN'])\n"})
+    nowhere = (world.root / "nowhere").as_uri()
+    world.write("uv.toml", f'index-url = "{nowhere}"\n')
+    world.write("pip.conf", f"[global]\nindex-url = {nowhere}\n")
+    world.write("pip.py", "raise SystemExit('the project ran')")
+    world.write("verdicts.py", "VERSION = 'of the project'")
+    env = {"XDG_CACHE_HOME": str(world.project / "cache"), "RAN": str(world.root / "ran")}
+    assert world.install(python_guard(world), "bob", env=env)["bob"]["status"] == "installed"
+    world.run("doctor", env=env)
+    assert not (world.root / "ran").exists()
+    reply = world.shell("bob", "forbidden", env={"PYTHONPATH": str(world.project)})
+    assert reply.reason.endswith(BLOCKED)
+    assert receipt_of(world, "policy")["environments"][0]["packages"] == {"verdicts": "1.0"}
+
+
+def test_a_teammate_and_test_get_the_recorded_versions(world, index, builder):
+    index.add("verdicts", "1.0")
+    folder = python_guard(world)
+    world.install(folder, "bob")
+    world.commit()
+    index.add("verdicts", "2.0")
+    mate = teammate(world)
+    index.serve(mate)
+    unbuilt = mate.shell("bob", "forbidden")
+    assert "run 'hubbound sync'" in unbuilt.reason
+    assert "lacks its packages" in mate.run("doctor", status=1)
+    mate.run("sync", "--dry-run")
+    assert not builds(mate)
+    mate.run("sync")
+    (mate.store / "routes.json").write_text("broken")
+    assert mate.shell("bob", "forbidden").reason == BLOCKED
+    assert BLOCKED in world.run("test", folder, "-p", "bob", "--command", "forbidden")
+
+    world.install(folder, "devin")
+    assert len(builds(world)) == 1
+    world.run("install", folder, "--force")
+    assert world.shell("devin", "forbidden").reason.endswith("verdicts 2.0")
+
+
+def test_a_cleaned_cache_is_noticed_and_built_again(world, index, builder):
+    index.add("verdicts", "1.0")
+    world.install(python_guard(world, on_error="block"), "bob", scope="user")
+    shutil.rmtree(world.home / ".cache")
+    assert "'hubbound sync --scope user'" in world.shell("bob", "ls", scope="user").reason
+    assert not builds(world)
+    world.run("sync", "--scope", "user")
+    assert world.shell("bob", "ls", scope="user").passes
+
+    next(builds(world)[0].rglob("verdicts.py")).unlink()
+    assert "lacks its packages" in world.run("doctor", status=1)
+    world.run("sync", "--scope", "user")
+    assert world.shell("bob", "ls", scope="user").passes
+
+
+def test_a_failed_build_changes_nothing_and_no_source_package_is_run(world, index, builder):
+    index.add("verdicts", "1.0")
+    world.install(python_guard(world), "bob")
+    setup = world.write("../setup.py", f"open({str(world.root / 'ran')!r}, 'w')")
+    with tarfile.open(index.place("verdicts", "verdicts-2.0.tar.gz"), "w:gz") as source:
+        source.add(setup, "verdicts-2.0/setup.py")
+    python_guard(world, ["verdicts>=2"], version="1.1.0")
+    output = world.fails("upgrade")
+    assert f"could not be installed: {builder} says" in output and "Nothing was changed" in output
+    assert not (world.root / "ran").exists() and len(builds(world)) == 1
+    assert world.shell("bob", "forbidden").reason == BLOCKED
+
+
+def test_without_uv_pip_builds_the_environment(world, index):
+    index.add("verdicts", "1.0")
+    world.install(python_guard(world), "bob")
+    assert world.shell("bob", "forbidden").reason == BLOCKED
+
+
+def test_a_python_that_is_not_there_is_named(world):
+    folder = python_guard(world, header='# requires-python = ">=4"')
+    assert "no Python on PATH is >=4" in world.fails("install", folder, "-p", "bob")
+
+
+@pytest.mark.parametrize(
+    "dependency",
+    [
+        "verdicts @ https://example.com/verdicts.whl",
+        "git+https://example.com/verdicts.git",
+        "./verdicts",
+        "verdicts.tar.gz",
+        "verdicts-1.0-py3-none-any.whl",
+        "--index-url=https://example.com",
+        "-e .",
+        "verdicts\n--no-binary :all:",
+    ],
+)
+def test_only_names_and_versions_are_accepted(world, dependency):
+    folder = python_guard(world, [dependency])
+    for command in (["validate"], ["install", "-p", "bob"]):
+        assert "is not a name with versions" in world.fails(*command, folder)
+
+
+@pytest.mark.parametrize(
+    ("header", "said"),
+    [
+        ('# [tool.uv.sources]\n# verdicts = { path = "." }', "tool.uv.sources"),
+        ("# dependancies = []", "unknown key dependancies"),
+        ("# [", "not valid TOML"),
+        ("#no space", "not closed"),
+    ],
+)
+def test_a_header_that_cannot_be_honoured_is_refused(world, header, said):
+    assert said in world.fails("validate", python_guard(world, header=header))
+
+
+def test_a_receipt_cannot_smuggle_in_another_requirement(world, index, builder):
+    index.add("verdicts", "1.0")
+    world.install(python_guard(world), "bob")
+    receipt = receipt_of(world, "policy")
+    receipt["environments"][0]["requirements"] = ["./evil"]
+    world.write(".hubbound/hooks/policy/hubbound-receipt.json", json.dumps(receipt))
+    assert "receipt was edited" in world.run("sync", "--check", status=1)
+    assert "not a name with versions" in world.fails("sync")
+
+
+def test_validate_takes_declared_packages_for_present(world):
+    folder = python_guard(world, ["verdicts", "PyYAML>=6", "beautifulsoup4"])
+    with (folder / "hook.py").open("a") as script:
+        script.write("import yaml, bs4\nimport requests\n")
+    (warning,) = world.json("validate", folder)["warnings"]
+    assert warning["message"].startswith("requests is neither")
+    assert "PyYAML>=6" in world.run("show", folder)
+
+
+def test_a_script_that_runs_uv_is_left_to_it(world):
+    script = '#!/usr/bin/env -S uv run --script\n# /// script\n# dependencies = ["./x"]\n# ///\n'
+    status = world.install(world.artifact("own", script), "bob")["bob"]
+    assert "needs uv" in status["reason"]
+    assert "environments" not in receipt_of(world, "own")

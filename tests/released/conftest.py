@@ -1,8 +1,0 @@
-import pytest
-
-from tests.released.stored import released_world
-
-
-@pytest.fixture
-def world(tmp_path):
-    return released_world(tmp_path)
