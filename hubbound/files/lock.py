@@ -9,6 +9,7 @@ from pathlib import Path
 import filelock
 
 from hubbound.errors import HubBoundError
+from hubbound.files.failure import write_failure
 from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.files import NEVER_WAIT, patiently
 
@@ -64,6 +65,8 @@ def _take(lock: filelock.BaseFileLock) -> bool:
         lock.acquire(blocking=False)
     except filelock.Timeout:
         return False
+    except OSError as error:
+        raise write_failure(Path(lock.lock_file), error) from error
     return True
 
 

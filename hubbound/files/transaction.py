@@ -13,20 +13,16 @@ from pathlib import Path
 import msgspec
 
 from hubbound.errors import HubBoundError
+from hubbound.files.failure import write_failure
 from hubbound.files.paths import TEMPORARY_SUFFIX, missing_folders
 from hubbound.files.temporary import remove_abandoned
 from hubbound.files.text import read_bytes
-from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.files import patiently
 
 _serial = count()
 # Seconds to wait on Windows for an agent, an editor or a virus scanner to close a file.
 _WHILE_OPEN = 5
 _OWNER_LOST = "its owner or group could not be kept"
-_REMEDIES: dict[int | None, str] = {
-    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "free some space"),
-    **dict.fromkeys((errno.ENOTDIR, errno.EISDIR), "move what is in its way"),
-}
 
 
 class Step(msgspec.Struct, frozen=True):
@@ -60,7 +56,7 @@ def apply(batches: Iterable[Sequence[Step]]) -> None:
         stuck = transaction.undo()
         if not isinstance(error, OSError):
             raise
-        raise _failure(transaction.current, error, stuck) from error
+        raise write_failure(transaction.current, error, stuck) from error
 
 
 def rehearse(steps: Sequence[Step]) -> None:
@@ -70,7 +66,7 @@ def rehearse(steps: Sequence[Step]) -> None:
         try:
             _rehearse(step, removed)
         except OSError as error:
-            raise _failure(step.path, error, stuck=False) from error
+            raise write_failure(step.path, error, stuck=False) from error
 
 
 def _rehearse(step: Step, removed: set[Path]) -> None:
@@ -98,19 +94,6 @@ def _can_keep_owner(status: os.stat_result) -> bool:
     if sys.platform == "win32":
         return True
     return os.geteuid() in (0, status.st_uid)
-
-
-def _failure(path: Path, error: OSError, stuck: bool) -> HubBoundError:
-    cause = f"cannot write {path}: {error.strerror}."
-    if stuck:
-        cause += " Not every step could be undone."
-    usual = "fix its permissions"
-    if WINDOWS:
-        usual = f"close the program that has it open, or {usual}"
-    remedy = _REMEDIES.get(error.errno, usual)
-    failure = HubBoundError(cause, f"{remedy}, then run the same command again.")
-    failure.changed_nothing = not stuck
-    return failure
 
 
 def write_file(path: Path, data: bytes) -> None:

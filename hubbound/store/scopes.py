@@ -20,7 +20,7 @@ from hubbound.provider.launcher import (
     user_launcher,
 )
 from hubbound.provider.system import Folders
-from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.contract import BYTECODE, WINDOWS
 from hubbound.settings.file import FILE_NAME, SettingsFile, own_settings
 
 _THIS_SYSTEM: Systems = "windows" if WINDOWS else "posix"
@@ -178,7 +178,7 @@ RULES: dict[Scope, ScopeRules] = {
         settings=lambda place: SettingsFile(place.machine, place.store / FILE_NAME, place.store),
         in_checkout=False,
         committed=False,
-        not_its_own=(FILE_NAME,),
+        not_its_own=(FILE_NAME, BYTECODE),
         managed_path=_SYSTEM_PATH,
     ),
 }

@@ -58,6 +58,13 @@ def test_the_lock_file_of_a_killed_command_holds_nobody_up(world):
     assert world.snapshot() == before
 
 
+@pytest.mark.parametrize("make", [os.mkdir, lambda path: os.symlink("elsewhere", path)])
+def test_what_lies_in_the_place_of_the_lock_file_is_named(world, make):
+    make(world.project / lock.LOCK_FILE)
+    output = world.fails("install", "git-context", "-p", "bob")
+    assert lock.LOCK_FILE in output and "move what is in its way" in output
+
+
 def let_claude_save(world, monkeypatch, times):
     """Rewrite its config just before each of the first few writes. Returns the texts so far."""
     config = world.write(world.config("claude"), "{}")
