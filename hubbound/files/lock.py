@@ -25,12 +25,33 @@ def locked(folder: Path, notify: Notify) -> Iterator[None]:
 
     The lock ends with the process, so the file of a killed command holds nobody up.
     """
+    file = folder / LOCK_FILE
+    _refuse_content(file)
     # Any user who may change the folder must be able to open the file, which stays empty.
-    lock = filelock.FileLock(folder / LOCK_FILE, mode=0o666)
-    _wait(lambda: _take(lock), folder, notify)
+    lock = filelock.FileLock(file, mode=0o666)
     try:
+        _wait(lambda: _take(lock), folder, notify)
         yield
     finally:
+        if lock.is_locked:
+            release_and_remove(lock)
+        else:
+            _remove_unless_held(file)
+
+
+def _refuse_content(file: Path) -> None:
+    """Taking the lock would empty a file of the user's, and then remove it."""
+    with suppress(OSError):
+        if file.is_file() and file.stat().st_size:
+            message = f"{file} is not empty, and HubBound needs that name for its lock."
+            raise HubBoundError(message, "move that file, then run the same command again.")
+
+
+def _remove_unless_held(file: Path) -> None:
+    """Remove a lock file that was made, though the lock could then not be taken."""
+    with suppress(OSError):  # as the timeout is
+        lock = filelock.FileLock(file, timeout=0)
+        lock.acquire()
         release_and_remove(lock)
 
 

@@ -65,6 +65,11 @@ def test_what_lies_in_the_place_of_the_lock_file_is_named(world, make):
     assert lock.LOCK_FILE in output and "move what is in its way" in output
 
 
+def test_a_file_of_the_users_with_the_locks_name_is_kept(world):
+    world.write(lock.LOCK_FILE, "precious")
+    assert "is not empty" in world.fails("install", "git-context", "-p", "bob")
+
+
 def let_claude_save(world, monkeypatch, times):
     """Rewrite its config just before each of the first few writes. Returns the texts so far."""
     config = world.write(world.config("claude"), "{}")

@@ -60,6 +60,7 @@ def test_without_the_shell_part_only_the_guard_fails(world, damage):
     reason = world.shell("bob", "echo theirs").reason
     assert "block-dangerous-commands needs a part" in reason and "not theirs" in reason
     assert len(world.recorded()) == 2
+    assert "parts/shell-" in world.fails("test", "block-dangerous-commands", "--command", "ls")
     world.run("sync")
     assert world.shell("bob", "ls").passes
     assert "force push" in world.shell("bob", FORCE_PUSH).reason

@@ -108,6 +108,7 @@ def test_a_guard_keeps_its_part_until_it_is_upgraded(world, later):
     own = part_of(world, "shell")
     later.run(world, "install", "protect-paths", "-p", "bob")
     later.run(world, "sync", "--check")
+    assert "force push" in later.run(world, "test", GUARD, "--command", FORCE_PUSH, "-p", "bob")
     assert own.exists() and len(list(world.store.glob("parts/shell-*"))) == 2
     assert "force push" in world.shell("bob", FORCE_PUSH).reason
     later.run(world, "upgrade")

@@ -16,13 +16,17 @@ from hubbound.commands.test.trial import Result, Trial
 from hubbound.errors import HubBoundError, suggest
 from hubbound.files.text import read_bytes
 from hubbound.machine import Machine
+from hubbound.migrate.recognise import intact_release
 from hubbound.plan import packages
 from hubbound.plan.options import Adjustment, Options, adjustment_for
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import choose, load_adapters
 from hubbound.registry.origin import Origin
+from hubbound.runtime.contract import WINDOWS
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched, fetched
+from hubbound.store.parts import is_part, needed_parts, part_path
+from hubbound.store.routes import route_of
 from hubbound.store.snapshot import State, first_holder
 from hubbound.store.store import Store
 
@@ -47,6 +51,8 @@ class _Subject(NamedTuple):
     #: The values that were set for it, if it is tested as it is installed.
     values: Mapping[str, Value] = {}
     is_installed: bool = False
+    #: The parts of the dispatcher that its store has for it, which may be another release's.
+    parts: Mapping[str, bytes] = {}
 
 
 def run_cases(
@@ -96,6 +102,8 @@ def _run_on_providers(
     results = []
     with scratch_install(_with_packages(subject.found, machine), adapters, machine) as scratch:
         trial = Trial(scratch.store, manifest, machine if project else None)
+        scratch.add_parts(subject.parts)
+        trial.note_installed()
         steps = len(cases) * len(adapters)
         with machine.listener.working(f"testing {manifest.name}", steps) as advance:
             for each in cases:
@@ -167,7 +175,8 @@ def _subject(source: str, machine: Machine) -> _Subject:
         artifact = state.artifact(source)
         found = fetched(artifact, Origin("folder"))
         values = state.receipts[source].values
-        return _Subject(found, artifact.files.get(CASES_FILE), values, is_installed=True)
+        cases = artifact.files.get(CASES_FILE)
+        return _Subject(found, cases, values, is_installed=True, parts=_parts_for(source, state))
     found = Sources(machine, None).fetch(source)
     question = "Run its code? It runs with your rights."
     details = [f"{source} is from {found.origin}"]
@@ -177,3 +186,19 @@ def _subject(source: str, machine: Machine) -> _Subject:
     if found.origin.kind == "folder":
         written = read_bytes(folder / CASES_FILE) or written
     return _Subject(found, written)
+
+
+def _parts_for(name: str, state: State) -> dict[str, bytes]:
+    """The parts that an installed artifact needs. Without one, it would fail in the real store."""
+    if intact_release(state):
+        needed = state.receipts[name].parts
+    else:
+        needed = needed_parts([route_of(state.receipts[name])], serves_windows=WINDOWS)
+    parts = {}
+    for part in needed:
+        text = state.data(part_path(part)) or b""
+        if not is_part(part, text):
+            message = f"{state.store.show(part_path(part))} is missing or altered."
+            raise HubBoundError(message, f"{state.store.run_sync} to restore it for {name}.")
+        parts[part] = text
+    return parts

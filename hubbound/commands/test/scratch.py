@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from hubbound.commands.install.goal import Request, install_goal
 from hubbound.errors import HubBoundError
 from hubbound.files.temporary import temporary_folder
+from hubbound.files.transaction import write_file
 from hubbound.machine import Machine
 from hubbound.plan.apply import commit
 from hubbound.plan.goal import Goal
@@ -17,6 +18,7 @@ from hubbound.plan.options import Adjustment, Assignment
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import in_a_project
 from hubbound.source.origin import Fetched
+from hubbound.store.parts import part_path
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
@@ -29,6 +31,11 @@ class Scratch:
         self.found = found
         self.adapters = {adapter.name: in_a_project(adapter) for adapter in adapters}
         self._values: str | None = None
+
+    def add_parts(self, parts: Mapping[str, bytes]) -> None:
+        """Put parts of the dispatcher into the store, before the install that needs them."""
+        for name, text in parts.items():
+            write_file(self.store.path / part_path(name), text)
 
     def install(self, values: Mapping[str, Any], adjustment: Adjustment, case: str) -> bool:
         """Install with these values, adjusted. False if it is installed so already."""
