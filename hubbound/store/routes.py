@@ -139,7 +139,7 @@ def encode_fail_closed(
 
 def _block(adapter: Adapter, trigger: str, withholds: bool) -> str:
     from hubbound.runtime.answers.answer import Answer
-    from hubbound.runtime.replies.wording import style_of
+    from hubbound.runtime.replies.styles import style_of
 
     event = adapter.event_for(trigger)
     if event is None:

@@ -75,4 +75,4 @@ def test_every_event_loads_only_the_modules_of_a_plain_pass(world):
     # The loader keeps the bytecode of each module that it has run.
     loaded = {path.name.partition(".runtime.")[2] for path in world.state.glob("bytecode/*")}
     assert {"main", "hooks.run", "posix.host", "log.log"} <= loaded
-    assert not loaded & {"parts", "posix.fork", "answers.merge", "log.masking", "receipts"}
+    assert not loaded & {"parts", "posix.fork", "answers.merge", "replies.styles", "receipts"}

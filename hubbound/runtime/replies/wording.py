@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from ..answers.answer import Answer
 from ..contract import BECAME_A_BLOCK, STOP_TRIGGERS
-from .styles import STYLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..fastjson import Json
-    from .styles import Reply, Style
+    from .styles import Reply
+
+# What a style says for no objection, if anything. Cursor takes no output for a failure.
+_SILENCE = {"cursor": "{}"}
 
 
 def merged_answer(
@@ -57,6 +59,10 @@ def _merged_at_a_stop(
 
 def reply_for(merged: Answer, answers: list[Answer], event: Json, table: Json) -> Reply:
     """The merged answer in the agent's style, with the errors of the hooks that failed."""
+    if merged.summary() == "pass":  # as it mostly is, and then no style need be loaded
+        return 0, _SILENCE.get(table["reply"], ""), _errors(answers)
+    from .styles import style_of
+
     trigger = event["trigger"]
     native_event = table["events"][trigger]
     style = style_of(table["reply"], event)
@@ -70,15 +76,6 @@ def reply_for(merged: Answer, answers: list[Answer], event: Json, table: Json) -
         _note_refused_rewrites(answers)
         status, stdout, stderr = style(merged, trigger, native_event["name"])
     return status, stdout, stderr or _errors(answers)
-
-
-def style_of(name: str, event: Json) -> Style:
-    """The style of that name. `event` is empty if it is not known."""
-    if name in STYLES:
-        return STYLES[name]
-    from .more_styles import other_style
-
-    return other_style(name, event)
 
 
 def _errors(answers: list[Answer]) -> str:
