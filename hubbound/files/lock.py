@@ -5,18 +5,27 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-import filelock
+from typing import TYPE_CHECKING
 
 from hubbound.errors import HubBoundError
 from hubbound.files.failure import write_failure
 from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.files import NEVER_WAIT, patiently
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 #: It lies in the folder itself, which is all that two users or a container are sure to share.
 LOCK_FILE = ".hubbound.lock"
 PATIENCE = 300
 Notify = Callable[[str], None]
+
+
+def lock_for(file: Path | str, mode: int = -1, thread_local: bool = True) -> "BaseFileLock":
+    """A lock that is not yet taken. A `mode` is that of its file, whatever the umask."""
+    import filelock  # it is a tenth of a short command, and those that only look take no lock
+
+    return filelock.FileLock(file, mode=mode, thread_local=thread_local)
 
 
 @contextmanager
@@ -28,7 +37,7 @@ def locked(folder: Path, notify: Notify) -> Iterator[None]:
     file = folder / LOCK_FILE
     _refuse_content(file)
     # Any user who may change the folder must be able to open the file, which stays empty.
-    lock = filelock.FileLock(file, mode=0o666)
+    lock = lock_for(file, mode=0o666)
     try:
         _wait(lambda: _take(lock), folder, notify)
         yield
@@ -50,8 +59,8 @@ def _refuse_content(file: Path) -> None:
 def _remove_unless_held(file: Path) -> None:
     """Remove a lock file that was made, though the lock could then not be taken."""
     with suppress(OSError):  # as the timeout is
-        lock = filelock.FileLock(file, timeout=0)
-        lock.acquire()
+        lock = lock_for(file)
+        lock.acquire(blocking=False)
         release_and_remove(lock)
 
 
@@ -63,7 +72,7 @@ def wait_until_unlocked(folder: Path, notify: Notify) -> None:
 @contextmanager
 def file_locked(file: Path, subject: Path | str, notify: Notify) -> Iterator[None]:
     """Hold a lock file that stands for `subject`."""
-    lock = filelock.FileLock(file)
+    lock = lock_for(file)
     file.parent.mkdir(parents=True, exist_ok=True)
     _wait(lambda: _take(lock), subject, notify)
     try:
@@ -72,7 +81,7 @@ def file_locked(file: Path, subject: Path | str, notify: Notify) -> Iterator[Non
         lock.release()
 
 
-def release_and_remove(lock: filelock.BaseFileLock) -> None:
+def release_and_remove(lock: "BaseFileLock") -> None:
     """Release a lock and remove its file, so that no other process is left holding that file."""
     if WINDOWS:  # there the file can go only while nobody has it open
         lock.release()
@@ -81,10 +90,10 @@ def release_and_remove(lock: filelock.BaseFileLock) -> None:
     lock.release()
 
 
-def _take(lock: filelock.BaseFileLock) -> bool:
+def _take(lock: "BaseFileLock") -> bool:
     try:
         lock.acquire(blocking=False)
-    except filelock.Timeout:
+    except TimeoutError:
         return False
     except OSError as error:
         raise write_failure(Path(lock.lock_file), error) from error
@@ -95,6 +104,8 @@ def _is_free(file: Path) -> bool:
     """Whether nobody holds a lock file. A `FileLock` would create one that is missing."""
     try:
         with open(os.open(file, os.O_RDONLY | NEVER_WAIT), "rb") as opened:
+            import filelock
+
             is_free = filelock.lock_descriptor(opened.fileno(), blocking=False)
             if is_free:
                 filelock.unlock_descriptor(opened.fileno())

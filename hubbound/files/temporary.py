@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import filelock
-
-from hubbound.files.lock import release_and_remove
+from hubbound.files.lock import lock_for, release_and_remove
 from hubbound.files.paths import TEMPORARY_SUFFIX, remove_tree
 
 _IN_USE = ".hubbound-lock"
@@ -40,7 +38,7 @@ class TemporaryFolder:
         parent = Path(parent or tempfile.gettempdir()).resolve()
         _remove_unused(parent)
         self.path = parent / f"{prefix}{os.urandom(6).hex()}"
-        self._lock = filelock.FileLock(f"{self.path}{_IN_USE}", mode=0o600, thread_local=False)
+        self._lock = lock_for(f"{self.path}{_IN_USE}", mode=0o600, thread_local=False)
         self._lock.acquire()
         try:
             self.path.mkdir(0o700)
@@ -75,11 +73,11 @@ def _remove_unused(parent: Path) -> None:
     # An event that outlived its `test` may have made a removed folder again.
     for path in [*parent.glob(f"*{_IN_USE}"), *parent.glob("hubbound-test-" + "[0-9a-f]" * 12)]:
         folder = path.with_name(path.name.removesuffix(_IN_USE))
-        lock = filelock.FileLock(f"{folder}{_IN_USE}", blocking=False, mode=0o600)
+        lock = lock_for(f"{folder}{_IN_USE}", mode=0o600)
         with suppress(OSError):  # filelock's Timeout is one
             is_own = sys.platform == "win32" or path.lstat().st_uid == os.geteuid()
             if is_own and not os.path.islink(lock.lock_file):
-                lock.acquire()
+                lock.acquire(blocking=False)
                 if not os.path.exists(folder / _KEPT):
                     remove_tree(folder)
                 release_and_remove(lock)
