@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.files import transaction
@@ -61,15 +62,21 @@ def lock_store(store: Store, only_looks: bool = False) -> Iterator[None]:
     A command that will not write there, or cannot, only waits for the one that does.
     """
     notify = store.machine.listener.notify
-    # The base of system scope is the top of the disk, which on macOS nobody can write.
-    top = store.path.parent if store.is_managed and not store.is_staged else store.base
-    folder = next(folder for folder in (top, *top.parents) if folder.is_dir())
+    folder = _nearest_folder(store.base)
+    # On macOS nobody can write the top of the disk, and a home folder may be read-only too.
+    is_the_machines = store.is_managed and not store.is_staged
+    if is_the_machines or not os.access(folder, os.W_OK):
+        folder = _nearest_folder(store.path.parent)
     if only_looks or not os.access(folder, os.W_OK):
         wait_until_unlocked(folder, notify)
         yield
         return
     with locked(folder, notify):
         yield
+
+
+def _nearest_folder(path: Path) -> Path:
+    return next(folder for folder in (path, *path.parents) if folder.is_dir())
 
 
 @contextmanager

@@ -70,6 +70,16 @@ def test_a_file_of_the_users_with_the_locks_name_is_kept(world):
     assert "is not empty" in world.fails("install", "git-context", "-p", "bob")
 
 
+def test_with_a_read_only_home_the_lock_lies_beside_the_store(world, monkeypatch):
+    data = world.root / "data"
+    data.mkdir()
+    access = os.access
+    monkeypatch.setattr(os, "access", lambda path, mode: path != world.home and access(path, mode))
+    world.write(data / lock.LOCK_FILE, "in the way")
+    words = ("install", "git-context", "-p", "bob", "--scope", "user")
+    assert "is not empty" in world.fails(*words, env={"XDG_DATA_HOME": str(data)})
+
+
 def let_claude_save(world, monkeypatch, times):
     """Rewrite its config just before each of the first few writes. Returns the texts so far."""
     config = world.write(world.config("claude"), "{}")
