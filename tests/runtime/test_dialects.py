@@ -27,3 +27,8 @@ def test_the_dispatchers_facts_about_an_agent_agree_with_its_adapter(name):
     assert all(dialect.event(trigger) == event.name for trigger, event in adapter.events.items())
     for tool in tools:
         assert adapter.tools[tool].fields.items() <= dialect.fields.items()
+
+
+def test_an_event_that_cursor_lacks_has_copilots_name():
+    for trigger in ("agent_error", "notification", "permission_request"):
+        assert DIALECTS["cursor"].event(trigger) == DIALECTS["copilot"].event(trigger)

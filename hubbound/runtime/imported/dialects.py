@@ -20,6 +20,8 @@ class Dialect:
 
     #: The tools that a script is shown, where the adapter's first of that kind will not do.
     other_tools: dict[str, str] = {}
+    #: The names of events that the agent lacks, where they do not follow from Claude Code's.
+    other_events: dict[str, str] = {}
     #: Whether the name of an event that the agent lacks starts with a small letter.
     is_camel_case = False
     #: The names of input fields, where they are not Claude Code's.
@@ -48,7 +50,7 @@ class Dialect:
     def __init__(self) -> None:
         names = NAMES[type(self).__name__.lower()]
         self.title: str = names["title"]
-        self.events: dict[str, str] = names["events"]
+        self.events: dict[str, str] = {**self.other_events, **names["events"]}
         self.tools: dict[str, str] = {**names["tools"], **self.other_tools}
         #: How an MCP tool's name is made from `server` and `tool`.
         self.mcp: str = names["mcp"]
@@ -121,6 +123,7 @@ class Copilot(Dialect):
 
 class Cursor(Dialect):
     other_tools = {"Edit": "Write", "Glob": "Grep", "WebFetch": "WebFetch"}
+    other_events = {"agent_error": "errorOccurred"}
     is_camel_case = True
     variables = ("CURSOR_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
     starts_in_root = True
