@@ -3,12 +3,14 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import get_args
 
+from hubbound.artifact.manifest import Protocol
 from hubbound.provider.adapter import Adapter
 from hubbound.runtime.imported.claude import EVENTS, TOOLS
 from scripts import REPO
 
-PROTOCOLS = ("claude", "codex", "gemini", "qwen", "copilot", "cursor", "bob", "devin", "xbot")
+_PROTOCOLS = [name for name in get_args(Protocol) if name != "hubbound"]
 _CLAUDES_TOOLS = (*TOOLS.values(), "Edit", "Glob", "WebSearch")
 _MODULE = '''\
 """Each agent's names, where they are not Claude Code's. `make generate` writes this file."""
@@ -25,7 +27,7 @@ NAMES: Json = {}
 
 def names_module(adapters: Mapping[str, Adapter]) -> dict[Path, str]:
     """The module's content, in the form that the formatter leaves as it is."""
-    text = json.dumps({name: _names_of(adapters[name]) for name in PROTOCOLS}, indent=4)
+    text = json.dumps({name: _names_of(adapters[name]) for name in _PROTOCOLS}, indent=4)
     lines = [line if line.endswith(("{", ",")) else f"{line}," for line in text.splitlines()]
     table = "\n".join(lines).removesuffix(",")
     return {REPO / "hubbound/runtime/imported/names.py": _MODULE.format(table)}

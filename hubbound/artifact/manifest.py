@@ -156,6 +156,11 @@ class Hook(Model, frozen=True):
     ] = False
 
     @property
+    def is_imported(self) -> bool:
+        """Whether it speaks an agent's protocol, and not HubBound's."""
+        return self.protocol != "hubbound"
+
+    @property
     def is_guard(self) -> bool:
         """Whether it is there to block calls or prompts."""
         if self.needs is None:
@@ -165,7 +170,7 @@ class Hook(Model, frozen=True):
     @property
     def default_on_error(self) -> OnError:
         """A guard fails closed. An imported hook keeps its agent's rule."""
-        return "block" if self.is_guard and self.protocol == "hubbound" else "allow"
+        return "block" if self.is_guard and not self.is_imported else "allow"
 
     @property
     def blocks_by_default(self) -> bool:

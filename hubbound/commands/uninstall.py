@@ -151,10 +151,10 @@ def _notes(plan: Plan) -> Iterator[str]:
 
 def _artifact_outcome(plan: Plan, name: str) -> ArtifactOutcome:
     old = plan.state.receipts.get(name)
-    new = plan.goal.receipts.get(name)
+    new = plan.goal.wanted.get(name)
     return ArtifactOutcome(
         name=name,
         version=old.version if old else "",
         path=plan.store.show(f"hooks/{name}"),
-        providers=new.providers if new else [],
+        providers=new.receipt.providers if new else [],
     )

@@ -1,17 +1,19 @@
 """Find a part that another release wrote, and that a guard of that release still needs."""
 
 from hubbound.files.git import git_output
-from hubbound.store.parts import is_part, part_path
+from hubbound.runtime.parts import is_part
+from hubbound.store.parts import part_path
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
 
 def part_of_another_release(state: State, name: str) -> bytes | None:
     """The part as the store has it, or else as git does. A merge may have taken it away."""
-    text = state.data(part_path(name))
-    if not is_part(name, text):
-        text = _from_history(state.store, name)
-    return text if is_part(name, text) else None
+    stored = state.data(part_path(name))
+    if stored and is_part(name, stored):
+        return stored
+    committed = _from_history(state.store, name)
+    return committed if committed and is_part(name, committed) else None
 
 
 def _from_history(store: Store, name: str) -> bytes | None:

@@ -1,8 +1,8 @@
 """Start the dispatcher from its file, in which a heading stands before each module.
 
 The launcher runs this text first. Compiled modules are kept under the hash of their whole file, so
-bytecode is never used for other text than it was made from. An earlier release's launcher may
-call `start` or `start_on_windows` during an upgrade, so their parameters must stay.
+bytecode is never used for other text than it was made from. During an upgrade, an earlier release
+may call `start`, `start_on_windows` or `start_from`, so their parameters must stay.
 """
 
 from __future__ import annotations

@@ -28,6 +28,11 @@ def name_of(kind: str, text: bytes) -> str:
     return f"{kind}-{digest[:32]}"
 
 
+def is_part(name: str, text: bytes) -> bool:
+    """Whether a text has the hash that a part's name gives."""
+    return name_of(name.partition("-")[0], text) == name
+
+
 def importer_of(store: str, name: str) -> Importer | None:
     """What imports a part's modules, or None if the part is missing or altered."""
     core = _core()
@@ -44,7 +49,7 @@ def _read(core: Core, store: str, name: str) -> Importer | None:
     # The names of its modules are kept here, and only once this very text has passed the check.
     cache = f"{os.path.dirname(core.cache)}/{name}-{loader.key_of(text)}"
     names = loader.kept_at(cache)
-    if not names and name_of(name.partition("-")[0], text) != name:
+    if not names and not is_part(name, text):
         return None
     importer = loader.Importer(text, cache, core.may_keep, names)
     if core.may_keep and not names:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from hubbound.errors import HubBoundError
 from hubbound.runtime.contract import PARTS
-from hubbound.runtime.parts import name_of
 from hubbound.store.dispatcher import part
 from hubbound.store.routes import Route
 from hubbound.store.snapshot import State
@@ -20,7 +19,7 @@ def needed_parts(routes: Iterable[Route], serves_windows: bool) -> list[str]:
         names.add(part("windows").name)
     for route in routes:
         names.update(route.parts)
-        if any(hook.protocol != "hubbound" for hook in route.content):
+        if any(hook.is_imported for hook in route.content):
             names.add(part("imported").name)
     return sorted(names)
 
@@ -34,12 +33,6 @@ def parts_in(state: State) -> list[str]:
     """The files of a store that are named as parts. Any other file beside them is the user's."""
     names = [name for name in state.listing(PARTS) if re.fullmatch(_NAME, name)]
     return [name for name in names if state.file(part_path(name))]
-
-
-def is_part(name: str, text: bytes | None) -> bool:
-    """Whether a text has the hash that a part's name gives."""
-    kind = name.partition("-")[0]
-    return text is not None and name_of(kind, text) == name
 
 
 def unknown_part(artifact: str) -> HubBoundError:

@@ -210,7 +210,7 @@ def decode_receipt(data: bytes, name: str) -> Receipt:
     for hook in receipt.content:
         if hook.entrypoint not in receipt.files:
             raise ValueError(f"its entrypoint {hook.entrypoint} is not among its files")
-        if hook.exact and hook.protocol == "hubbound":
+        if hook.exact and not hook.is_imported:
             raise ValueError("a hook has exact without an agent's protocol")
         if why := matcher_problem(hook.matcher):
             raise ValueError(f"its matcher is {why}")

@@ -41,7 +41,7 @@ def _exported_as(plugin: Enabled) -> set[str]:
 
 
 def _is_import_of(receipt: Receipt, plugin: Enabled) -> bool:
-    is_imported = any(hook.protocol != "hubbound" for hook in receipt.content)
+    is_imported = any(hook.is_imported for hook in receipt.content)
     return is_imported and receipt.name == artifact_name(plugin.name)
 
 

@@ -23,9 +23,10 @@ from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import choose, load_adapters
 from hubbound.registry.origin import Origin
 from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.parts import is_part
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched, fetched
-from hubbound.store.parts import is_part, needed_parts, part_path
+from hubbound.store.parts import needed_parts, part_path
 from hubbound.store.routes import route_of
 from hubbound.store.snapshot import State, first_holder
 from hubbound.store.store import Store

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from hubbound.plan.goal import Goal
 from hubbound.plan.steps.changes import Changes, own_step_to
+from hubbound.runtime.parts import is_part
 from hubbound.store.dispatcher import part, part_named
 from hubbound.store.git import modes_in_git
-from hubbound.store.parts import is_part, part_path, parts_in, unknown_part
+from hubbound.store.parts import part_path, parts_in, unknown_part
 from hubbound.store.snapshot import State
 
 
@@ -35,21 +36,18 @@ def _text_of(state: State, name: str) -> bytes | None:
 def spare_parts(state: State, needed: list[str]) -> list[str]:
     """The parts that can go from a store that stays."""
     unneeded = [name for name in parts_in(state) if name not in needed]
-    return [name for name in unneeded if not _may_serve_a_branch(state, name)]
-
-
-def _may_serve_a_branch(state: State, name: str) -> bool:
-    """Another branch may add a hook that relies on a committed part, and git sees no conflict."""
-    if part_named(name) is None or name == part("windows").name:
-        return False
-    return state.store.path / part_path(name) in modes_in_git(state.store)
+    # Another branch may add a hook that relies on a committed part, and git sees no conflict.
+    for_hooks = [name for name in unneeded if part_named(name) and name != part("windows").name]
+    tracked = modes_in_git(state.store) if for_hooks else {}
+    shared = [name for name in for_hooks if state.store.path / part_path(name) in tracked]
+    return [name for name in unneeded if name not in shared]
 
 
 def remove_parts(state: State, names: Iterable[str], force: bool, changes: Changes) -> None:
     """Remove parts, and keep those that the user has edited."""
     for name in names:
         path = part_path(name)
-        if force or is_part(name, state.data(path)):
+        if force or is_part(name, state.data(path) or b""):
             changes.removals += own_step_to(state, path, None)
         else:
             changes.kept.append(path)

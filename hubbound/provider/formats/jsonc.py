@@ -16,7 +16,7 @@ class Jsonc(SharedFile):
     """A `ConfigFormat`."""
 
     def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        return _registrations(file, parse_json(file, data))
+        return _registrations(file, _parse(file, data))
 
     def rewrite(
         self,
@@ -26,7 +26,7 @@ class Jsonc(SharedFile):
         marks: Sequence[Mark],
         guess: bool,
     ) -> Rewritten:
-        before = parse_json(file, data)
+        before = _parse(file, data)
         editor = Editor(file, before, data is not None, marks)
         editor.register(wanted, self.quirk.commands_elsewhere(file), guess)
         woken = []
@@ -41,7 +41,7 @@ class Jsonc(SharedFile):
         )
 
 
-def parse_json(file: ConfigFile, data: bytes | None) -> Document:
+def _parse(file: ConfigFile, data: bytes | None) -> Document:
     """A config as a document, which is empty if the file does not exist."""
     return Document(decode(data or b"", file.name), file.name)
 

@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.formats import own_file
 from hubbound.provider.formats.jsonc import Jsonc
-from hubbound.provider.formats.protocol import SHIM_SUFFIX, Mark, Rewritten
+from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.registration import Registration
 
+# Of the two files of a plugin, the script has this suffix. The other holds the entries.
+_SHIM_SUFFIX = ".js"
 _SHIMS = Path(__file__).with_name("shims")
 
 
@@ -22,7 +24,7 @@ class Plugin(Jsonc):
 
     def shares(self, file: ConfigFile, wanted: list[Registration]) -> Iterator[Share]:
         yield Share(file, wanted)
-        yield Share(replace(file, path=file.path.with_suffix(SHIM_SUFFIX)), wanted)
+        yield Share(replace(file, path=file.path.with_suffix(_SHIM_SUFFIX)), wanted)
 
     def origin(self, file: ConfigFile, share: Path) -> Path:
         return share.with_suffix(file.path.suffix)
@@ -31,7 +33,7 @@ class Plugin(Jsonc):
         return b"Written by HubBound" in data or super().may_hold_ours(data)
 
     def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        if file.path.suffix == SHIM_SUFFIX:
+        if file.path.suffix == _SHIM_SUFFIX:
             return []
         return super().registered(file, data)
 
@@ -43,7 +45,7 @@ class Plugin(Jsonc):
         marks: Sequence[Mark],
         guess: bool,
     ) -> Rewritten:
-        if file.path.suffix != SHIM_SUFFIX:
+        if file.path.suffix != _SHIM_SUFFIX:
             return super().rewrite(file, data, wanted, marks, guess)
         return own_file.replaced(file, data, _shim(file) if wanted else None, [])
 

@@ -11,8 +11,6 @@ from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.finding import Finding
 from hubbound.provider.registration import Registration
 
-#: Of the two files of a plugin, the script has this suffix. The other holds the entries.
-SHIM_SUFFIX = ".js"
 # Marks arrive by git pull, so they can put back nothing but an empty value.
 _Emptiness = Annotated[
     str, msgspec.Meta(pattern=r"\A(?:|null|false|\[[ \t\r\n]*\]|\{[ \t\r\n]*\})\Z")

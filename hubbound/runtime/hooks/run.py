@@ -91,7 +91,7 @@ class Run:
         if "environments" in hook:
             from .packages import enter
 
-            unbuilt = _UNBUILT.format(_sync_command(hook))
+            unbuilt = _UNBUILT.format(_sync_command(hook))  # before `enter` changes its folder
             try:
                 runner = enter(hook, self.state, env)
             except LookupError:

@@ -44,22 +44,6 @@ NAMES: Json = {
         },
         "mcp": "mcp_{server}_{tool}",
     },
-    "qwen": {
-        "title": "Qwen Code",
-        "events": {},
-        "tools": {
-            "Bash": "run_shell_command",
-            "Read": "read_file",
-            "Write": "write_file",
-            "Edit": "edit",
-            "Grep": "grep_search",
-            "Glob": "glob",
-            "WebFetch": "web_fetch",
-            "WebSearch": "web_search",
-            "Agent": "agent",
-        },
-        "mcp": "mcp__{server}__{tool}",
-    },
     "copilot": {
         "title": "Copilot CLI",
         "events": {
@@ -89,6 +73,22 @@ NAMES: Json = {
             "Agent": "task",
         },
         "mcp": "{server}-{tool}",
+    },
+    "qwen": {
+        "title": "Qwen Code",
+        "events": {},
+        "tools": {
+            "Bash": "run_shell_command",
+            "Read": "read_file",
+            "Write": "write_file",
+            "Edit": "edit",
+            "Grep": "grep_search",
+            "Glob": "glob",
+            "WebFetch": "web_fetch",
+            "WebSearch": "web_search",
+            "Agent": "agent",
+        },
+        "mcp": "mcp__{server}__{tool}",
     },
     "cursor": {
         "title": "Cursor",
