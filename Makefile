@@ -21,7 +21,7 @@ lint: $(READY)
 	$(BIN)/mypy hubbound scripts artifacts/*/*.py
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows hubbound artifacts/*/*.py
 	$(BIN)/lint-imports
-	shellcheck .ci/run hubbound/runtime/run scripts/*.sh scripts/wine/*.sh
+	shellcheck .ci/run hubbound/runtime/run hubbound/runtime/run-failed scripts/*.sh scripts/wine/*.sh
 	scripts/fetch-tools.sh actionlint
 	$(CACHE)/actionlint/bin/actionlint
 

@@ -52,6 +52,10 @@ class Event(Struct, forbid_unknown_fields=True):
     transcript_path: (
         Annotated[str, Meta(description="The agent's transcript, in its own format.")] | UnsetType
     ) = UNSET
+    worktrees: (
+        Annotated[list[str], Meta(description="The project in each git worktree, the main first.")]
+        | UnsetType
+    ) = UNSET
 
 
 class Reply(Struct):

@@ -17,6 +17,7 @@ from hubbound.runtime.shell.places import (
     is_within,
     path_of,
     real,
+    root_of,
     zone,
 )
 from hubbound.runtime.shell.wildcards import fits_any, fits_glob
@@ -201,9 +202,10 @@ def _deletion(call: Call, word: str, calls: list[Call]) -> str:
     names = path.split("/")
     if site.kind != "local" and any(fits_any(name, _REBUILT) for name in names[1:]):
         return ""
-    if covers(path, real(site.project, site)):
-        is_project = len(names) == len(real(site.project, site).split("/"))
-        return "fs.delete-project" if is_project and site.kind == "local" else "fs.delete-outside"
+    for root in (real(site.project, site), root_of(path, site)):
+        if covers(path, root):
+            is_project = len(names) == len(root.split("/")) and site.kind == "local"
+            return "fs.delete-project" if is_project else "fs.delete-outside"
     if place == OUTSIDE:
         return "fs.delete-outside"
     # An agent that was started in the home folder has no project.
@@ -224,7 +226,7 @@ def _may_be_root(call: Call, word: str) -> bool:
 
 
 def _is_history(path: str, site: Site) -> bool:
-    names = path.lower().split("/")[len(real(site.project, site).split("/")) :]
+    names = path.lower().split("/")[len(root_of(path, site).split("/")) :]
     for at, name in enumerate(names):
         if name in _OTHERS_CODE:
             return False

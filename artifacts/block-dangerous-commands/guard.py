@@ -14,7 +14,7 @@ import sys
 FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."
 if "hubbound" not in sys.modules:  # only a guard that the dispatcher forks has its part already
     store = "../../.." if FOLDER.split("/")[-3:-2] == ["pending"] else "../.."
-    with open(f"{FOLDER}/{store}/parts/shell-5b741fff862fc93114a26681384249aa", "rb") as file:
+    with open(f"{FOLDER}/{store}/parts/shell-34b2704c50f7234e5bf4fef24d09daf1", "rb") as file:
         text = file.read()
     exec(text.partition(b"\n### module ")[0] + b"serve(text)", {"text": text})
 
@@ -51,6 +51,7 @@ def judge(event: Json) -> dict[str, str]:
     rulebook = Rulebook(FOLDER, CLASSES)
     rulebook.add_own(options.get("rules", []))
     site = Site(event["project_dir"])
+    site.worktrees = event.get("worktrees", [])
     site.scratch = options.get("scratch", [])
     calls = calls_in(event["tool_input"]["command"], event.get("shell", "sh"), site, event["cwd"])
     findings: list[Finding] = []

@@ -16,6 +16,7 @@ from hubbound.runtime.shell.places import (
     names_in,
     path_of,
     real,
+    worktrees_around,
     zone,
 )
 from hubbound.runtime.shell.wildcards import fits_any, fits_glob
@@ -23,6 +24,8 @@ from hubbound.runtime.shell.wildcards import fits_any, fits_glob
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from globs import Globs
 
     from hubbound.runtime.shell.calls import Call, Site
     from hubbound.runtime.shell.verdicts import Finding, Json
@@ -153,23 +156,26 @@ class Limits:
         for option in options:
             if not self.options.get(option):
                 continue
-            from globs import Globs
-
-            globs = Globs(self.options[option], self.project, home_of(self.site))
             folder, name = posixpath.split(path)
             target = real(path, self.site)
             forms = (path, posixpath.join(real(folder, self.site), name), target)
-            if any(map(globs.fit, forms)) or (is_written and globs.lie_below(target)):
+            fits = any(self._globs(option, form).fit(form) for form in forms)
+            if fits or (is_written and self._globs(option, target).lie_below(target)):
                 yield "team." + option.replace("_", "-")
+
+    def _globs(self, option: str, path: str) -> Globs:
+        """An option's globs, counted from the project's folder in the worktree that has a path."""
+        from globs import Globs
+
+        root = max(worktrees_around(path, self.site), key=len, default=self.project)
+        return Globs(self.options[option], root, home_of(self.site))
 
     def _is_allowed(self, path: str) -> bool:
         """An exception counts only for the file itself, so no link can borrow it."""
         if not self.options.get("allow"):
             return False
-        from globs import Globs
-
-        globs = Globs(self.options["allow"], self.project, home_of(self.site))
-        return globs.fit(real(path, self.site), is_caseless=self.site.is_windows)
+        target = real(path, self.site)
+        return self._globs("allow", target).fit(target, is_caseless=self.site.is_windows)
 
 
 def _made_by(call: Call) -> str:

@@ -42,6 +42,7 @@ OptionType = Literal["string", "number", "boolean", "list"]
 Value = str | int | float | bool | list[str]
 
 # "$" would also match before a final newline.
+MAX_TIMEOUT = 3600
 END = r"$(?!\n)"
 NAME_PATTERN = r"[a-z0-9]+(?:[._-][a-z0-9]+)*"
 Name = Annotated[
@@ -133,7 +134,7 @@ class Hook(Model, frozen=True):
     tools: list[Tool] = []
     when: When | None = None
     timeout: Annotated[
-        float, Meta(gt=0, le=3600, description="Give a number of seconds, at most 3600.")
+        float, Meta(gt=0, le=MAX_TIMEOUT, description="Give a number of seconds, at most 3600.")
     ] = DEFAULT_TIMEOUT
     on_error: Annotated[
         OnError | None, Meta(description="By default block for a guard, and else allow.")

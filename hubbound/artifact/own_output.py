@@ -16,7 +16,7 @@ EXPORTED_STORE = "hubbound"
 EXPORT_RECORD = f"{EXPORTED_STORE}/export.json"
 
 # A folder with all the names of one of these is a store, or a registry.
-_MARKS = (("dispatcher", "routes.json", "run"), ("names.json", "index", "archives"))
+_MARKS = (("dispatcher", "providers", "run"), ("names.json", "index", "archives"))
 # In a project: an agent's settings in its hidden folder, or a file of HubBound's there.
 _CONFIG = r"\.[^/]+/(?:.*/)?(?:(?:settings|hooks|config)(?:\.\w+)?\.(?:json|toml)|hubbound\b.*)"
 

@@ -35,6 +35,7 @@ MODE_WORDS = {
 @options.assignments
 @options.unset
 @options.mode
+@options.what_is_committed
 @options.dry_run
 @click.option(
     "--strict", is_flag=True, help="Fail, changing nothing, if any is limited or skipped."
@@ -136,6 +137,7 @@ def _print_outdated(rows: list["Outdated"]) -> None:
 @click.option(
     "--config", metavar="FILE", type=click.Path(), help="With --check: check against this file."
 )
+@options.what_is_committed
 @options.scope
 @options.dry_run
 @options.force

@@ -163,3 +163,18 @@ output = click.option(
     metavar="DIR",
     help="The folder to write into.",
 )
+
+
+def what_is_committed(function: _Command) -> _Command:
+    """The flags for the two keys at the top of the team file."""
+    vendor = click.option(
+        "--vendor/--no-vendor",
+        default=None,
+        help="Commit the hooks' code, or have each teammate fetch it with sync.",
+    )
+    windows = click.option(
+        "--windows/--no-windows",
+        default=None,
+        help="Commit entries that also run on Windows, or plain POSIX ones.",
+    )
+    return vendor(windows(function))

@@ -9,6 +9,7 @@ import msgspec
 from hubbound.machine import Machine
 from hubbound.provider.catalog import choose, load_adapters
 from hubbound.runtime.contract import RECORDED, WOULD_BLOCK
+from hubbound.runtime.paths import resolved
 from hubbound.store.log import LogEntry, follow_entries, read_entries
 from hubbound.store.store import Store
 
@@ -57,7 +58,7 @@ def log(
         provider = choose(load_adapters(machine), provider)[0].name
     stores = None
     if here:
-        stores = {store.identity for store in Store.every(machine)}
+        stores = {identity for store in Store.every(machine) for identity in _answering(store)}
     wanted = _Filter(hook, provider, trigger, answer, since, stores)
     if not follow:
         yield from wanted.among(read_entries(machine.state))[-limit:]
@@ -145,3 +146,11 @@ def _tally(name: str, runs: list[LogEntry]) -> Tally:
         median_ms=round(median(times), 1),
         slowest_ms=max(times),
     )
+
+
+def _answering(store: Store) -> list[str]:
+    """A store, and the main checkout's in place of one that a worktree lacks."""
+    main = store.place.main
+    if main is None or store.path.exists():
+        return [store.identity]
+    return [resolved(str(main / store.key_of(store.path)))]

@@ -15,10 +15,11 @@ from hubbound.plan.steps.team_file import entries_for, step_for_settings
 from hubbound.provider.adapter import Scope
 from hubbound.registry.adding import entry_for
 from hubbound.registry.directory import Directory, Known
+from hubbound.runtime.contract import STORE_RECORD
 from hubbound.settings.editing import SettingsEditor
 from hubbound.settings.file import SettingsFile, own_settings
 from hubbound.settings.model import token_variable
-from hubbound.store.runtime_files import RECORD
+from hubbound.store.git_files import ignored
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
@@ -146,9 +147,13 @@ def _notify_of_orphans(store: Store, file: SettingsFile, editor: SettingsEditor)
 
 def _with_gitignore(state: State, steps: list[Step], keeps_settings: bool) -> list[Step]:
     """The steps, with a .gitignore that hides the settings file for as long as it is there."""
-    gitignore = state.store.rules.gitignore.encode()
+    gitignore = ignored(state.store)
     if keeps_settings and not state.file(".gitignore"):
         return own_step_to(state, ".gitignore", gitignore) + steps
-    if not keeps_settings and not state.file(RECORD) and state.data(".gitignore") == gitignore:
+    if (
+        not keeps_settings
+        and not state.file(STORE_RECORD)
+        and state.data(".gitignore") == gitignore
+    ):
         return steps + own_step_to(state, ".gitignore", None)
     return steps

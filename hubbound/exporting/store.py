@@ -10,21 +10,19 @@ from hubbound.errors import HubBoundError, suggest
 from hubbound.plan.options import Adjustment, adjust_values, declared_options, options_refused
 from hubbound.plan.providers import Adapters
 from hubbound.registry.origin import Origin
-from hubbound.runtime.contract import FAIL_CLOSED, ROUTES
 from hubbound.source.origin import Fetched
 from hubbound.store.dispatcher import part_named
 from hubbound.store.parts import needed_parts, part_path, unknown_part
 from hubbound.store.receipt import Receipt, receipt_for
 from hubbound.store.routes import (
     Route,
-    encode_fail_closed,
-    encode_routes,
-    encode_table,
+    RouteWriter,
     route_of,
-    table_path,
+    route_path,
 )
-from hubbound.store.runtime_files import needed_files
+from hubbound.store.runtime_files import exported_files
 from hubbound.store.snapshot import Installed
+from hubbound.store.tables import encode_table, table_path
 
 
 def store_files(
@@ -38,7 +36,7 @@ def store_files(
         own = adjustment.part_for(item, among=fetched.values())
         receipts[name] = _receipt(item, list(adapters), own)
 
-    files = needed_files(None, receipts.values())
+    files = exported_files()
     for name, receipt in receipts.items():
         copy = Installed(receipt, fetched[name].artifact.files).whole_copy()
         for path, data in copy.items():
@@ -76,13 +74,13 @@ def _receipt(item: Fetched, providers: list[str], adjustment: Adjustment) -> Rec
 
 def _derived_files(receipts: Mapping[str, Receipt], adapters: Adapters) -> dict[str, bytes]:
     routes = {name: route_of(receipt) for name, receipt in receipts.items()}
-    files = {ROUTES: encode_routes(routes)}
+    writer = RouteWriter(adapters)
+    files = {}
     for name, route in routes.items():
+        files[route_path(name)] = writer.encode(name, route)
         files |= _parts_for(name, route)
     for provider, adapter in adapters.items():
         files[table_path(provider)] = encode_table(adapter)
-    if fail_closed := encode_fail_closed(routes, adapters, None):
-        files[FAIL_CLOSED] = fail_closed
     return files
 
 

@@ -12,7 +12,7 @@ from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.formats.editor import Editor
-from hubbound.provider.launcher import Launcher
+from hubbound.provider.launcher import Launcher, launcher_at
 from hubbound.provider.plugin_marks import MANIFESTS, MARKETPLACE, USUAL_HOOKS
 from hubbound.provider.registration import wanted_registrations
 
@@ -108,9 +108,7 @@ def _hooks_config(adapter: Adapter, path: str, hooks: list[Hook], machine: Machi
 
 
 def _launcher(adapter: Adapter) -> Launcher:
-    run = f"{HOSTS[adapter.name].root}/{EXPORTED_STORE}/run"
-    start = f"""sh -c '[ ! -f "$0" ] || . "$0"' "{run}\""""
-    return Launcher(adapter.name, (start,))
+    return launcher_at(adapter, [f'"{HOSTS[adapter.name].root}/{EXPORTED_STORE}/run"'])
 
 
 def needs_trust(hooks: list[Hook]) -> bool:

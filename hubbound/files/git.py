@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Literal
 
 from hubbound.errors import HubBoundError
 from hubbound.files import programs
@@ -46,3 +47,11 @@ def would_commit(path: Path, machine: Machine) -> bool:
     real = Path(os.path.realpath(path))
     folder = next(filter(os.path.isdir, (real, *real.parents)))
     return ignored_in(folder, machine.env, [real.relative_to(folder).as_posix()]) == []
+
+
+def merge_stage(
+    path: Path, env: Mapping[str, str], side: Literal["base", "ours", "theirs"]
+) -> bytes | None:
+    """One version of a file whose merge is under way, if git has it."""
+    stage = ("base", "ours", "theirs").index(side) + 1
+    return git_output(path.parent, env, "cat-file", "blob", f":{stage}:./{path.name}")

@@ -18,7 +18,15 @@ from typing import Any, NamedTuple, NoReturn
 import msgspec
 
 from hubbound.errors import HubBoundError
-from hubbound.files.text import MAX_DEPTH, RETRY, conflict_line, line_of, newline_of, too_deep
+from hubbound.files.text import (
+    MAX_DEPTH,
+    RESOLVE,
+    RETRY,
+    conflict_line,
+    line_of,
+    newline_of,
+    too_deep,
+)
 from hubbound.files.values import value_at
 
 KeyPath = tuple[str | int, ...]
@@ -169,7 +177,7 @@ class Document:
         if line := conflict_line(self.text):
             raise HubBoundError(
                 f"{self.name}, line {line}: unresolved merge conflict.",
-                "resolve it. In HubBound's own entry keep either side, then run `hubbound sync`.",
+                RESOLVE,
             )
         raise HubBoundError(f"{self.name}, line {line_of(self.text, position)}: {cause}.", RETRY)
 

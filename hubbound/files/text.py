@@ -20,6 +20,10 @@ MB = 1024 * 1024
 MAX_TEXT = 20 * MB
 MAX_DEPTH = 200
 RETRY = "fix it, then run the same command again."
+RESOLVE = (
+    "resolve what you wrote yourself, then run `hubbound sync`. That resolves HubBound's own "
+    "entries, and different tables of the team file."
+)
 _CONFLICT = r"(?m)^(?:<{7,9}|>{7,9})(?: |\r?$)"
 
 
@@ -110,7 +114,7 @@ def parse_toml(data: bytes, name: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         if line := conflict_line(text):
             message = f"{name}, line {line}: this is an unresolved merge conflict."
-            raise HubBoundError(message, RETRY) from None
+            raise HubBoundError(message, RESOLVE) from None
         last = line_of(text, len(text.rstrip()))
         cause = str(error).replace("at end of document", f"at its end, line {last}")
         raise HubBoundError(f"{name} is not valid TOML: {cause}.", RETRY) from None
@@ -137,8 +141,17 @@ def too_deep(name: str) -> HubBoundError:
 
 def indented_json(value: object) -> bytes:
     """A value as a file that diffs and merges well. Archives' digests depend on this layout."""
+    return _formatted(value, indent=2) + b"\n"
+
+
+def json_line(value: object) -> str:
+    """A value on one line."""
+    return _formatted(value, indent=0).decode()
+
+
+def _formatted(value: object, indent: int) -> bytes:
     try:
-        return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"
+        return msgspec.json.format(msgspec.json.encode(value), indent=indent)
     except UnicodeEncodeError as error:
         raise not_utf8(error.object) from None
 

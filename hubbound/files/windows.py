@@ -19,12 +19,12 @@ def is_own(path: Path) -> bool:
 
     token = security.OpenProcessToken(win32api.GetCurrentProcess(), security.TOKEN_QUERY)
     user = security.GetTokenInformation(token, security.TokenUser)[0]
-    usual_owner = security.GetTokenInformation(token, security.TokenOwner)
+    administrators = security.ConvertStringSidToSid("S-1-5-32-544")
     try:
         found = security.GetFileSecurity(str(path), security.OWNER_SECURITY_INFORMATION)
     except win32api.error:
         return False
-    return found.GetSecurityDescriptorOwner() in (user, usual_owner)
+    return found.GetSecurityDescriptorOwner() in (user, administrators)
 
 
 def copy_access(original: Path, copy: str) -> None:

@@ -9,6 +9,7 @@ from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding, fault, note
 from hubbound.provider.registration import Registration, wanted_registrations
+from hubbound.provider.windows import is_windows_launcher
 from hubbound.runtime.contract import WINDOWS
 from hubbound.store.snapshot import State
 
@@ -44,19 +45,25 @@ def older_entries(
     """
     provider = file.adapter.name
     fix = state.store.run_sync
-    if missed := _missed_by(state, file, elsewhere + entries):
+    if all(entry.is_earlier for entry in entries) and (
+        missed := _missed_by(state, file, elsewhere + entries)
+    ):
         message = f"it is set up as an earlier HubBound did it, so hooks miss {', '.join(missed)}"
         yield note(message, fix, provider)
-    if not all(_has_current_commands(file, entry) for entry in entries):
+    if any(_runs_only_on_posix(file, entry) for entry in entries):
         message = "its entries are an earlier HubBound's, which do not run on Windows"
         report = fault if WINDOWS else note
         yield report(message, fix, provider)
+    elif any(entry.is_earlier for entry in entries):
+        message = "its entries are an earlier HubBound's, which are silent when a store is lost"
+        yield note(message, fix, provider)
 
 
-def _has_current_commands(file: ConfigFile, entry: Registration) -> bool:
-    command = file.launcher.command(entry.trigger)
-    windows_command = file.launcher.windows_command(entry.trigger)
-    return entry.command == command and entry.windows == windows_command
+def _runs_only_on_posix(file: ConfigFile, entry: Registration) -> bool:
+    launcher = file.launcher
+    needs_own_code = launcher.windows is not None and launcher.windows.shells != ["sh"]
+    has_it = is_windows_launcher(entry.windows or entry.command)
+    return launcher.serves_windows and needs_own_code and not has_it
 
 
 def _missed_by(state: State, file: ConfigFile, entries: list[Registration]) -> list[str]:
@@ -69,7 +76,7 @@ def _missed_by(state: State, file: ConfigFile, entries: list[Registration]) -> l
 
     missed = []
     has_narrow_matcher = False
-    for wanted in wanted_registrations(adapter, file.launcher, hooks):
+    for wanted in wanted_registrations(adapter, file.launcher.earlier or file.launcher, hooks):
         if wanted.trigger not in matchers:
             missed.append(f"the event {wanted.event}")
         elif wanted.matcher != matchers[wanted.trigger]:

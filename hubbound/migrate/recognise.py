@@ -1,26 +1,28 @@
 """Tell what an earlier release wrote from what somebody has altered."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from hubbound import __version__
 from hubbound.artifact.manifest import Hook
-from hubbound.files.text import fingerprint, read_bytes
+from hubbound.files.text import fingerprint
+from hubbound.files.transaction import Step
 from hubbound.migrate import old_runtime
-from hubbound.migrate.released import releases
+from hubbound.migrate.released import SCRIPT_SETTINGS, releases, script_fingerprint
 from hubbound.provider.adapter import Adapter, Tool
 from hubbound.provider.config_file import ConfigFile
-from hubbound.provider.editing import format_of
+from hubbound.provider.editing import format_of, registered_in
+from hubbound.provider.formats.own_file import text_of
 from hubbound.provider.registration import Registration, wanted_registrations
-from hubbound.runtime.contract import MANAGED
+from hubbound.runtime.contract import MANAGED, PENDING
 from hubbound.store.added import code_in
 from hubbound.store.other_tools import ESLINT_FILE
 from hubbound.store.receipt import Receipt
-from hubbound.store.routes import table_path
 from hubbound.store.runtime_files import known_files
 from hubbound.store.snapshot import State
-from hubbound.store.store import PENDING
+from hubbound.store.tables import table_path
 
 
 def intact_release(state: State) -> str:
@@ -32,7 +34,7 @@ def intact_release(state: State) -> str:
     if not written:
         return ""
     # The releases were pinned on Linux, without JavaScript. These two files depend on that.
-    for path, data in known_files(state.store.rules).items():
+    for path, data in known_files(state.store).items():
         if path in (MANAGED, ESLINT_FILE) and state.file(path):
             written[path] = fingerprint(path, data)
     for path, digest in written.items():
@@ -50,11 +52,11 @@ def has_only_modules_of(state: State, version: str) -> bool:
     return True
 
 
-def is_released_file(state: State, path: str) -> bool:
-    """Whether a file of the runtime is as an earlier release wrote it, or as a move left it."""
-    if state.data(path) == old_runtime.BRIDGE:
+def is_released_file(state: State, path: str, data: bytes) -> bool:
+    """Whether a text is a runtime's file as an earlier release wrote it, or as a move left it."""
+    if data == old_runtime.BRIDGE:
         return True
-    digest = _fingerprint_of(state, path)
+    digest = fingerprint(path, data)
     original = path.removeprefix(f"{PENDING}/")
     return any(_files_of(state, version).get(original) == digest for version in releases())
 
@@ -76,15 +78,32 @@ def releases_of_table(state: State, provider: str) -> list[str]:
     return versions
 
 
-def released_entries(state: State, file: ConfigFile, hooks: list[Hook]) -> list[Registration]:
-    """The entries in a config, if they are just what 0.1.0 wrote for these hooks."""
-    data = read_bytes(state.store.real(file.path))
-    present = format_of(file).registered(file, data)
-    for adapter in _adapters_in_0_1(file.adapter):
-        entries = wanted_registrations(adapter, file.launcher.plain, hooks, only_known_tools=True)
-        if len(entries) == len(present) and all(entry in present for entry in entries):
+def released_entries(file: ConfigFile, hooks: list[Hook]) -> list[Registration]:
+    """The entries of a config, if they are just what an earlier release wrote for these hooks."""
+    present = set(registered_in(file))
+    for entries in _as_released(file, hooks):
+        shares = format_of(file).shares(file, entries)
+        if {entry for share in shares for entry in share.wanted} == present:
             return entries
     return []
+
+
+def is_released_script(step: Step) -> bool:
+    """Whether a step only replaces an earlier release's script for a plugin with today's."""
+    old, new = (text_of(data or b"") for data in (step.old, step.new))
+    if re.findall(SCRIPT_SETTINGS, old) != re.findall(SCRIPT_SETTINGS, new):
+        return False
+    return any(script_fingerprint(old) in release.scripts for release in releases().values())
+
+
+def _as_released(file: ConfigFile, hooks: list[Hook]) -> Iterator[list[Registration]]:
+    launcher = file.launcher.earlier
+    if launcher is None:
+        return
+    yield wanted_registrations(file.adapter, launcher, hooks)
+    plain = launcher._replace(systems="posix")
+    for adapter in _adapters_in_0_1(file.adapter):
+        yield wanted_registrations(adapter, plain, hooks, only_known_tools=True)
 
 
 def _adapters_in_0_1(adapter: Adapter) -> Iterator[Adapter]:

@@ -4,15 +4,18 @@ A store's own record cannot vouch for its files, since whoever alters them can a
 `make generate` writes released.json from the stores that are pinned under tests/released/.
 """
 
+import re
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
 from hubbound.artifact.manifest import ToolKind
+from hubbound.files.text import encode, sha256
 from hubbound.provider.adapter import Scope
 
 FILE = Path(__file__).with_name("released.json")
+SCRIPT_SETTINGS = r"(?m)^const settings = .*$"
 
 
 class ReleasedProvider(msgspec.Struct, frozen=True):
@@ -32,6 +35,13 @@ class ReleasedVersion(msgspec.Struct, frozen=True):
     providers: dict[str, ReleasedProvider]
     #: The digests of its built-in artifacts.
     artifacts: dict[str, str]
+    #: The fingerprints of its scripts for the agents that load plugins.
+    scripts: list[str]
+
+
+def script_fingerprint(text: str) -> str:
+    """That of a plugin's script, without its stamp and the line that names its store."""
+    return sha256(encode(re.sub(SCRIPT_SETTINGS, "", text.partition("\n")[2])))
 
 
 @cache

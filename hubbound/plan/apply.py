@@ -15,6 +15,7 @@ from hubbound.plan.plan import Plan, make_plan
 from hubbound.plan.providers import Adapters
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
+from hubbound.store.vendoring import untrack
 
 ATTEMPTS = 5
 
@@ -97,6 +98,7 @@ def _apply(plan: Plan) -> None:
             tidy.before(plan)
         transaction.apply([plan.write_journal, plan.record_creations, plan.steps])
         tidy.after(plan)
+        untrack(plan.store)
         if not plan.store.is_staged:
             _record_modes(plan)
         if plan.store.is_managed:

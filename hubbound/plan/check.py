@@ -3,17 +3,25 @@
 It is the plan of a sync, without the differences that are merely an earlier release's.
 """
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
-from hubbound.errors import nothing_changed
-from hubbound.migrate.recognise import intact_release, released_entries, releases_of_table
+from hubbound.errors import HubBoundError, nothing_changed
+from hubbound.migrate import old_routes
+from hubbound.migrate.recognise import (
+    intact_release,
+    is_released_script,
+    released_entries,
+    releases_of_table,
+)
 from hubbound.plan.apply import lock_store
 from hubbound.plan.differences import Differences, compare
 from hubbound.plan.goal import Goal
 from hubbound.plan.plan import Plan, plan_for
 from hubbound.plan.providers import Adapters
 from hubbound.plan.steps.changes import Changes, own_step_to
-from hubbound.plan.steps.configs import Configs, plan_configs
+from hubbound.plan.steps.configs import Configs, configs_of, plan_configs
 from hubbound.provider.finding import Finding
 from hubbound.settings.file import SettingsFile
 from hubbound.store.routes import hooks_for
@@ -50,6 +58,7 @@ def _without_the_move(state: State, adapters: Adapters, differences: Differences
         differences,
         runtime=_runtime_drift(state, differences.runtime),
         tables=_table_drift(state, differences.tables),
+        route_files=_route_drift(state, adapters, differences),
         configs=_config_drift(state, adapters, differences),
     )
 
@@ -69,19 +78,30 @@ def _table_drift(state: State, tables: Changes) -> Changes:
     return replace(tables, writes=writes)
 
 
+def _route_drift(state: State, adapters: Adapters, differences: Differences) -> Changes:
+    if not intact_release(state):
+        return differences.route_files
+    paths = old_routes.out_of_step(state, adapters, differences.routes)
+    return Changes(writes=[step for path in paths for step in own_step_to(state, path, b"")])
+
+
 def _config_drift(state: State, adapters: Adapters, differences: Differences) -> Configs:
     """The configs, with an earlier release's entries left in place.
 
     The rest of such a config still counts, and an agent's approval is for the entries that it has.
     """
     to_keep = {}
-    for edit in differences.configs.edits:
-        if not edit.wanted:
-            continue
-        hooks = hooks_for(differences.routes, edit.provider)
-        entries = released_entries(state, edit.file, hooks)
-        if entries and entries != edit.wanted:
-            to_keep[edit.provider, edit.file.path] = entries
+    for provider in {edit.provider for edit in differences.configs.edits if edit.is_change}:
+        hooks = hooks_for(differences.routes, provider)
+        for config in configs_of(state, adapters[provider]):
+            with suppress(HubBoundError):  # a conflict that `sync` is about to resolve
+                if entries := released_entries(config, hooks):
+                    to_keep[provider, config.path] = entries
     if not to_keep:
         return differences.configs
-    return plan_configs(state, adapters, differences.routes, force=False, entries_to_keep=to_keep)
+    configs = plan_configs(state, adapters, differences.routes, False, to_keep)
+    scripts = {step.path for step in configs.steps if is_released_script(step)}
+    for at, edit in enumerate(configs.edits):
+        if state.store.real(edit.file.path) in scripts:
+            configs.edits[at] = replace(edit, is_change=False)
+    return configs

@@ -3,17 +3,23 @@
 import msgspec
 from msgspec.structs import replace
 
+from hubbound import __version__
 from hubbound.files.transaction import Step
 from hubbound.plan.goal import Goal
 from hubbound.plan.providers import Adapters
 from hubbound.plan.steps.artifacts import artifact_changes
 from hubbound.plan.steps.changes import Changes
 from hubbound.plan.steps.configs import Configs, plan_configs
+from hubbound.plan.steps.merging import attribute_steps
+from hubbound.plan.steps.routes import route_changes
 from hubbound.plan.steps.runtime import runtime_changes, runtime_removal
+from hubbound.plan.steps.subfolders import Subfolders, plan_subfolders
 from hubbound.plan.steps.tables import table_changes
+from hubbound.provider.adapter import Adapter
+from hubbound.runtime.contract import STORE_RECORD
 from hubbound.store.parts import needed_parts
 from hubbound.store.routes import Route, route_of
-from hubbound.store.runtime_files import RECORD, refuse_newer
+from hubbound.store.runtime_files import LAUNCHER, refuse_newer
 from hubbound.store.snapshot import State
 
 
@@ -31,6 +37,10 @@ class Differences(msgspec.Struct, frozen=True):
     artifacts: dict[str, Changes]
     runtime: Changes
     tables: Changes
+    route_files: Changes
+    #: What is for this clone alone, and is never drift.
+    subfolders: Subfolders
+    git_attributes: list[Step]
 
     @property
     def own_files(self) -> Changes:
@@ -42,7 +52,7 @@ class Differences(msgspec.Struct, frozen=True):
 
 def compare(state: State, adapters: Adapters, goal: Goal) -> Differences:
     """How the disk differs from what this release writes for a goal."""
-    refuse_newer(state.data(RECORD), state.store.show())
+    refuse_newer(state.data(STORE_RECORD), state.store.show())
     # A damaged artifact that the command is not about is left just as it is.
     left_alone = state.damaged.keys() - set(goal.touched)
     routes = _routes(state, goal, left_alone)
@@ -69,6 +79,9 @@ def compare(state: State, adapters: Adapters, goal: Goal) -> Differences:
         artifacts=artifacts,
         runtime=runtime,
         tables=table_changes(state, adapters, routes),
+        route_files=route_changes(state, adapters, routes, LAUNCHER in runtime.edited),
+        subfolders=plan_subfolders(state.store, _in_use(adapters, routes, configs), routes),
+        git_attributes=attribute_steps(state.store, configs.registered, keeps_store),
     )
 
 
@@ -84,14 +97,25 @@ def _routes(state: State, goal: Goal, left_alone: set[str]) -> dict[str, Route]:
 def _concerned_adapters(
     state: State, adapters: Adapters, goal: Goal, keeps_store: bool
 ) -> Adapters:
-    if goal.providers is None or state.was_interrupted or not keeps_store:
+    # A store that moves to this release takes all its entries along.
+    is_moving = state.record is not None and state.record.runtime != __version__
+    is_whole = is_moving or state.was_interrupted or state.settings.amendment.keys
+    if goal.providers is None or is_whole or not keeps_store:
         return adapters
     return {name: adapters[name] for name in adapters if name in goal.providers}
 
 
+def _in_use(adapters: Adapters, routes: dict[str, Route], configs: Configs) -> list[Adapter]:
+    """The adapters that have entries, or may have had. After a last uninstall, any may."""
+    names = {provider for route in routes.values() for provider in route.providers}
+    names.update(edit.provider for edit in configs.edits)
+    return [adapters[name] for name in adapters if name in names or not routes]
+
+
 def _settings_steps(state: State, adapters: Adapters, goal: Goal, keeps_store: bool) -> list[Step]:
-    needs_file = state.settings.data is not None or goal.sets_options
-    if not goal.listed or not needs_file:
+    file = state.settings
+    needs_file = file.data is not None or goal.sets_options
+    if file.data == file.stored and not (goal.listed and needs_file):
         return []
     from hubbound.plan.steps.team_file import settings_steps
 
@@ -106,7 +130,9 @@ def _keeps_settings(state: State, steps: list[Step]) -> bool:
 
 def _artifacts(state: State, goal: Goal, left_alone: set[str]) -> dict[str, Changes]:
     """The changes to the artifacts that the command is about, and to those that a crash left."""
-    names = {*goal.touched, *state.journal.files} - left_alone
+    # With `vendor = false`, a pull that takes a receipt away leaves its files.
+    pulled_away = state.synced.keys() - state.receipts.keys()
+    names = {*goal.touched, *state.journal.files, *pulled_away} - left_alone
     return {
         name: artifact_changes(state, name, goal.wanted.get(name), goal.force)
         for name in sorted(names)

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.model import Artifact
+from hubbound.files.text import sha256
 from hubbound.files.transaction import Step
 from hubbound.plan.plan import Plan
 from hubbound.plan.steps.changes import Changes
 from hubbound.plan.steps.configs import Edit
 from hubbound.provider.finding import Finding, drifted
+from hubbound.runtime.contract import SYNCED
+from hubbound.source.builtin import builtin_names, read_builtin
 from hubbound.store import created
 from hubbound.store.git import left_out
 from hubbound.store.modes import never_executable
-from hubbound.store.receipt import Receipt, with_on_error
+from hubbound.store.receipt import Receipt, manifest_of, with_on_error
 from hubbound.store.snapshot import MISSING, State
 from hubbound.store.store import Store
 
@@ -56,22 +59,29 @@ def _edited_receipts(plan: Plan) -> Iterator[Finding]:
     state = plan.state
     for name, changes in plan.artifacts.items():
         receipt = state.receipts.get(name)
-        if receipt is None or not _has_all_its_files(changes):
-            continue
-        if not _describes(receipt, state.artifact(name)):
+        artifact = receipt and _artifact_at_hand(state, receipt, changes)
+        if receipt and artifact and not _describes(receipt, artifact):
             message = "its receipt was edited: it no longer describes the artifact with that digest"
             fix = f"restore it from git, or install {name} again"
             yield drifted(plan.store.show(f"hooks/{name}"), "damaged", message, fix)
 
 
-def _has_all_its_files(changes: Changes) -> bool:
-    if changes.missing or changes.edited:
-        return False
-    return all(map(_sets_only_the_mode, changes.writes))
+def _artifact_at_hand(state: State, receipt: Receipt, changes: Changes) -> Artifact | None:
+    """An artifact with all its files. Those of a built-in one need not be in the store."""
+    is_whole = not changes.missing and not changes.edited
+    if is_whole and all(_sets_only_the_mode(step) or step.quiet for step in changes.writes):
+        return state.artifact(receipt.name)
+    if state.store.is_vendored or receipt.name not in builtin_names():
+        return None
+    built_in = read_builtin(receipt.name)
+    if receipt.source.kind != "builtin" or receipt.version != built_in.manifest.version:
+        return None
+    return Artifact(manifest_of(receipt), built_in.files)
 
 
 def _describes(receipt: Receipt, artifact: Artifact) -> bool:
-    if not receipt.has_digest_of(artifact):
+    hashes = {path: sha256(data) for path, data in artifact.files.items()}
+    if not receipt.has_digest_of(artifact) or not receipt.files.items() <= hashes.items():
         return False
     # Both of these groups of keys are optional, and each is checked where it is present.
     records_on_error = receipt.stated_on_error or receipt.on_error
@@ -107,7 +117,9 @@ def _in_configs(plan: Plan) -> list[Finding]:
 
 def _registration_drift(plan: Plan, edit: Edit) -> Finding:
     store = plan.store
-    if not edit.wanted:
+    if edit.file.name in plan.configs.resolved:
+        flaw = "is in a merge conflict"
+    elif not edit.wanted:
         flaw = "has no installed artifact behind it"
     elif store.is_managed:
         flaw = "is missing or altered, or else its pin is"
@@ -135,6 +147,8 @@ def _in_steps(plan: Plan, every_mode: bool) -> Iterator[Finding]:
     removed_late = {step.path for step in plan.runtime.late_removals}
     for step in steps:
         is_bookkeeping = step.path.name == created.FILE or step.path in removed_late
+        if step.new is None and step.path.parent == plan.store.path / SYNCED:
+            continue
         if not step.shared and not is_bookkeeping:
             yield _file_drift(plan.store, step)
 

@@ -6,11 +6,14 @@ import msgspec
 
 from hubbound import __version__
 from hubbound.artifact.manifest import Mode
+from hubbound.files.conflicts import marked_sides
 from hubbound.plan.plan import Plan
 from hubbound.provider.adapter import Scope
+from hubbound.provider.catalog import is_on_machine
 from hubbound.provider.finding import DriftKind, Finding
 from hubbound.provider.status import Status
 from hubbound.store.store import Store
+from hubbound.store.vendoring import out_of_reach
 
 
 class Drift(msgspec.Struct, frozen=True):
@@ -98,6 +101,9 @@ def _diff(plan: Plan) -> str:
 
 def _notes(plan: Plan, dry_run: bool, ok: bool) -> Iterator[str]:
     yield from map(str, plan.configs.findings_at("note"))
+    yield from map(str, plan.subfolders.findings)
+    if ok:
+        yield from _on_vendoring(plan)
     if ok and not dry_run:
         yield from _reloads(plan)
     if ok and _changes_version(plan):
@@ -105,6 +111,28 @@ def _notes(plan: Plan, dry_run: bool, ok: bool) -> Iterator[str]:
     for name, why in plan.state.damaged.items():
         if name not in plan.artifacts:
             yield f"the receipt of {name} is damaged ({why}); see `hubbound doctor`"
+
+
+def _on_vendoring(plan: Plan) -> Iterator[str]:
+    store = plan.store
+    record = plan.state.record
+    has_changed = store.is_vendored != (record is None or record.vendor)
+    if not plan.goal.wanted or not (has_changed or plan.goal.fetched):
+        return
+    yield from map(str, out_of_reach(store, plan.goal.receipts.values()))
+    if has_changed and store.is_vendored:
+        yield f"the hooks' code is committed from now on: `git add {store.show()}`"
+    elif has_changed:
+        yield "the hooks' code stays out of git, so each teammate runs `hubbound sync` to get it"
+
+
+def for_this_machine(findings: Iterable[Finding], plan: Plan) -> Iterator[Finding]:
+    """Some findings, without the steps to take in an agent that this user does not have."""
+    machine = plan.store.machine
+    for finding in findings:
+        adapter = plan.adapters.get(finding.provider) if finding.level == "waiting" else None
+        if adapter is None or is_on_machine(adapter, machine):
+            yield finding
 
 
 def _reloads(plan: Plan) -> list[str]:
@@ -131,7 +159,22 @@ def _next_steps(plan: Plan) -> Iterator[str]:
         return
     if plan.goal.fetched:
         yield from _steps_after_installing(plan)
+    yield from _steps_after_moving(plan)
     yield from _reloads(plan)
+    if (
+        plan.configs.resolved
+        or plan.state.conflicts
+        or marked_sides(plan.state.settings.stored or b"")
+    ):
+        yield "`git add` the files that were in conflict, and finish the merge"
+
+
+def _steps_after_moving(plan: Plan) -> Iterator[str]:
+    """A changed entry may need a new approval."""
+    changed = {edit.provider for edit in plan.configs.edits if edit.is_change and edit.previous}
+    for finding in for_this_machine(plan.configs.findings_at("waiting"), plan):
+        if finding.provider in changed:
+            yield finding.fix
 
 
 def _steps_after_installing(plan: Plan) -> Iterator[str]:

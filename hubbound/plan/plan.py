@@ -1,7 +1,7 @@
 """The steps from what is on disk to what is wanted. Nothing is written here.
 
 The steps are ordered so that a crash after any of them leaves every agent working: files
-before the routes that start them, routes before registrations, and the reverse coming out.
+before the receipt that starts them, receipts before registrations, and the reverse coming out.
 """
 
 import os
@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hubbound.files.transaction import Step
+from hubbound.migrate import old_routes
 from hubbound.plan.differences import Differences, compare
 from hubbound.plan.goal import Goal
 from hubbound.plan.providers import Adapters
@@ -19,13 +20,16 @@ from hubbound.plan.steps.bookkeeping import Bookkeeper, journal_for
 from hubbound.plan.steps.changes import Changes
 from hubbound.plan.steps.configs import Configs
 from hubbound.plan.steps.folders import account_for_store
-from hubbound.runtime.contract import FAIL_CLOSED, RECEIPT, ROUTES
+from hubbound.plan.steps.subfolders import Subfolders
+from hubbound.runtime.contract import RECEIPT, STORE_RECORD
 from hubbound.store import created
+from hubbound.store.git_files import is_fetched
 from hubbound.store.parts import part_path
-from hubbound.store.routes import table_path
-from hubbound.store.runtime_files import RECORD, known_files
+from hubbound.store.routes import route_path
+from hubbound.store.runtime_files import known_files
 from hubbound.store.snapshot import JOURNAL, Journal, State
 from hubbound.store.store import Store
+from hubbound.store.tables import table_path
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -40,6 +44,7 @@ class Plan(msgspec.Struct, frozen=True):
     steps: list[Step]
     journal: Journal
     configs: Configs
+    subfolders: Subfolders
     runtime: Changes
     #: The names of the dispatcher's parts that the store needs.
     parts: list[str]
@@ -85,19 +90,22 @@ class Plan(msgspec.Struct, frozen=True):
         """Every file of the store that a clone needs."""
         written = {step.path.as_posix() for step in self.all_steps if step.new is not None}
         folder = self.store.path.as_posix()
+        is_vendored = self.store.is_vendored
         files = []
         for path in self._possible_files():
             full = f"{folder}/{path}"
-            if full in written or os.path.exists(full):
+            is_carried = is_vendored or not is_fetched(path)
+            if is_carried and (full in written or os.path.exists(full)):
                 files.append(path)
         return files
 
     def _possible_files(self) -> Iterator[str]:
-        yield from (ROUTES, RECORD, FAIL_CLOSED, created.FILE)
-        yield from known_files(self.store.rules)
+        yield from (STORE_RECORD, created.FILE, *old_routes.FILES)
+        yield from known_files(self.store)
         yield from map(part_path, self.parts)
         providers: set[str] = set()
         for name, receipt in self.goal.receipts.items():
+            yield route_path(name)
             for path in (RECEIPT, *receipt.files):
                 yield f"hooks/{name}/{path}"
             providers.update(receipt.providers)
@@ -114,12 +122,13 @@ def plan_for(state: State, adapters: Adapters, goal: Goal, differences: Differen
     configs = differences.configs
     keeps_store = differences.keeps_store
     folders_around = account_for_store(state, configs.created, differences.keeps_settings)
+    _note_for_the_team(state, differences)
     spare_folders = list(configs.spare_folders)
     if not keeps_store:
         spare_folders += folders_around
 
     bookkeeper = Bookkeeper(state)
-    steps = _in_safe_order(bookkeeper, adapters, differences)
+    steps = _in_safe_order(state, differences)
     journal = journal_for(state, goal, differences.artifacts, configs.created)
     is_busy = bool(steps) or state.was_interrupted
     write_journal = bookkeeper.write_journal(journal) if is_busy else []
@@ -141,6 +150,7 @@ def plan_for(state: State, adapters: Adapters, goal: Goal, differences: Differen
         steps=steps,
         journal=journal,
         configs=configs,
+        subfolders=differences.subfolders,
         runtime=differences.own_files,
         parts=differences.parts,
         artifacts=differences.artifacts,
@@ -148,35 +158,33 @@ def plan_for(state: State, adapters: Adapters, goal: Goal, differences: Differen
     )
 
 
-def _in_safe_order(
-    bookkeeper: Bookkeeper, adapters: Adapters, differences: Differences
-) -> list[Step]:
+def _in_safe_order(state: State, differences: Differences) -> list[Step]:
     artifacts = differences.artifacts.values()
-    steps = [*differences.settings, *differences.runtime.writes, *differences.tables.writes]
-    # A file that is in use is replaced only while the routes lead to a stand-in.
+    routes = differences.route_files
+    # Today's dispatcher knows an artifact with a damaged receipt only by its route's file.
+    damaged = state.old_routes.keys() - differences.artifacts.keys()
+    steps = [*differences.settings]
+    steps += [step for step in routes.writes if step.path.name in damaged]
+    steps += [*differences.runtime.writes, *differences.tables.writes]
+    # A file that is in use is replaced only while a stand-in runs in its place.
     for changes in artifacts:
         steps += changes.stand_in
-    steps += bookkeeper.route_to_stand_ins(differences.artifacts, differences.routes)
     for changes in artifacts:
         steps += changes.writes
-    steps += _routes_and_registrations(bookkeeper, adapters, differences)
-    for changes in [*artifacts, differences.runtime, differences.tables]:
+    steps += [step for step in routes.writes if step.path.name not in damaged]
+    steps += [*differences.configs.steps, *differences.subfolders.steps]
+    steps += differences.git_attributes
+    for changes in [routes, *artifacts, differences.runtime, differences.tables]:
         steps += changes.removals
-    if not differences.keeps_store:
-        steps += bookkeeper.remove(ROUTES)
     return steps
 
 
-def _routes_and_registrations(
-    bookkeeper: Bookkeeper, adapters: Adapters, differences: Differences
-) -> list[Step]:
-    """The routes come first when artifacts go in, and last when one comes out."""
-    state = bookkeeper.state
-    routes = differences.routes
-    routing = bookkeeper.write_fail_closed(routes, adapters)
-    if differences.keeps_store or state.file(ROUTES) or state.receipts:
-        routing += bookkeeper.write_routes(routes)
-    uninstalled = state.receipts.keys() - routes.keys()
-    if uninstalled:
-        return differences.configs.steps + routing
-    return routing + differences.configs.steps
+def _note_for_the_team(state: State, differences: Differences) -> None:
+    """Add to the record of creations what only a committed store has."""
+    if not state.store.rules.committed:
+        return
+    creations = differences.configs.created
+    creations.artifacts = list(differences.routes)
+    creations.keys = set(state.created.keys)
+    if state.settings.data != state.settings.stored:
+        creations.keys.update(state.settings.amendment.keys)

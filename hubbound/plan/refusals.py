@@ -3,8 +3,8 @@
 from hubbound.errors import HubBoundError
 from hubbound.files import transaction
 from hubbound.plan.plan import Plan
-from hubbound.runtime.contract import ROUTES
 from hubbound.store.git import left_out
+from hubbound.store.routes import route_path
 
 
 def refuse_unreadable(plan: Plan) -> None:
@@ -22,9 +22,10 @@ def _refuse_lost_routes(plan: Plan) -> None:
         return
     first = names[0]
     folder = store.show(f"hooks/{first}")
+    route = store.show(route_path(first))
     raise HubBoundError(
         f"the receipt of {first} is damaged ({state.damaged[first]}), and "
-        f"{store.show(ROUTES)} does not say how it runs, so going on could switch it off.",
+        f"{route} does not say how it runs, so going on could switch it off.",
         f"restore {folder} from git, or run `hubbound uninstall {' '.join(names)}{store.flag}`.",
     )
 

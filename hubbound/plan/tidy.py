@@ -10,9 +10,8 @@ from hubbound.files.text import sha256
 from hubbound.files.transaction import remove_empty
 from hubbound.migrate import old_runtime
 from hubbound.plan.plan import Plan
-from hubbound.runtime.contract import BYTECODE, DISPATCHER, PARTS, RECEIPT
+from hubbound.runtime.contract import BYTECODE, DISPATCHER, PARTS, PENDING, RECEIPT, ROUTES, SYNCED
 from hubbound.store.snapshot import JOURNAL
-from hubbound.store.store import PENDING
 
 
 def before(plan: Plan) -> None:
@@ -65,7 +64,7 @@ def _remove_stale_bytecode(plan: Plan) -> None:
 def _folders_in_store(plan: Plan) -> set[Path]:
     """The folders in the store that the plan may have emptied."""
     top = plan.store.path
-    folders = {top / "hooks", top / "providers", top / PARTS}
+    folders = {top / "hooks", top / "providers", top / PARTS, top / ROUTES, top / SYNCED}
     for step in plan.runtime.removals:
         folders.update(folder for folder in step.path.parents if top in folder.parents)
     return folders - {top / PENDING}
@@ -110,10 +109,12 @@ def _remove_pending(plan: Plan) -> None:
 def _remove_stand_in(folder: Path, hashes: dict[str, list[str]]) -> None:
     if folder.is_symlink():
         return
+    with suppress(OSError):  # first, since the stand-in runs for as long as it has this
+        (folder / RECEIPT).unlink()
     for path, entry in list(walk(folder, skip=LITTER)):
         if not entry.is_file(follow_symlinks=False):
             continue
         with suppress(OSError):
-            if path == RECEIPT or sha256(Path(entry.path).read_bytes()) in hashes.get(path, ()):
+            if sha256(Path(entry.path).read_bytes()) in hashes.get(path, ()):
                 os.unlink(entry.path)
     _tidy(folder, is_gone=True)

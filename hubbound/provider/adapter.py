@@ -49,6 +49,13 @@ Shape = Literal[
 Shapes = Annotated[
     dict[str, list[Shape]], Meta(description="A key = the shapes that it may have, if it is there.")
 ]
+Root = Annotated[
+    str,
+    Meta(
+        pattern=rf"^(?:\.|\$\{{[A-Z_][A-Z0-9_]*\}}){END}",
+        description="How a command names the project: . or ${VARIABLE}.",
+    ),
+]
 RelativePath = Annotated[
     str,
     Meta(
@@ -92,13 +99,7 @@ class ScopeFile(Model, frozen=True):
     key: Annotated[str, Meta(description="The key that holds the events; empty for the root.")] = (
         "hooks"
     )
-    root: Annotated[
-        str,
-        Meta(
-            pattern=rf"^(?:\.|\$\{{[A-Z_][A-Z0-9_]*\}}){END}",
-            description="How a command names the project: . or ${VARIABLE}.",
-        ),
-    ] = "."
+    root: Root = "."
     search_up: Annotated[bool, Meta(description="The root may be a subfolder of the project.")] = (
         False
     )
@@ -113,6 +114,15 @@ class ScopeFile(Model, frozen=True):
     root_only: Annotated[
         bool, Meta(description="The agent reads this file only when it starts in the project root.")
     ] = False
+    for_subfolders: Annotated[
+        bool, Meta(description="The local file is read from subfolders, and repeats these entries.")
+    ] = False
+    in_worktree: Annotated[
+        Literal["own", "main", "both"],
+        Meta(description="In a linked worktree, whose copy of the file the agent reads."),
+    ] = "own"
+    #: The root of the entries that HubBound 0.2.0 wrote, if it was another.
+    earlier_root: Root | None = None
 
 
 class Demands(Model, frozen=True):
@@ -165,7 +175,10 @@ class Config(Model, frozen=True):
     demands: list[Demands] = []
     event_key: Annotated[str, Meta(description="In TOML, the key that names the event.")] = "event"
     name_key: Annotated[
-        str, Meta(description="In TOML, a key that needs a name which no other entry has.")
+        str, Meta(description="A key that takes a name which no other entry has.")
+    ] = ""
+    status_key: Annotated[
+        str, Meta(description="In JSON, a key whose text is shown in place of the command.")
     ] = ""
     shim: Annotated[
         Literal["opencode", "pi"], Meta(description="For a plugin, whose interface it is for.")

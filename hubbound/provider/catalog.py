@@ -94,12 +94,17 @@ def system_folder(adapter: Adapter, machine: Machine) -> Path | None:
 
 def is_in_use(adapter: Adapter, machine: Machine) -> bool:
     """Whether the agent is on this machine or in this project."""
+    project = machine.project
+    if project and any(os.path.exists(project / sign) for sign in adapter.detect.project):
+        return True
+    return is_on_machine(adapter, machine)
+
+
+def is_on_machine(adapter: Adapter, machine: Machine) -> bool:
+    """Whether this user has the agent's folder or its program."""
     folders = [machine.home / folder for folder in adapter.detect.home]
     if not folders or machine.env.get(adapter.home.variable):
         folders.append(user_folder(adapter, machine))
     if any(map(os.path.isdir, folders)):
-        return True
-    project = machine.project
-    if project and any(os.path.exists(project / sign) for sign in adapter.detect.project):
         return True
     return any(find(program, machine.env) for program in adapter.detect.programs)

@@ -23,6 +23,13 @@ class ConfigFile(msgspec.Struct, frozen=True):
     store: Path
     #: Whether the project is a package inside a larger repository.
     is_nested: bool = False
+    #: In a linked worktree, the same file in the main checkout.
+    in_main: Path | None = None
+
+    @property
+    def path_read(self) -> Path:
+        """The copy of the file that the agent reads."""
+        return self.in_main if self.in_main and self.facts.in_worktree == "main" else self.path
 
     @property
     def facts(self) -> ScopeFile:

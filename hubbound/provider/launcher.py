@@ -2,30 +2,34 @@
 
 import re
 import shlex
+from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from hubbound.machine import Machine
+from hubbound.provider import earlier_commands, posix
 from hubbound.provider.adapter import Adapter, ScopeFile
+from hubbound.provider.notices import (
+    NOTICES,
+    ON_STANDARD_ERROR,
+    PLACEHOLDER,
+    Notice,
+    notices_of,
+    without_notice,
+)
 from hubbound.provider.windows import (
     StorePath,
     Windows,
+    Writer,
     command_for,
     every_command,
     is_windows_launcher,
+    windows_code,
 )
 
-# A missing launcher is no error: with the store deleted, the agent keeps working.
-_DIRECT = """sh -c '[ ! -f "$0" ] || . "$0"'"""
-# Walks up from $0 to the nearest launcher $1, never past the git top or into another user's
-# folder. One at the git top wins: $1 is written from there, so in a monorepo the root's entry
-# and a package's entry each find their own store.
-_SEARCH = (
-    """sh -c 'cd -P -- "$0" || exit 0; d=$PWD f=; while :; do """
-    """[ ! -f "$d/$1" ] || { [ -n "$f" ] && [ ! -e "$d/.git" ]; } || f=$d/$1; """
-    """[ ! -e "$d/.git" ] && d=${d%/*} && [ -O "$d" ] || break; done; """
-    """[ -z "$f" ] || exec sh "$f" "$2" "$3"'"""
-)
 #: Words that every form holds, and that no format has to escape.
 SIGNATURE = ("hubbound", "run")
 _ACTIVE_IN_QUOTES = r'[\\"$`]'
@@ -44,61 +48,79 @@ class Launcher(NamedTuple):
     route: StorePath | None = None
     windows: Windows | None = None
     systems: Systems = "posix"
+    notices: Mapping[str, Notice] = {}
+    #: Its entries serve any hook that a merge or a pull may bring, without a change.
+    is_fixed: bool = False
+    writer: Writer = windows_code
+    #: The same as HubBound 0.2.0 had it.
+    earlier: "Launcher | None" = None
 
     @property
     def serves_windows(self) -> bool:
         """Whether the commands that it writes are meant to run there."""
         return bool(self.route and self.windows) and self.systems != "posix"
 
-    @property
-    def plain(self) -> "Launcher":
-        """The same, writing the commands of 0.1.0."""
-        return self._replace(systems="posix")
-
     def command(self, trigger: str) -> str:
         """To sh it ends in one simple command, since Cursor may append a here-document."""
-        words = f"{self.provider} {trigger}"
-        posix = f"{self.starts[0]} {words}"
-        if not (self.route and self.windows) or self.systems == "posix" or self.windows.key:
-            return posix
+        start = self.starts[0].replace(PLACEHOLDER, self._notice(trigger).sh)
+        plain = f"{start} {self.provider} {trigger}"
+        if not self.serves_windows or not self.windows or self.windows.key:
+            return plain
         if self.systems == "windows" and "sh" not in self.windows.shells:
-            posix = ""
-        return command_for(self.windows, self.route, words, posix)
+            plain = ""
+        return self._for_windows(trigger, plain)
 
     def windows_command(self, trigger: str) -> str:
         """What goes under the agent's own key for Windows, if anything does."""
-        if not (self.route and self.windows and self.windows.key) or self.systems == "posix":
+        if not self.serves_windows or not self.windows or not self.windows.key:
             return ""
-        return command_for(self.windows, self.route, f"{self.provider} {trigger}")
+        return self._for_windows(trigger, "")
+
+    def _notice(self, trigger: str) -> Notice:
+        return self.notices.get(trigger, ON_STANDARD_ERROR)
+
+    def _for_windows(self, trigger: str, plain: str) -> str:
+        assert self.route and self.windows
+        words = f"{self.provider} {trigger}"
+        code = self.writer(self.route, words, self.windows.piped, self._notice(trigger).powershell)
+        return command_for(self.windows, code, plain)
 
     def trigger_of(self, command: object) -> str | None:
         """The trigger of a command that is ours in whole, in any system's form, else None."""
-        if not isinstance(command, str):
+        if not isinstance(command, str) or "run" not in command:
             return None
+        return self._trigger_of(command) or (self.earlier and self.earlier.trigger_of(command))
+
+    def _trigger_of(self, command: str) -> str | None:
         if not is_windows_launcher(command):
             return self._posix_trigger(command)
-        posix = _posix_part(command)
+        plain = _posix_part(command)
         pairs = re.findall(r" ([\w.-]+)(?= (\w+))", command)
         triggers = [trigger for provider, trigger in pairs if provider == self.provider]
-        if not triggers or (posix and self._posix_trigger(posix) != triggers[-1]):
+        if not triggers or (plain and self._posix_trigger(plain) != triggers[-1]):
             return None
         trigger: str = triggers[-1]
-        return trigger if self.wrote(command, trigger, posix) else None
+        return trigger if self.wrote(command, trigger, plain) else None
 
-    def wrote(self, command: object, trigger: str, posix: str) -> bool:
-        """Whether a command is a Windows form of ours. `posix` is the one that goes with it."""
+    def wrote(self, command: object, trigger: str, plain: str) -> bool:
+        """Whether a command is a Windows form of ours. `plain` is the POSIX one beside it."""
         if self.route is None or not isinstance(command, str):
             return False
         if command in (self.command(trigger), self.windows_command(trigger)):
             return True
         words = f"{self.provider} {trigger}"
         routes = {self.route}
-        if moved := self._moved_to(posix.removesuffix(f" {words}")):
+        if moved := self._moved_to(without_notice(plain).removesuffix(f" {words}")):
             routes.add(self.route._replace(from_top=moved.removesuffix("/run")))
-        return any(command in every_command(route, words, posix) for route in routes)
+        routes |= {route._replace(variable="") for route in routes}
+        for route, is_piped, notice in product(routes, (False, True), NOTICES):
+            code = self.writer(route, words, is_piped, notice.powershell)
+            if command in every_command(code, is_piped, plain):
+                return True
+        return self.earlier is not None and self.earlier.wrote(command, trigger, plain)
 
     def _posix_trigger(self, command: str) -> str | None:
-        rest, _, trigger = command.rpartition(" ")
+        rest, _, trigger = without_notice(command).rpartition(" ")
         start, _, provider = rest.rpartition(" ")
         if provider != self.provider or not trigger.isidentifier():
             return None
@@ -126,53 +148,92 @@ def project_launcher(
     adapter: Adapter, file: ScopeFile, store: str, from_top: str, systems: Systems
 ) -> Launcher:
     """For a store that is at `store` in its project, and at `from_top` in its git repository."""
-    direct = f'{_DIRECT} "{file.root}/{store}/run"'
-    search = f'{_SEARCH} "{file.root}" '
-    start = direct
+    directs = [posix.direct(store), posix.direct()]
+    if systems == "posix" and file.for_subfolders:  # that other entry serves the worktrees too
+        directs.reverse()
+    now = _in_project(adapter, file, directs, posix.searching(file.root), store, from_top)
+    if file.earlier_root:
+        file = replace(file, root=file.earlier_root, search_up=False)
+    search = f'{earlier_commands.SEARCH} "{file.root}" '
+    earlier = _in_project(adapter, file, [earlier_commands.DIRECT], search, store, from_top)
+    return _with_earlier(adapter, now._replace(systems=systems), earlier._replace(systems=systems))
+
+
+def _in_project(
+    adapter: Adapter, file: ScopeFile, directs: list[str], search: str, store: str, from_top: str
+) -> Launcher:
+    starts = [f'{direct} "{file.root}/{store}/run"' for direct in directs]
     route = StorePath(file.root.strip("${.}"), store)
     if adapter.windows and adapter.windows.starts_in_root:
         route = StorePath("", store)
     if file.search_up:
-        start = search + shlex.quote(f"{from_top}/run")
+        starts.insert(0, search + shlex.quote(f"{from_top}/run"))
         route = route._replace(from_top=from_top)
-    searching = (search, f"{store}/run")
-    return Launcher(adapter.name, (start, direct), searching, route, adapter.windows, systems)
+    return Launcher(adapter.name, tuple(starts), (search, f"{store}/run"), route, adapter.windows)
+
+
+def subfolder_launcher(adapter: Adapter, store: str, systems: Systems) -> Launcher:
+    """For the project's store, from the local config that the agent also reads in a subfolder."""
+    root = adapter.scopes["local"].root
+    start = posix.for_subfolders(root, adapter.scopes["project"].file) + f"{store}/run"
+    route = StorePath(root.strip("${.}"), store, store, is_for_subfolders=True)
+    return Launcher(adapter.name, (start,), None, route, adapter.windows, systems, is_fixed=True)
 
 
 def user_launcher(adapter: Adapter, store: Path, machine: Machine, systems: Systems) -> Launcher:
     """For the user's store, named from the home folder where it can be."""
     if not store.is_relative_to(machine.home):
-        return Launcher(adapter.name, (literal_start(store),))
+        return launcher_at(adapter, [literal_path(store)])
     folder = store.relative_to(machine.home).as_posix()
     inside = re.sub(_ACTIVE_IN_QUOTES, r"\\\g<0>", f"{folder}/run")
-    starts = [f'{_DIRECT} {home}/{inside}"' for home in ('"${HOME}', '"${USERPROFILE}')]
-    tilde = f'{_DIRECT} ~/"{inside}"'
+    paths = [f'{home}/{inside}"' for home in ('"${HOME}', '"${USERPROFILE}')]
+    tilde = f'~/"{inside}"'
     if systems == "windows":  # Git Bash may have another HOME
-        starts = [*reversed(starts), tilde]
+        paths = [*reversed(paths), tilde]
     # Gemini and Qwen paste the value of ${HOME} into the text, where the shell reads it again.
     elif re.search(_ACTIVE_IN_QUOTES, str(machine.home)):
-        starts = [tilde, *starts]
+        paths = [tilde, *paths]
     else:
-        starts = [*starts, tilde]
-    route = StorePath("USERPROFILE", folder)
-    return Launcher(adapter.name, tuple(starts), None, route, adapter.windows, systems)
+        paths = [*paths, tilde]
+    return launcher_at(adapter, paths, StorePath("USERPROFILE", folder), systems)
 
 
 def system_launcher(adapter: Adapter, store: str, systems: Systems) -> Launcher:
     """For the machine's store. It names the shell, since PATH is the user's."""
-    start = f"/bin/{literal_start(Path(store))}"
     route = StorePath("", store) if systems == "windows" else None
-    return Launcher(adapter.name, (start,), None, route, adapter.windows, systems)
+    return launcher_at(adapter, [literal_path(Path(store))], route, systems, shell_in="/bin/")
 
 
-def literal_start(store: Path) -> str:
-    """The start of a command that names a store by its whole path."""
-    return f"{_DIRECT} {shlex.quote((store / 'run').as_posix())}"
+def launcher_at(
+    adapter: Adapter,
+    paths: list[str],
+    route: StorePath | None = None,
+    systems: Systems = "posix",
+    shell_in: str = "",
+) -> Launcher:
+    """For a launcher that each of some words names to sh."""
+
+    def with_start(direct: str) -> Launcher:
+        starts = tuple(f"{shell_in}{direct} {path}" for path in paths)
+        return Launcher(adapter.name, starts, None, route, adapter.windows, systems)
+
+    return _with_earlier(adapter, with_start(posix.direct()), with_start(earlier_commands.DIRECT))
+
+
+def _with_earlier(adapter: Adapter, launcher: Launcher, earlier: Launcher) -> Launcher:
+    earlier = earlier._replace(writer=earlier_commands.windows_code)
+    return launcher._replace(notices=notices_of(adapter), earlier=earlier)
+
+
+def literal_path(store: Path) -> str:
+    """The word that names a store's launcher by its whole path."""
+    return shlex.quote((store / "run").as_posix())
 
 
 def is_any_launcher(command: str) -> bool:
     """Whether a command starts some HubBound store, of any scope."""
     if is_windows_launcher(command):
         return True
-    starts = (f"{_DIRECT} ", f"/bin/{_DIRECT} ", f"{_SEARCH} ")
-    return command.startswith(starts) and "/run" in command
+    direct = earlier_commands.DIRECT
+    is_earlier = command.startswith((f"{direct} ", f"/bin/{direct} ", earlier_commands.SEARCH))
+    return (is_earlier or posix.is_start(command)) and "/run" in command

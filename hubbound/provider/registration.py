@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from hubbound.artifact.manifest import Hook
+from hubbound.artifact.manifest import MAX_TIMEOUT, Hook
 from hubbound.provider.adapter import Adapter, Tool
 from hubbound.provider.launcher import Launcher
 from hubbound.runtime.contract import (
@@ -29,6 +29,11 @@ class Registration(msgspec.Struct, frozen=True):
     #: The command under the agent's own key for Windows.
     windows: str = ""
 
+    @property
+    def is_earlier(self) -> bool:
+        """Whether its command has an earlier release's form."""
+        return '"$0-failed"' not in self.command and "-failed.cmd" not in self.command
+
 
 def wanted_registrations(
     adapter: Adapter, launcher: Launcher, hooks: Iterable[Hook], only_known_tools: bool = False
@@ -48,14 +53,14 @@ def wanted_registrations(
         matcher = None
         if trigger in TOOL_TRIGGERS and only_known_tools:
             matcher = _matcher(adapter, adapter.tools, group)
-        elif trigger in TOOL_TRIGGERS and not _guards_unknown_tools(group):
+        elif trigger in TOOL_TRIGGERS and not (launcher.is_fixed or _guards_unknown_tools(group)):
             matcher = _matcher(adapter, adapter.all_tools, group)
         registration = Registration(
             trigger=trigger,
             event=event.name,
             command=launcher.command(trigger),
             matcher=matcher,
-            timeout=_timeout(adapter, group),
+            timeout=_timeout(adapter, group, launcher.is_fixed),
             windows=launcher.windows_command(trigger),
         )
         registrations.append(registration)
@@ -88,9 +93,12 @@ def _escape(name: str) -> str:
     return re.sub(r"[\\.*+?()|\[\]{}^$]", r"\\\g<0>", name)
 
 
-def _timeout(adapter: Adapter, hooks: list[Hook]) -> int:
+def _timeout(adapter: Adapter, hooks: list[Hook], is_fixed: bool) -> int:
     needed = [math.ceil(hook.timeout) + MARGIN for hook in hooks if not hook.background]
-    seconds = adapter.config.fixed_timeout or max([USUAL_TIMEOUT, *needed])
+    seconds = max([USUAL_TIMEOUT, *needed])
+    if is_fixed and seconds > USUAL_TIMEOUT:  # so any two branches make the same change
+        seconds = MAX_TIMEOUT + MARGIN
+    seconds = adapter.config.fixed_timeout or seconds
     threshold = adapter.config.milliseconds_from
     if threshold is not None and seconds >= threshold:
         return seconds * 1000

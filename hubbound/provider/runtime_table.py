@@ -25,6 +25,7 @@ _OPTIONAL = (
     "truncated",
     "transcript_path",
     "message",
+    "config",
 )
 
 
@@ -55,8 +56,17 @@ def runtime_table(adapter: Adapter) -> dict[str, Any]:
         "cd_tool": adapter.cd_tool,
         "guests": {guest.provider: _whole(guest.sign) for guest in adapter.guests if guest.sign},
         "windows_shell": adapter.windows and adapter.windows.tool_shell,
+        "config": _project_config(adapter),
     }
     return _without_unset(table)
+
+
+def _project_config(adapter: Adapter) -> str:
+    """The file that has all of a project's entries, unless they are spread over several."""
+    file = adapter.scopes.get("project")
+    if file is None or file.format == "scripts" or adapter.quirk == "droid":
+        return ""
+    return file.file
 
 
 def _whole(value: msgspec.Struct) -> dict[str, Any]:

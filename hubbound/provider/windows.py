@@ -5,6 +5,7 @@ Node escapes one in a way that cmd does not read.
 """
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
@@ -12,13 +13,17 @@ from msgspec import Meta
 from hubbound.artifact.manifest import Model
 
 Shell = Literal["sh", "powershell", "cmd"]
-LAUNCHER = "run.cmd"
+_ENDINGS = "'.cmd','-failed.cmd'"
 # In a shared string, sh sees the text between PowerShell's single quotes as unquoted.
 _ACTIVE = r"[^\w ./:@+,=-]"
 # Grok skips a command that has `$name` for a variable which is not set, and Gemini and Qwen fill
 # one in that is. They all leave a name with a scope alone.
 _EXIT = "exit ${global:LASTEXITCODE}"
-_OWNER = "[Security.AccessControl.DirectorySecurity]::new($d,'Owner').GetOwner($me.User.GetType())"
+# Constrained language mode forbids .NET's own types. BA stands for the administrators.
+_IS_OWN = (
+    "($a=Get-Acl -LiteralPath $d)-and"
+    "($a.Owner.Split([char]92)[-1] -eq ${env:USERNAME} -or $a.Sddl.StartsWith('O:BA'))"
+)
 
 
 class Windows(Model, frozen=True):
@@ -53,6 +58,8 @@ class StorePath(NamedTuple):
     store: str
     #: For a walk up: the store, from the top of its repository.
     from_top: str = ""
+    #: At that top another entry answers.
+    is_for_subfolders: bool = False
 
     @property
     def is_absolute(self) -> bool:
@@ -60,17 +67,25 @@ class StorePath(NamedTuple):
         return self.store[1:2] == ":"
 
 
-def command_for(windows: Windows, route: StorePath, words: str, posix: str = "") -> str:
+class Code(NamedTuple):
+    """What starts a store's launcher in each shell."""
+
+    cmd: str
+    powershell: str
+
+
+#: Makes it from a route, the provider and trigger, whether the payload is piped, and a notice.
+Writer = Callable[[StorePath, str, bool, str], Code]
+
+
+def command_for(windows: Windows, code: Code, posix: str = "") -> str:
     """One string for the agent's shells on Windows and, if `posix` is given, for sh as well.
 
     `set` is harmless in all three. To sh the Windows code is its quoted argument, while
     PowerShell pairs the quotes the other way, and cmd skips all that follows `rem`.
     """
-    cmd = powershell = ""
-    if "cmd" in windows.shells:
-        cmd = _cmd(route, words)
-    if "powershell" in windows.shells:
-        powershell = _powershell(route, words, windows.piped)
+    cmd = code.cmd if "cmd" in windows.shells else ""
+    powershell = code.powershell if "powershell" in windows.shells else ""
     parts = [part for part in (cmd, powershell, posix) if part]
     if len(parts) == 1 and not (powershell and windows.piped):
         return parts[0]
@@ -84,64 +99,70 @@ def command_for(windows: Windows, route: StorePath, words: str, posix: str = "")
     return f"{command};exec {posix}"
 
 
-def every_command(route: StorePath, words: str, posix: str) -> set[str]:
+def every_command(code: Code, is_piped: bool, posix: str) -> set[str]:
     """What `command_for` gives for any agent, so an entry stays ours if its adapter changes."""
     choices: list[list[Shell]] = [["cmd"], ["powershell"], ["cmd", "powershell"]]
-    return {
-        command_for(Windows(shells, piped=piped), way, words, tail)
-        for shells in choices
-        for piped in (False, True)
-        for way in (route, route._replace(variable=""))
-        for tail in (posix, "")
-    }
+    agents = [Windows(shells, piped=is_piped) for shells in choices]
+    return {command_for(agent, code, tail) for agent in agents for tail in (posix, "")}
 
 
 def is_windows_launcher(command: str) -> bool:
     """Whether a command starts the Windows launcher of some store."""
-    starts = ("set hb", "if(", "(if exist ", "2>nul pushd ", "$me=")
-    return command.startswith(starts) and "hubbound" in command and LAUNCHER in command
+    starts = ("set hb", "if(", "(if exist ", "2>nul pushd ", "$me=", "$f=$null;", "foreach(")
+    return command.startswith(starts) and "hubbound" in command and ".cmd" in command
+
+
+def windows_code(route: StorePath, words: str, is_piped: bool, notice: str) -> Code:
+    """Each starts `run.cmd`, or else `run-failed.cmd`, neither of which comes back."""
+    if route.from_top:
+        powershell = _walk(route, powershell_call("$f", words, is_piped))
+    else:
+        powershell = _direct(route, powershell_call("${local:f}", words, is_piped))
+    return Code(_cmd(route, words), f"{powershell};{notice}exit")
 
 
 def _cmd(route: StorePath, words: str) -> str:
     """Cmd cannot walk up. Nor can it hold a name with a space without quotes, but `pushd` can."""
     store = route.store.replace("/", "\\")
-    if not route.variable and not route.is_absolute:
-        return f"(if exist {store}\\{LAUNCHER} {store}\\{LAUNCHER} {words})&exit 0"
+    entering = ""
     if route.variable:
         store = f"%{route.variable}:&=^&%\\{store}"
-    return f"2>nul pushd {store}||exit 0&(if exist {LAUNCHER} .\\{LAUNCHER} {words})&exit 0"
+    if route.variable or route.is_absolute:
+        entering = f"2>nul pushd {store}||exit 0&"
+        store = "."
+    files = [f"{store}\\run.cmd", f"{store}\\run-failed.cmd"]
+    return entering + "".join(f"(if exist {file} {file} {words})&" for file in files) + "exit 0"
 
 
-def _powershell(route: StorePath, words: str, is_piped: bool) -> str:
-    if route.from_top:
-        return _walk(route, _call("$f", words, is_piped))
-    if not route.variable:
-        file = f"{route.store}/{LAUNCHER}"
-        if route.is_absolute:
-            file = _text(file)
-        return f"if(Test-Path {file}){{{_call(file, words, is_piped)}}};exit"
-    # Without the first test, an unset variable would mean the top of the drive.
+def _direct(route: StorePath, call: str) -> str:
     root = f"${{env:{route.variable}}}"
-    test = f"Test-Path -LiteralPath(${{local:f}}={root}+{_text(f'/{route.store}/{LAUNCHER}')})"
-    return f"if({root} -and({test})){{{_call('${local:f}', words, is_piped)}}};exit"
+    launcher = powershell_text(f"{route.store}/run")
+    if route.variable:
+        launcher = f"{root}+{powershell_text(f'/{route.store}/run')}"
+    test = f"Test-Path -LiteralPath(${{local:f}}={launcher}+${{local:e}})"
+    if route.variable:  # an unset variable would mean the top of the drive
+        test = f"{root} -and({test})"
+    return f"foreach(${{local:e}} in {_ENDINGS}){{if({test}){{{call}}}}}"
 
 
 def _walk(route: StorePath, call: str) -> str:
-    """As in sh: never past the git top or into another user's folder, and one at the top wins."""
-    start = "$PWD.ProviderPath"
-    if route.variable:
-        start = f"${{env:{route.variable}}}"
-    launcher = _text(f"/{route.from_top}/{LAUNCHER}")
+    """As in sh: up to the git top, where a store wins, and from there to the main checkout."""
+    start = f"${{env:{route.variable}}}" if route.variable else "$PWD.ProviderPath"
+    launcher = powershell_text(f"/{route.from_top}/run")
+    is_there = f"Test-Path -LiteralPath($r=$t+{launcher}+$e)"
+    look = f"foreach($e in {_ENDINGS}){{if({is_there}){{$f=$r;break}}}}"
+    is_top = "$g=Test-Path -LiteralPath($d+'/.git')"
+    skip = f"if($f -and $g -and $t -eq {start}){{exit}};" if route.is_for_subfolders else ""
+    main = "((Get-Content -LiteralPath $r -Encoding UTF8).Substring(8)-split'/.git/worktrees/')[0]"
     return (
-        f"$me=[Security.Principal.WindowsIdentity]::GetCurrent();$f=$null;$d={start};"
-        f"if($d){{do{{$g=Test-Path -LiteralPath($d+'/.git');$r=$d+{launcher};"
-        "if(($g -or !$f)-and(Test-Path -LiteralPath $r)){$f=$r};$d=Split-Path $d}"
-        f"while(!$g -and $d -and {_OWNER} -in $me.User,$me.Owner)}};"
-        f"if($f){{{call}}};exit"
+        f"$f=$null;$d={start};if($d){{do{{{is_top};$t=$d;if($g -or !$f){{{look}}};"
+        f"$d=Split-Path $d}}while(!$g -and $d -and{_IS_OWN});{skip}"
+        f"if(!$f -and(Test-Path -PathType Leaf -LiteralPath($r=$t+'/.git'))){{$t={main};{look}}}}};"
+        f"if($f){{{call}}}"
     )
 
 
-def _call(file: str, words: str, is_piped: bool) -> str:
+def powershell_call(file: str, words: str, is_piped: bool) -> str:
     """PowerShell would turn exit 2 into 1. A payload that was piped to `set` is in its variable."""
     call = f"& {file} {words}"
     if is_piped:
@@ -149,7 +170,7 @@ def _call(file: str, words: str, is_piped: bool) -> str:
     return f"{call};{_EXIT}"
 
 
-def _text(text: str) -> str:
+def powershell_text(text: str) -> str:
     """A PowerShell string that means nothing to sh or cmd."""
     return "'" + re.sub(_ACTIVE, lambda found: f"'+{_character(found[0])}+'", text) + "'"
 

@@ -39,8 +39,13 @@ BYTECODE = "bytecode"
 RECEIPT = "hubbound-receipt.json"
 # Only a system store has this file. Its second line is the PATH that its hooks get.
 MANAGED = "managed"
-ROUTES = "routes.json"
-FAIL_CLOSED = "fail-closed"
+STORE_RECORD = "store.json"
+# A file for each artifact, with what is needed when its receipt is lost or no dispatcher starts.
+ROUTES = "routes"
+# Where git carries no code: a copy of each receipt whose files this checkout has.
+SYNCED = "synced"
+# Holds what a command needs to finish after a crash. It is made first and removed last.
+PENDING = "pending"
 TRUSTED = "trusted.json"
 LOG = "log.jsonl"
 PREVIOUS_LOG = "log.1.jsonl"

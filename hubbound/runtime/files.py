@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 #: Without this flag a named pipe would hang whoever opens it. Windows has neither.
 NEVER_WAIT: int = getattr(os, "O_NONBLOCK", 0)
+_BINARY: int = getattr(os, "O_BINARY", 0)
 
 
 def patiently(seconds: float, action: Callable[..., T], *arguments: object) -> T:
@@ -36,10 +37,23 @@ def patiently(seconds: float, action: Callable[..., T], *arguments: object) -> T
 
 
 def read_bytes(path: str) -> bytes:
-    """A file's bytes."""
-    descriptor = patiently(0.5, os.open, path, os.O_RDONLY | NEVER_WAIT)
-    with open(descriptor, "rb", buffering=0) as file:
-        return file.readall() or b""
+    """A file's bytes. A file object would double the cost of reading a receipt."""
+    descriptor = patiently(0.5, os.open, path, os.O_RDONLY | NEVER_WAIT | _BINARY)
+    try:
+        data = b""
+        while piece := os.read(descriptor, 65536 + len(data)):
+            data += piece
+        return data
+    finally:
+        os.close(descriptor)
+
+
+def names_in(folder: str) -> list[str]:
+    """What a folder holds, or nothing."""
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
 
 
 def read_text(path: str) -> str:

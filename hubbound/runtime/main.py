@@ -10,6 +10,7 @@ from .contract import MANAGED, PROBE
 from .event.fields import shows
 from .event.neutral import agent_folder, neutral_event
 from .event.payload import read_payload
+from .event.whereabouts import real_path
 from .files import read_json
 from .hooks.clock import deadline_for
 from .hooks.protocol import is_imported
@@ -19,8 +20,10 @@ from .loader import COMPILE
 from .log import log
 from .paths import absolute, project_root, resolved
 from .replies.wording import merged_answer, reply_for
-from .routes import routed_hooks
+from .routes import lacks_code, routed_hooks, routes_in
 from .state import disabled_names, remember_python
+from .unregistered import unregistered
+from .worktrees import worktree_at, worktrees_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,6 +85,7 @@ class Dispatcher:
         #: Another provider whose agent is running this one's entry.
         self.guest = ""
         self.event: Json = {"provider": provider, "trigger": trigger}
+        self.routes: list[Json] = []
         self.hooks: list[Json] = []
         self.answers: list[Answer] = []
         self.folder: Folder | None = None
@@ -90,8 +94,12 @@ class Dispatcher:
         """Run the event's hooks and word their answer."""
         self.hooks = self._hooks()
         path = f"{self.store}/providers/{self.provider}.json"
-        if not self.hooks and not os.path.exists(path):
-            return 0, "", ""
+        if not os.path.exists(path):
+            if not self.hooks:
+                return 0, "", ""
+            # A worktree that was never synced runs on the main checkout's code.
+            main_store, *_ = worktrees_of(self.real_store) or [self.store]
+            path = f"{main_store}/providers/{self.provider}.json"
         self.table = read_json(path)
         if self.is_managed:
             from .managed import clean_environment, without_ways_out
@@ -145,18 +153,25 @@ class Dispatcher:
         return None
 
     def _hooks(self) -> list[Json]:
-        hooks = routed_hooks(self.store, self.provider, self.trigger)
+        self.routes = routes_in(self.store)
+        if not self.is_managed:
+            disabled = disabled_names(self.states, self.real_store)
+            self.routes = [route for route in self.routes if route["name"] not in disabled]
+        hooks = routed_hooks(self.routes, self.provider, self.trigger)
         for hook in hooks:
             # The agent's own trust in a folder covers the store in it.
             if hook.get("runs_project_code") and not self.is_in_project:
                 hook["trust_from"] = self.states
         if self.is_managed:
             return [{**hook, "managed": True} for hook in hooks]
-        disabled = disabled_names(self.states, self.real_store)
+        if self.is_in_project and lacks_code(self.store):
+            from .synced import find_code
+
+            find_code(self.store, hooks)
         if self.guest:  # its own entry runs the hooks that are installed for it
-            own = {hook["name"] for hook in routed_hooks(self.store, self.guest, self.trigger)}
+            own = {hook["name"] for hook in routed_hooks(self.routes, self.guest, self.trigger)}
             hooks = [hook for hook in hooks if hook["name"] not in own]
-        return [hook for hook in hooks if hook["name"] not in disabled]
+        return hooks
 
     def _for_false_firings(self) -> list[Json]:
         """A hook that was written for this agent has always seen them."""
@@ -172,6 +187,12 @@ class Dispatcher:
             project = absolute(self.store.rpartition("/.hubbound")[0] + "/", "/")
         else:
             project = project_root(cwd or self.start, home)
+        worktrees = [tree for tree in worktrees_of(project) if os.path.isdir(tree)]
+        if worktrees:
+            here = cwd or self.start
+            project = (
+                worktree_at(here, worktrees) or worktree_at(real_path(here), worktrees) or project
+            )
         # The agent may name a folder on another machine. The hooks must still run.
         for folder in (project, home, "/"):
             try:
@@ -186,7 +207,10 @@ class Dispatcher:
             witness = f"{self.trigger} {self.real_store}"
             self.folder = Folder(self.state, witness, self.table, native, cwd)
             cwd = self.folder.path
-        return neutral_event(self.table, self.trigger, native, project, cwd)
+        event = neutral_event(self.table, self.trigger, native, project, cwd)
+        if len(worktrees) > 1:
+            event["worktrees"] = worktrees
+        return event
 
     def _is_echo(self) -> bool:
         if self.trigger != "prompt_submit" or not self.table["echoes_stop"]:
@@ -218,6 +242,8 @@ class Dispatcher:
         return answers
 
     def _word(self, answers: list[Answer]) -> Reply:
+        if self.store.endswith("/.hubbound"):
+            answers = answers + unregistered(self.store, self.routes, self.table, self.trigger)
         merged = merged_answer(answers, self.event, self.table, self.state, self.real_store)
         if self.folder:
             self.folder.keep(merged.decision == "block" or self.trigger == "post_action_failure")

@@ -11,6 +11,7 @@ import sys
 from . import loader
 from .contract import BYTECODE, DISPATCHER, PARTS
 from .files import read_bytes
+from .worktrees import worktrees_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,9 +37,17 @@ def is_part(name: str, text: bytes) -> bool:
 def importer_of(store: str, name: str) -> Importer | None:
     """What imports a part's modules, or None if the part is missing or altered."""
     core = _core()
-    if name not in core.parts and (importer := _read(core, store, name)):
+    if name not in core.parts and (importer := _read(core, store, name) or _borrow(store, name)):
         core.parts[name] = importer
     return core.parts.get(name)
+
+
+def _borrow(store: str, name: str) -> Importer | None:
+    """A worktree that was never synced has no parts of its own."""
+    if os.path.exists(f"{store}/{DISPATCHER}"):
+        return None
+    main_store, *_ = worktrees_of(os.path.realpath(store).replace(os.sep, "/")) or [store]
+    return _read(_core(), main_store, name)
 
 
 def _read(core: Core, store: str, name: str) -> Importer | None:

@@ -1,11 +1,9 @@
-"""Read the routes from the receipts, for when a merge has broken `routes.json`."""
+"""Make out the route of an artifact whose receipt is lost, damaged or in a merge conflict."""
 
 from __future__ import annotations
 
-import os
-
 from . import fastjson
-from .contract import FAIL_CLOSED, RECEIPT
+from .contract import RECEIPT, ROUTES
 from .files import read_text
 
 TYPE_CHECKING = False
@@ -13,44 +11,32 @@ if TYPE_CHECKING:
     from .fastjson import Json
 
 
-def artifacts_in(store: str) -> list[str]:
-    """The names of a store's artifacts, in order."""
-    try:
-        return sorted(os.listdir(f"{store}/hooks"))
-    except OSError:
-        return []
-
-
-def route_from_receipt(store: str, name: str) -> Json:
-    """An artifact's route. A receipt in conflict gives our side, for the providers of both."""
+def from_conflict(store: str, name: str) -> Json:
+    """Our side, for the providers of both."""
     text = read_text(f"{store}/hooks/{name}/{RECEIPT}")
     sides = [fastjson.loads(side) for side in merge_sides(text)]
     ours, *others = [side for side in sides if side["name"] == name]
-    for other in others:
-        ours["providers"] += other["providers"]
-    return _route_of(ours)
+    return {**ours, "providers": [each for side in (ours, *others) for each in side["providers"]]}
 
 
-def failing_closed(store: str, provider: str, trigger: str) -> list[str]:
-    """The artifacts that must block an event if they cannot run, by the launcher's own list."""
-    try:
-        lines = read_text(f"{store}/{FAIL_CLOSED}").split("\n")
-    except (OSError, ValueError):
-        return []
-    rows = [line.split("|") for line in lines if line.startswith(f"{provider} {trigger}|")]
-    return [name for row in rows for name in row[1].split()]
+def from_route_file(store: str, name: str) -> Json:
+    """As it was last written."""
+    route = fastjson.loads(read_text(f"{store}/{ROUTES}/{name}").strip().rpartition("\n")[2])
+    options = route.pop("options", None)
+    if options:
+        route.update(options={}, values=options)
+    return {**route, "name": name}
 
 
-def _route_of(receipt: Json) -> Json:
-    route = dict(receipt)
-    if "options" in receipt:
-        defaults = {key: option.get("default") for key, option in receipt["options"].items()}
-        route["options"] = {**defaults, **receipt.get("values", {})}
-    if "environments" in receipt:
-        from .hooks.packages import routed
-
-        route["environments"] = routed(receipt["environments"])
-    return route
+def failing_closed(store: str, name: str) -> Json:
+    """Hooks that block wherever the launcher would, if it had no dispatcher."""
+    lines = read_text(f"{store}/{ROUTES}/{name}").split("\n")
+    rows = [line.split("|") for line in lines if f"|{name}|0|" in line or f"|{name}|2|" in line]
+    events = [row[0].split() for row in rows]
+    triggers = sorted({trigger for _, trigger in events})
+    hooks = [{"trigger": trigger, "on_error": "block", "is_damaged": True} for trigger in triggers]
+    providers = [provider for provider, _ in events]
+    return {"name": name, "digest": "unknown", "providers": providers, "content": hooks}
 
 
 def merge_sides(text: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ import stat
 import sys
 
 from .contract import WINDOWS
-from .files import read_json, replace_file
+from .files import names_in, read_json, replace_file
 
 
 def switch_folder(state: str, store: str) -> str:
@@ -24,10 +24,7 @@ def disabled_names(states: list[str], store: str) -> set[str]:
     """The artifacts that this user has switched off in one store, in any of the state folders."""
     names: set[str] = set()
     for state in states:
-        try:
-            entries = os.listdir(switch_folder(state, store))
-        except OSError:
-            continue
+        entries = names_in(switch_folder(state, store))
         names.update(entry[:-4] for entry in entries if entry.endswith(".off"))
         for entry in entries:
             if entry.endswith(".until") and paused_until(state, store, entry[:-6]):

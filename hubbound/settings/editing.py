@@ -1,6 +1,7 @@
 """Change config.toml in memory. Only keys that differ are touched."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -16,6 +17,7 @@ from hubbound.settings.model import (
     RegistryEntry,
     token_variable,
 )
+from hubbound.settings.top_keys import EMPTY
 
 
 class SettingsEditor:
@@ -24,11 +26,11 @@ class SettingsEditor:
     def __init__(self, file: SettingsFile) -> None:
         self.file = file
         self.settings = file.settings
-        self.text = TomlText(b"format = 1\n" if file.data is None else file.data, file.name)
+        self.text = TomlText(EMPTY if file.data is None else file.data, file.name)
 
-    def result(self, may_go: bool) -> bytes | None:
+    def result(self, may_go: bool, own_keys: Collection[str] = ()) -> bytes | None:
         """The new content, or None if it may go and nothing of the user's is left in it."""
-        if may_go and self.text.values.keys() <= {"format"} and not self.text.comments:
+        if may_go and self.text.values.keys() <= {"format", *own_keys} and not self.text.comments:
             return None
         return self.text.encode()
 

@@ -1,10 +1,11 @@
 """Read one config.toml, and say on which line anything in it is wrong."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -24,6 +25,21 @@ FILE_NAME = "config.toml"
 _MAX_LOCATED = 20
 
 
+class Amendment(msgspec.Struct, frozen=True):
+    """What a command changes in a team file before anything reads it."""
+
+    vendor: bool | None = None
+    windows: bool | None = None
+    #: Resolve a merge conflict that lies between whole tables.
+    resolves: bool = False
+
+    @property
+    def keys(self) -> dict[str, bool]:
+        """The keys at the top that it sets."""
+        given = {"vendor": self.vendor, "windows": self.windows}
+        return {key: value for key, value in given.items() if value is not None}
+
+
 class SettingsFile:
     """It is read when it is first needed, and only once. Paths in it are relative to `base`."""
 
@@ -34,11 +50,26 @@ class SettingsFile:
         self.name = machine.show(path)
         #: It is the user's own, and not one that came with a clone.
         self.is_own = is_own
+        self.amendment = Amendment()
+
+    @cached_property
+    def stored(self) -> bytes | None:
+        """Its bytes on the disk, or None if it is not there."""
+        return read_bytes(self.path)
 
     @cached_property
     def data(self) -> bytes | None:
-        """Its bytes, or None if it is not there."""
-        return read_bytes(self.path)
+        """Its bytes, with the amendment made."""
+        data = self.stored
+        if data and self.amendment.resolves and b"<<<<<<<" in data:
+            from hubbound.settings.merging import resolved
+
+            data = resolved(data, self.path, self.machine.env)
+        for key, value in self.amendment.keys.items():
+            from hubbound.settings.top_keys import with_key
+
+            data = with_key(data, self.name, key, value)
+        return data
 
     @cached_property
     def settings(self) -> "Settings":
@@ -64,13 +95,12 @@ class SettingsFile:
         """The artifacts that it lists."""
         return {} if self.data is None else self.settings.hooks
 
-    @property
-    def wants_windows(self) -> bool:
-        """Whether committed entries are to serve Windows too. `check` reports a broken file."""
+    def wants(self, key: Literal["vendor", "windows"]) -> bool:
+        """The value of a key at the top. `check` reports a broken file."""
         try:
-            return self.data is None or self._values.get("windows") is not False
+            return self.data is None or self._values.get(key) is not False
         except HubBoundError:
-            return True
+            return not re.search(rf"(?m)^{key} *= *false".encode(), self.stored or b"")
 
     def check(self) -> None:
         """Raise the error of a file that has problems."""

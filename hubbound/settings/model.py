@@ -70,6 +70,9 @@ class Settings(Model, frozen=True):
     """config.toml. In a project it is the team file."""
 
     format: Literal[1] = 1
+    vendor: Annotated[
+        bool, Meta(description="In a team file, write false to keep the code out of git.")
+    ] = True
     windows: Annotated[
         bool, Meta(description="In a team file, write false for the plain POSIX commands.")
     ] = True

@@ -5,10 +5,9 @@ import stat
 from collections.abc import Iterator
 
 from hubbound.files.paths import LITTER, TEMPORARY_SUFFIX, walk
-from hubbound.runtime.contract import MANAGED, RECEIPT
+from hubbound.runtime.contract import MANAGED, RECEIPT, STORE_RECORD
 from hubbound.store.git import modes_in_git
 from hubbound.store.receipt import Receipt
-from hubbound.store.runtime_files import RECORD
 from hubbound.store.snapshot import State
 
 _CODE_ENDINGS = (
@@ -23,7 +22,7 @@ _CODE_ENDINGS = (
 
 def code_in(state: State, folder: str) -> Iterator[str]:
     """The scripts, modules, programs and links under a folder of the store, or in all of it."""
-    record = state.file(RECORD)
+    record = state.file(STORE_RECORD)
     # Some file systems show every file as executable.
     modes_count = not (record and record.executable)
     for path, entry in _entries(state, folder):

@@ -6,12 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hubbound import runtime
+from hubbound import __version__, runtime
 from hubbound.runtime.loader import HEADING, read
 from hubbound.runtime.parts import name_of
 
 #: The folders of `runtime` that are parts, each with the module that starts its file, if any.
 _PARTS = {"imported": "", "windows": "", "shell": "standalone"}
+KINDS = tuple(_PARTS)
 #: The core names these by their hash. A guard's manifest names the shell part.
 _NAMED_BY_THE_CORE = ("imported", "windows")
 #: The core's folders in the order of an event. Its other modules serve them all, and come last.
@@ -21,6 +22,7 @@ _SOURCE = Path(runtime.__file__).parent
 _FOR_TYPES = re.compile(rb"\nTYPE_CHECKING = False\nif TYPE_CHECKING:\n(?:\n?    .*\n)+")
 _FUTURE = b"\nfrom __future__ import annotations\n"
 _NO_NAMES = b"NAMES: dict[str, str] = {}"
+_NO_VERSION = b'VERSION = "0.0.0"'
 
 
 class Part(NamedTuple):
@@ -43,6 +45,7 @@ def core() -> bytes:
         *(f"  parts/{name}" for name in names.values()),
     ]
     text = _joined(contents, "loader", ["main", *steps, *shared])
+    text = text.replace(_NO_VERSION, _NO_VERSION.replace(b"0.0.0", __version__.encode()))
     return text.replace(_NO_NAMES, _NO_NAMES.replace(b"{}", repr(names).encode()))
 
 

@@ -1,6 +1,7 @@
 """Find an artifact in the scopes that a command was not about."""
 
 import os
+from pathlib import Path
 
 from hubbound.errors import HubBoundError, suggest
 from hubbound.provider.adapter import Scope
@@ -24,6 +25,16 @@ def not_installed(name: str, stores: list[Store], known: list[str]) -> HubBoundE
     hint = suggest(name, known) or "see `hubbound list`."
     if elsewhere := other_scopes(name, stores):
         hint = f"it is in {elsewhere[0]} scope: add --scope {elsewhere[0]}."
+    elif main := _main_checkout_with(name, stores):
+        hint = f"it is installed in the main checkout: run this in {main}."
     if len(stores) == 1:
         return HubBoundError(f"{name} is not installed in {stores[0].scope} scope.", hint)
     return HubBoundError(f"{name} is not installed.", hint)
+
+
+def _main_checkout_with(name: str, stores: list[Store]) -> Path | None:
+    for store in stores:
+        main = store.place.main
+        if main and os.path.exists(main / store.key_of(store.path) / "hooks" / name / RECEIPT):
+            return main
+    return None

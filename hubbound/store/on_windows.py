@@ -22,7 +22,7 @@ def windows_findings(store: Store, file: ConfigFile) -> Iterator[Finding]:
         yield Finding(name, "fault", message, "install Git for Windows")
     elif shells != ["sh"] and not file.launcher.serves_windows:
         message = f"{store.read_settings().place('windows')}, asks for POSIX commands"
-        yield Finding(name, "fault", message, f"remove `windows = false`, then sync{store.flag}")
+        yield Finding(name, "fault", message, "run `hubbound sync --windows`")
     elif shells[0] == "cmd" and store.base.drive.startswith("\\\\"):
         message = f"{adapter.title} runs hooks in cmd, which cannot start in a network share"
         yield Finding(name, "fault", message, "map the share to a drive letter, and open that")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes
@@ -28,18 +29,32 @@ ESLINT = """\
 export default [{ ignores: ["**"] }];
 """
 _JAVASCRIPT = (".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx")
-# The tools that read settings only at the project's top: their files, settings, and what to add.
+
+
+class _Tool(NamedTuple):
+    """A tool that reads its settings only at the project's top."""
+
+    endings: tuple[str, ...]
+    #: Globs, of which any shows that the project may use it.
+    signs: tuple[str, ...]
+    settings: str
+    advice: str
+
+
+_PYTHON_PROJECT = ("pyproject.toml", "setup.cfg", "requirements*.txt", "Pipfile", "tox.ini", "*.py")
 _TOLD_FROM_THE_TOP = (
-    (
-        (".py", ".pyi"),
-        "pyproject.toml",
-        "if this project uses black, keep it out of the store: "
+    _Tool(
+        endings=(".py", ".pyi"),
+        signs=(*_PYTHON_PROJECT, "*/pyproject.toml", "*/*.py", "src/*/*.py"),
+        settings="pyproject.toml",
+        advice="if this project uses black, keep it out of the store: "
         'add force-exclude = "/[.]hubbound/" under [tool.black] in pyproject.toml',
     ),
-    (
-        _JAVASCRIPT,
-        "eslint.config.*",
-        "if this project uses ESLint 9, keep it out of the store: "
+    _Tool(
+        endings=_JAVASCRIPT,
+        signs=("package.json", "eslint.config.*"),
+        settings="eslint.config.*",
+        advice="if this project uses ESLint 9, keep it out of the store: "
         'add { ignores: [".hubbound/"] } to eslint.config.js',
     ),
 )
@@ -53,11 +68,19 @@ def has_javascript(paths: Iterable[str]) -> bool:
 def advice(project: Path, new_files: Collection[str]) -> list[str]:
     """The lines to add for the tools that would take up new files of the store."""
     lines = []
-    for endings, settings, line in _TOLD_FROM_THE_TOP:
-        is_concerned = any(path.endswith(endings) for path in new_files)
-        if is_concerned and not any(map(_names_the_store, project.glob(settings))):
-            lines.append(line)
+    for tool in _TOLD_FROM_THE_TOP:
+        is_concerned = any(path.endswith(tool.endings) for path in new_files)
+        if not is_concerned or not any(_has(project, sign) for sign in tool.signs):
+            continue
+        if not any(map(_names_the_store, project.glob(tool.settings))):
+            lines.append(tool.advice)
     return lines
+
+
+def _has(project: Path, glob: str) -> bool:
+    """Hidden folders hold the store and other tools' files, which are not the project's code."""
+    paths = (path.relative_to(project) for path in project.glob(glob))
+    return any(len(path.parts) == 1 or not path.parts[0].startswith(".") for path in paths)
 
 
 def _names_the_store(settings: Path) -> bool:

@@ -1,6 +1,7 @@
 """The ownership record of one installed artifact. Receipts are the lock file, and untrusted."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import msgspec
@@ -27,7 +28,7 @@ from hubbound.artifact.manifest import (
 from hubbound.artifact.model import Artifact, is_program
 from hubbound.artifact.options import value_problems
 from hubbound.files.paths import collisions
-from hubbound.files.text import conflict_line, sha256
+from hubbound.files.text import conflict_line, json_line, sha256
 from hubbound.registry.origin import Origin
 from hubbound.runtime.receipts import merge_sides
 from hubbound.source.origin import Fetched
@@ -167,6 +168,25 @@ def receipt_for(fetched: Fetched, providers: list[str]) -> Receipt:
 def steers_git(path: str) -> bool:
     """Whether git takes orders from a file. They would outrank those at the store's top."""
     return path.rpartition("/")[2].lower() in (".gitattributes", ".gitignore")
+
+
+def encode_receipt(receipt: Receipt) -> bytes:
+    """A receipt as a reviewer reads it: a line for each key, and for each hook, file and option."""
+    members = []
+    for key, value in msgspec.to_builtins(receipt).items():
+        text = json_line(value)
+        if key in ("content", "environments"):
+            text = _on_lines("[]", map(json_line, value), "  ")
+        elif key in ("files", "options", "values"):
+            pairs = (f"{json_line(name)}: {json_line(item)}" for name, item in value.items())
+            text = _on_lines("{}", pairs, "  ")
+        members.append(f'"{key}": {text}')
+    return f"{_on_lines('{}', members, '')}\n".encode()
+
+
+def _on_lines(brackets: str, items: Iterable[str], indent: str) -> str:
+    inside = ",".join(f"\n{indent}  {item}" for item in items)
+    return f"{brackets[0]}{inside}\n{indent}{brackets[1]}"
 
 
 class Misplaced(ValueError):

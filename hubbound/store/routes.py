@@ -1,7 +1,10 @@
-"""The files that a store derives from its receipts for the dispatcher and the launcher."""
+"""An artifact's route: what stands in for its receipt if that is lost, or no dispatcher starts.
 
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+Each artifact has a file of its own, so that two branches which add artifacts cannot conflict. Its
+last line is the route. The lines before are for the launcher: `PROVIDER TRIGGER|NAME|STATUS|REPLY`.
+"""
+
+from collections.abc import Iterator, Mapping
 
 import msgspec
 
@@ -9,15 +12,21 @@ from hubbound.artifact.manifest import Hook, Mode, Name, PartName, Value
 from hubbound.artifact.options import in_force
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.runtime_table import runtime_table
-from hubbound.runtime.contract import STOP_TRIGGERS
+from hubbound.runtime.answers.answer import Answer
+from hubbound.runtime.contract import ROUTES, STOP_TRIGGERS
 from hubbound.runtime.hooks.packages import routed
+from hubbound.runtime.replies.styles import style_of
 from hubbound.store.receipt import Receipt
-from hubbound.store.store import PENDING
 
-_NO_DISPATCHER = (
-    "Blocked because HubBound cannot run a hook that fails closed: python3 (3.8 or newer) is not "
-    "on the agent's PATH, or the store is damaged. Run 'hubbound doctor'."
+#: Up to 0.2.0 this one file held them all. It is read until a store has been moved.
+ALL_ROUTES = "routes.json"
+_FIRST_LINE = "format=1"
+_CAUSE = (
+    "its code is missing or damaged here, or python3 (3.8 or newer) is not on the agent's PATH. "
+    "Run 'hubbound sync', or 'hubbound doctor' to see why."
 )
+_BLOCK = f"Blocked because HubBound cannot run a hook that fails closed: {_CAUSE}"
+_NOTICE = f"HubBound cannot run a hook: {_CAUSE}"
 
 
 class Route(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -26,18 +35,12 @@ class Route(msgspec.Struct, frozen=True, omit_defaults=True):
     digest: str
     providers: list[Name]
     content: list[Hook]
-    #: The folder of the store that holds the artifact.
-    under: str = "hooks"
     #: The value in force of each option.
     options: dict[str, Value] = {}
     mode: Mode = "enforce"
     environments: dict[str, str] = {}
     bare: list[str] = []
     parts: list[PartName] = []
-
-
-class _Routes(msgspec.Struct):
-    artifacts: dict[Name, msgspec.Raw]
 
 
 def route_of(receipt: Receipt) -> Route:
@@ -60,94 +63,95 @@ def hooks_for(routes: Mapping[str, Route], provider: str) -> list[Hook]:
     return [hook for route in holders for hook in route.content]
 
 
-def encode_routes(routes: Mapping[str, Route], staged: Collection[str] = ()) -> bytes:
-    """One artifact a line. Those in `staged` run from their copy in the pending folder."""
-    lines = []
-    for name, route in sorted(routes.items()):
-        under = f"{PENDING}/hooks" if name in staged else "hooks"
-        placed = msgspec.structs.replace(route, under=under)
-        lines.append(b'"%s": %s' % (name.encode(), msgspec.json.encode(placed)))
-    return b'{"format": 1, "artifacts": {\n' + b",\n".join(lines) + b"\n}}\n"
+def route_path(name: str) -> str:
+    """Where an artifact's route lies in a store."""
+    return f"{ROUTES}/{name}"
 
 
-def decode_routes(data: bytes | None) -> dict[str, Route | None] | None:
-    """The artifacts in a file, or None if it is unreadable. An unreadable route is None too."""
+def is_route(data: bytes | None) -> bool:
+    """Whether a file is a route, even an unreadable one. Any other beside them is the user's."""
+    return b"format=" in (data or b"")[:200]
+
+
+def decode_route(data: bytes) -> Route | None:
+    """The route in a file, or None if it is unreadable."""
     try:
-        listed = msgspec.json.decode((data or b"").decode("utf-8-sig"), type=_Routes).artifacts
+        return msgspec.json.decode(data.strip().rpartition(b"\n")[2], type=Route)
     except (ValueError, RecursionError):
         return None
-    routes: dict[str, Route | None] = dict.fromkeys(listed)
-    for name, text in listed.items():
-        with suppress(ValueError):
-            routes[name] = msgspec.json.decode(text, type=Route)
-    return routes
 
 
-def table_path(provider: str) -> str:
-    """Where the dispatcher finds a provider's table."""
-    return f"providers/{provider}.json"
+class _AllRoutes(msgspec.Struct):
+    artifacts: dict[Name, msgspec.Raw]
 
 
-def encode_table(adapter: Adapter) -> bytes:
-    """A provider's table, one key a line."""
-    items = runtime_table(adapter).items()
-    lines = [b'"%s": %s' % (key.encode(), msgspec.json.encode(value)) for key, value in items]
-    return b"{\n" + b",\n".join(lines) + b"\n}\n"
-
-
-def is_table(data: bytes, provider: str) -> bool:
-    """Whether a file is the table of a provider, which may be one that only a teammate knows."""
+def decode_all_routes(data: bytes) -> dict[str, Route | None] | None:
+    """The artifacts in that one file, or None if it is unreadable."""
     try:
-        table = msgspec.json.decode(data.decode("utf-8-sig"), type=dict[str, msgspec.Raw])
-        return "events" in table and bool(msgspec.json.decode(table["name"]) == provider)
-    except (KeyError, ValueError, RecursionError):
-        return False
-
-
-def encode_fail_closed(
-    routes: Mapping[str, Route], adapters: Mapping[str, Adapter], old: bytes | None
-) -> bytes | None:
-    """For a launcher without Python: `PROVIDER TRIGGER|NAMES|STATUS|REPLY` for each block."""
-    names: dict[tuple[str, str], dict[str, None]] = {}
-    masked = set()
-    for name, route in sorted(routes.items()):
-        if route.mode == "observe":
-            continue
-        for hook in route.content:
-            if hook.on_error == "block" and hook.trigger not in STOP_TRIGGERS:
-                for provider in route.providers:
-                    names.setdefault((provider, hook.trigger), {})[name] = None
-                    if "redact" in hook.abilities:
-                        masked.add((provider, hook.trigger))
-    # For a provider that this HubBound does not know, the wording already there is kept.
-    earlier = {}
-    for line in (old or b"").decode(errors="replace").splitlines():
-        event, _, rest = line.partition("|")
-        earlier[event] = rest.partition("|")[2]
-    lines = []
-    for (provider, trigger), artifacts in sorted(names.items()):
-        event = f"{provider} {trigger}"
-        reply = earlier.get(event)
-        if provider in adapters:
-            reply = _block(adapters[provider], trigger, (provider, trigger) in masked)
-        if reply:
-            lines.append(f"{event}|{' '.join(artifacts)}|{reply}\n")
-    if not lines:
+        listed = msgspec.json.decode(data.decode("utf-8-sig"), type=_AllRoutes).artifacts
+    except (ValueError, RecursionError):
         return None
-    return "".join(["format=1\n", *lines]).encode()
+    return {name: decode_route(bytes(text).replace(b"\n", b"")) for name, text in listed.items()}
 
 
-def _block(adapter: Adapter, trigger: str, withholds: bool) -> str:
-    from hubbound.runtime.answers.answer import Answer
-    from hubbound.runtime.replies.styles import style_of
+class RouteWriter:
+    """Makes the files of routes. It words each reply once for all artifacts."""
 
+    def __init__(self, adapters: Mapping[str, Adapter]) -> None:
+        self.adapters = adapters
+        self._replies: dict[tuple[str, str, bool, bool], str] = {}
+
+    def encode(self, name: str, route: Route, old: bytes | None = None) -> bytes:
+        """One artifact's file. For an unknown provider, the wording in `old` is kept."""
+        earlier = (old or b"").decode(errors="replace").splitlines()
+        lines = [_FIRST_LINE]
+        for provider in route.providers:
+            if provider in self.adapters:
+                lines += self._lines(name, route, provider)
+            else:
+                lines += [line for line in earlier if line.startswith(f"{provider} ")]
+        return "\n".join([*lines, ""]).encode() + msgspec.json.encode(route) + b"\n"
+
+    def _lines(self, name: str, route: Route, provider: str) -> Iterator[str]:
+        for trigger in sorted({hook.trigger for hook in route.content}):
+            closed = [hook for hook in failing_closed(route) if hook.trigger == trigger]
+            withholds = any("redact" in hook.abilities for hook in closed)
+            key = (provider, trigger, bool(closed), withholds)
+            if key not in self._replies:
+                adapter = self.adapters[provider]
+                block = block_reply(adapter, trigger, withholds) if closed else ""
+                self._replies[key] = block or _notice(adapter, trigger)
+            if self._replies[key]:
+                yield f"{provider} {trigger}|{name}|{self._replies[key]}"
+
+
+def failing_closed(route: Route) -> list[Hook]:
+    """The hooks that block when they cannot run."""
+    if route.mode == "observe":
+        return []
+    closed = [hook for hook in route.content if hook.on_error == "block"]
+    return [hook for hook in closed if hook.trigger not in STOP_TRIGGERS]
+
+
+def _notice(adapter: Adapter, trigger: str) -> str:
+    event = adapter.event_for(trigger)
+    if event is None or "message" not in event.can:
+        return ""
+    answer = Answer()
+    answer.message = _NOTICE
+    _, stdout, _ = style_of(adapter.reply, {})(answer, trigger, event.name)
+    return f"notice|{stdout}"
+
+
+def block_reply(adapter: Adapter, trigger: str, withholds: bool) -> str:
+    """`STATUS|REPLY` for an event whose hook cannot run, or nothing if it cannot be blocked."""
     event = adapter.event_for(trigger)
     if event is None:
         return ""
-    answer = Answer("", "block", _NO_DISPATCHER)
+    answer = Answer("", "block", _BLOCK)
     if withholds and "redact" in event.can:
         answer = Answer()
-        answer.updated_output = _NO_DISPATCHER
+        answer.updated_output = _BLOCK
     elif "block" not in event.can:
         return ""
     status, stdout, _ = style_of(adapter.reply, {})(answer, trigger, event.name)

@@ -1,8 +1,9 @@
-"""The launcher, the dispatcher, the settings beside them, and the record of their version."""
+"""The launchers, the dispatcher, the settings beside them, and the record of their version."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -11,77 +12,78 @@ from hubbound import __version__
 from hubbound.artifact.manifest import Sha256, Version, version_key
 from hubbound.errors import HubBoundError
 from hubbound.files.text import fingerprint
-from hubbound.provider import windows
-from hubbound.runtime.contract import DISPATCHER, FAIL_CLOSED, MANAGED
-from hubbound.store import created, other_tools
+from hubbound.runtime.contract import DISPATCHER, MANAGED
+from hubbound.store import git_files, other_tools
 from hubbound.store.dispatcher import core, source
 from hubbound.store.receipt import Receipt
-from hubbound.store.scopes import ScopeRules
+from hubbound.store.store import Store
 
-RECORD = "store.json"
 LAUNCHER = "run"
-_ATTRIBUTES = f"""\
-# Git must convert nothing here: scripts need their line endings, and receipts hold their hashes.
-* -text -filter -ident !working-tree-encoding
-/{created.FILE} merge=union
-/{FAIL_CLOSED} merge=union
-"""
-_EXPORT_ATTRIBUTES = b"""\
-# Git must convert nothing here: scripts need their line endings.
-* -text
-"""
+README = "README.md"
+_FOR_WINDOWS = ("run-failed.cmd", "run.cmd")
 
 
-class Record(msgspec.Struct, frozen=True):
+class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     """Which HubBound wrote these files, and their fingerprints."""
 
     format: Literal[1]
     runtime: Version
     files: dict[str, Sha256]
+    #: The team file's key, for the dispatcher.
+    vendor: bool = True
 
 
-def needed_files(rules: ScopeRules | None, receipts: Iterable[Receipt]) -> dict[str, bytes]:
-    """The runtime's files that a store needs for some artifacts, in a safe order for writing.
-
-    `rules` are those of the store's scope, or None for the store inside an exported plugin.
-    """
-    files = known_files(rules)
+def needed_files(store: Store, receipts: Collection[Receipt]) -> dict[str, bytes]:
+    """The runtime's files that a store needs for some artifacts, in a safe order for writing."""
+    files = known_files(store)
     if not any(other_tools.has_javascript(receipt.files) for receipt in receipts):
         files.pop(other_tools.ESLINT_FILE, None)
+    if not store.serves_windows:
+        for path in _FOR_WINDOWS:
+            del files[path]
     return files
 
 
-def known_files(rules: ScopeRules | None) -> dict[str, bytes]:
-    """Every file that `needed_files` can ask for. In a scope's store the launcher goes last."""
-    package = other_tools.PACKAGE.encode()
-    if rules is None:
-        return {**code(), "package.json": package, ".gitattributes": _EXPORT_ATTRIBUTES}
-    files = {"package.json": package}
+def known_files(store: Store) -> dict[str, bytes]:
+    """Every file that `needed_files` can ask for. The launcher goes last."""
+    rules = store.rules
+    files = {"package.json": other_tools.PACKAGE.encode()}
     if rules.in_checkout:
-        files[".gitignore"] = rules.gitignore.encode()
+        files[git_files.IGNORE] = git_files.ignored(store)
         files["ruff.toml"] = other_tools.RUFF.encode()
         files[other_tools.ESLINT_FILE] = other_tools.ESLINT.encode()
     if rules.managed_path:
         files[MANAGED] = f"format=1\n{rules.managed_path}\n".encode()
     if rules.committed:
-        files[".gitattributes"] = _ATTRIBUTES.encode()
+        files[git_files.ATTRIBUTES] = git_files.attributes()
+        files[README] = _readme()
     return files | code()
+
+
+def exported_files() -> dict[str, bytes]:
+    """The same for the store inside an exported plugin."""
+    package = other_tools.PACKAGE.encode()
+    return {**code(), "package.json": package, git_files.ATTRIBUTES: git_files.FOR_AN_EXPORT}
+
+
+@cache
+def _readme() -> bytes:
+    return Path(__file__).with_name("README.md.in").read_text("utf-8").encode()
 
 
 @cache
 def code() -> dict[str, bytes]:
-    """The core of the dispatcher, and its launchers."""
-    return {
-        DISPATCHER: core(),
-        # Cmd loses its place among the labels of a file without CRLF.
-        windows.LAUNCHER: source(windows.LAUNCHER).replace(b"\n", b"\r\n"),
-        LAUNCHER: source(LAUNCHER),
-    }
+    """The core of the dispatcher, its launchers, and what answers if they cannot start."""
+    # Cmd loses its place among the labels of a file without CRLF.
+    batch_files = {path: source(path).replace(b"\n", b"\r\n") for path in _FOR_WINDOWS}
+    scripts = {path: source(path) for path in ("run-failed", LAUNCHER)}
+    return {DISPATCHER: core(), **batch_files, **scripts}
 
 
-def record_of(files: Mapping[str, bytes]) -> Record:
+def record_of(store: Store, files: Mapping[str, bytes]) -> Record:
     """The record of files that this HubBound writes."""
-    return Record(1, __version__, {path: fingerprint(path, data) for path, data in files.items()})
+    fingerprints = {path: fingerprint(path, data) for path, data in files.items()}
+    return Record(1, __version__, fingerprints, vendor=store.is_vendored)
 
 
 def decode_record(data: bytes | None) -> Record | None:

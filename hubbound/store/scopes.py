@@ -16,12 +16,14 @@ from hubbound.provider.launcher import (
     Launcher,
     Systems,
     project_launcher,
+    subfolder_launcher,
     system_launcher,
     user_launcher,
 )
 from hubbound.provider.system import Folders
 from hubbound.runtime.contract import BYTECODE, WINDOWS
-from hubbound.settings.file import FILE_NAME, SettingsFile, own_settings
+from hubbound.runtime.worktrees import common_folder, worktrees_of
+from hubbound.settings.file import FILE_NAME, Amendment, SettingsFile, own_settings
 
 _THIS_SYSTEM: Systems = "windows" if WINDOWS else "posix"
 # On Windows any user may add files under ProgramData, and on macOS a user may own /usr/local.
@@ -51,11 +53,25 @@ class Place(msgspec.Struct, frozen=True, dict=True):
     store: Path
     #: The top of the git repository that `base` is in.
     git_top: Path | None = None
+    amendment: Amendment = Amendment()
 
     @cached_property
-    def team_systems(self) -> Systems:
-        """The systems that committed entries must serve. The team file is parsed once for all."""
-        return "all" if _project_settings(self).wants_windows else "posix"
+    def worktrees(self) -> list[Path]:
+        """`base` in each checkout of its repository, if there are several."""
+        return list(map(Path, worktrees_of(self.base.as_posix()))) if self.git_top else []
+
+    @cached_property
+    def main(self) -> Path | None:
+        """`base` in the main checkout, if this is a linked worktree and there is one."""
+        if self.git_top is None or not self.worktrees or self.worktrees[0] == self.base:
+            return None
+        is_bare = not common_folder(self.git_top.as_posix()).endswith("/.git")
+        return None if is_bare else self.worktrees[0]
+
+    @cached_property
+    def team_file(self) -> SettingsFile:
+        """A project's file, parsed once for the keys that say what is committed."""
+        return _project_settings(self)
 
 
 class ScopeRules(msgspec.Struct, frozen=True):
@@ -69,8 +85,6 @@ class ScopeRules(msgspec.Struct, frozen=True):
     in_checkout: bool
     #: Teammates get it through git.
     committed: bool
-    #: What the store's own .gitignore says, if it has one.
-    gitignore: str = ""
     #: What lies in the store's folder without being part of the store.
     not_its_own: tuple[str, ...] = ()
     #: The store, from `base`, of a scope whose configs lie in the same folders.
@@ -116,7 +130,13 @@ def _local_launcher(
 
 
 def _team_launcher(adapter: Adapter, file: ScopeFile, place: Place) -> Launcher:
-    return _local_launcher(adapter, file, place, place.team_systems)
+    systems: Systems = "all" if place.team_file.wants("windows") else "posix"
+    return _local_launcher(adapter, file, place, systems)._replace(is_fixed=True)
+
+
+def launcher_for_subfolders(adapter: Adapter, place: Place) -> Launcher:
+    """For a project's store. Its entries are not committed, so they serve only this system."""
+    return subfolder_launcher(adapter, place.store.name, _THIS_SYSTEM)
 
 
 def _user_launcher(adapter: Adapter, _: ScopeFile, place: Place) -> Launcher:
@@ -124,7 +144,9 @@ def _user_launcher(adapter: Adapter, _: ScopeFile, place: Place) -> Launcher:
 
 
 def _project_settings(place: Place) -> SettingsFile:
-    return SettingsFile(place.machine, place.store / FILE_NAME, place.base)
+    file = SettingsFile(place.machine, place.store / FILE_NAME, place.base)
+    file.amendment = place.amendment
+    return file
 
 
 def _system_place(machine: Machine) -> Place:
@@ -146,7 +168,6 @@ RULES: dict[Scope, ScopeRules] = {
         settings=_project_settings,
         in_checkout=True,
         committed=True,
-        gitignore="__pycache__/\n/local/\n/pending/\n",
         not_its_own=("local", FILE_NAME),
         sibling=".hubbound/local",
     ),
@@ -157,7 +178,6 @@ RULES: dict[Scope, ScopeRules] = {
         settings=_project_settings,
         in_checkout=True,
         committed=False,
-        gitignore="*\n",
         not_its_own=(FILE_NAME,),
         sibling=".hubbound",
     ),

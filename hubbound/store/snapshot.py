@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -14,10 +15,10 @@ from hubbound.artifact.manifest import NAME_PATTERN, Name
 from hubbound.artifact.model import MAX_BYTES, Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import TEMPORARY_SUFFIX, shows_link
-from hubbound.files.text import indented_json, read_bytes, sha256
+from hubbound.files.text import read_bytes, sha256
 from hubbound.machine import Machine
 from hubbound.registry.origin import Origin
-from hubbound.runtime.contract import RECEIPT, ROUTES
+from hubbound.runtime.contract import PENDING, RECEIPT, ROUTES, STORE_RECORD, SYNCED
 from hubbound.runtime.receipts import merge_sides
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched
@@ -28,11 +29,13 @@ from hubbound.store.receipt import (
     Receipt,
     conflict_in,
     decode_receipt,
+    encode_receipt,
     manifest_of,
 )
-from hubbound.store.store import PENDING, Store
+from hubbound.store.store import Store
 
 JOURNAL = f"{PENDING}/journal.json"
+SYNCED_RECORD = f"{SYNCED}/.{STORE_RECORD}"
 MISSING = "it is missing"
 
 
@@ -64,7 +67,7 @@ class Installed(msgspec.Struct, frozen=True):
     def whole_copy(self) -> dict[str, bytes]:
         """Every file of the artifact's folder, with the receipt last. All must be at hand."""
         copy = {path: self.files[path] for path in self.receipt.files}
-        copy[RECEIPT] = indented_json(self.receipt)
+        copy[RECEIPT] = encode_receipt(self.receipt)
         return copy
 
 
@@ -86,18 +89,27 @@ class State:
         self.damaged: dict[str, str] = {}
         #: Those of them that a merge left with two readable sides.
         self.conflicts: dict[str, Conflict] = {}
-        #: The routes as last written or, after a merge, as the dispatcher makes them out.
+        #: The routes of the damaged artifacts, as the dispatcher makes them out.
         self.old_routes: dict[str, routes.Route] = {}
         #: The damaged artifacts that may be running, though no route of theirs can be read.
         self.unroutable: list[str] = []
         for name in self.names_in("hooks"):
             self._load(name)
         self._load_routes()
-        self.record = runtime_files.decode_record(self.data(runtime_files.RECORD))
+        self.record = runtime_files.decode_record(self.data(STORE_RECORD))
+        #: With `vendor = false`, the receipts of the files that this checkout was last given.
+        self.synced = dict(self._synced())
         self.created = created.Creations.decode(self.data(created.FILE) or b"")
         self.was_interrupted = self._has_pending_work()
         self.journal = self._journal()
         self.created.folders.update(self.journal.folders)
+
+    @property
+    def records(self) -> list[runtime_files.Record]:
+        """All that says what HubBound last wrote: both sides of a merge, and the last sync."""
+        sides = merge_sides((self.data(STORE_RECORD) or b"").decode(errors="replace"))
+        texts = [*map(str.encode, sides), self.data(SYNCED_RECORD)]
+        return list(filter(None, map(runtime_files.decode_record, texts)))
 
     def file(self, path: str) -> Actual | None:
         """The file at a path inside the store."""
@@ -214,29 +226,35 @@ class State:
         files = {path: self.data(f"{folder}/{path}") or b"" for path in receipt.files}
         return Artifact(manifest_of(receipt), dict(sorted((receipt.withheld | files).items())))
 
+    def routed_names(self) -> list[str]:
+        """The artifacts that have a route's file."""
+        names = self.names_in(ROUTES)
+        return [name for name in names if routes.is_route(self.data(routes.route_path(name)))]
+
     def _load_routes(self) -> None:
-        data = self.data(ROUTES) or b""
-        routed = routes.decode_routes(data)
-        is_readable = routed is not None
-        if routed is None:
-            ours, theirs = (
-                routes.decode_routes(side.encode()) or {}
-                for side in merge_sides(data.decode(errors="replace"))
-            )
-            routed = theirs | ours
-            # A name that only one side of a conflict has may have been uninstalled by the other.
-            expected = ours.keys() & theirs.keys()
-        else:
-            expected = set(routed)
-        for name in sorted(expected - self.receipts.keys()):
+        """A route matters only for an artifact without a receipt that can be read."""
+        names = self.routed_names()
+        routed = {
+            name: routes.decode_route(self.data(routes.route_path(name)) or b"")
+            for name in names
+            if name not in self.receipts
+        }
+        if not names:
+            routed = routes.decode_all_routes(self.data(routes.ALL_ROUTES) or b"") or {}
+        for name in sorted(routed.keys() - self.receipts.keys()):
             self.damaged.setdefault(name, MISSING)
-        self.old_routes = {name: route for name, route in routed.items() if route}
-        for name, conflict in self.conflicts.items():
-            if not is_readable or name not in self.old_routes:
-                self.old_routes[name] = routes.route_of(conflict.receipt)
         for name in self.damaged:
-            if name not in self.old_routes and (name in routed or not is_readable):
+            if conflict := self.conflicts.get(name):
+                self.old_routes[name] = routes.route_of(conflict.receipt)
+            elif route := routed.get(name):
+                self.old_routes[name] = route
+            else:
                 self.unroutable.append(name)
+
+    def _synced(self) -> Iterator[tuple[str, Receipt]]:
+        for name in self.names_in(SYNCED):
+            with suppress(ValueError):
+                yield name, decode_receipt(self.data(f"{SYNCED}/{name}") or b"", name)
 
     def _has_pending_work(self) -> bool:
         """The folder may also hold files of the user's, which are no sign of a crash."""

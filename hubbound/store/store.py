@@ -13,23 +13,26 @@ from hubbound.provider.adapter import Adapter, Scope
 from hubbound.provider.config_file import ConfigFile
 from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.paths import resolved
-from hubbound.settings.file import SettingsFile
-from hubbound.store.scopes import RULES, scopes_here
-
-#: Holds what a command needs to finish after a crash. It is made first and removed last.
-PENDING = "pending"
+from hubbound.settings.file import Amendment, SettingsFile
+from hubbound.store.scopes import RULES, launcher_for_subfolders, scopes_here
 
 
 class Store:
     """The managed folder of one scope, whether or not it exists yet."""
 
-    def __init__(self, machine: Machine, scope: Scope) -> None:
+    def __init__(self, machine: Machine, scope: Scope, amendment: Amendment | None = None) -> None:
         if scope not in RULES:
             raise HubBoundError(f"there is no scope called {scope}.", suggest(scope, RULES))
         self.machine = machine
         self.scope: Scope = scope
         self.rules = RULES[scope]
         self.place = self.rules.place(machine)
+        if amendment and self.rules.committed:
+            self.place = replace(self.place, amendment=amendment)
+        elif amendment and amendment.keys:
+            keys = " and ".join(amendment.keys)
+            message = f"nothing is committed in {scope} scope, so {keys} cannot be set there."
+            raise HubBoundError(message, "leave that flag out, or use project scope.")
         self.path = self.place.store
         self.base = self.place.base
         if self.is_staged:
@@ -55,7 +58,12 @@ class Store:
     @property
     def serves_windows(self) -> bool:
         """Whether its hooks must run on Windows, here or for a teammate."""
-        return WINDOWS or (self.rules.committed and self.place.team_systems == "all")
+        return WINDOWS or (self.rules.committed and self.place.team_file.wants("windows"))
+
+    @property
+    def is_vendored(self) -> bool:
+        """Whether its code goes wherever its receipts do."""
+        return not self.rules.committed or self.place.team_file.wants("vendor")
 
     @property
     def is_staged(self) -> bool:
@@ -105,7 +113,14 @@ class Store:
             machine=self.machine,
             store=self.path,
             is_nested=self.place.git_top not in (None, self.base),
+            in_main=self.place.main and self.place.main / facts.file,
         )
+
+    def subfolder_file(self, adapter: Adapter) -> ConfigFile:
+        """The local config in which a project's store registers again, for subfolders."""
+        path = self.base / adapter.scopes["local"].file
+        launcher = launcher_for_subfolders(adapter, self.place)
+        return ConfigFile(adapter, "local", path, launcher, self.machine, self.path)
 
     def key_of(self, path: Path) -> str:
         """A path as the store's records hold it: relative to the base, where it can be."""

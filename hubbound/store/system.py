@@ -10,7 +10,6 @@ from pathlib import Path
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import walk
 from hubbound.files.programs import find, run
-from hubbound.provider import windows
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
 from hubbound.runtime.contract import WINDOWS
@@ -52,7 +51,7 @@ def compile_store(store: Store) -> None:
 
     A staged store is for other machines, and so for other Pythons.
     """
-    launcher = store.path / (windows.LAUNCHER if WINDOWS else LAUNCHER)
+    launcher = store.path / (f"{LAUNCHER}.cmd" if WINDOWS else LAUNCHER)
     if store.is_staged or not launcher.exists():
         return
     with suppress(HubBoundError, OSError):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from hubbound.artifact.manifest import version_key
 from hubbound.files.text import fingerprint, indented_json
-from hubbound.migrate.released import ReleasedProvider, ReleasedVersion
+from hubbound.migrate.released import ReleasedProvider, ReleasedVersion, script_fingerprint
 from hubbound.provider.adapter import Scope
+from hubbound.provider.formats.own_file import text_of
 from hubbound.runtime.contract import RECEIPT
 from scripts import REPO
 
@@ -48,6 +49,6 @@ def _release(archive: Path) -> ReleasedVersion:
             providers[table["name"]] = provider
     receipts = [json.loads(data) for path, data in stored.items() if path.endswith(RECEIPT)]
     built_in = [receipt for receipt in receipts if receipt["source"]["kind"] == "builtin"]
-    return ReleasedVersion(
-        files, providers, {receipt["name"]: receipt["digest"] for receipt in built_in}
-    )
+    digests = {receipt["name"]: receipt["digest"] for receipt in built_in}
+    scripts = [text_of(data) for path, data in stored.items() if path.endswith("/hubbound.js")]
+    return ReleasedVersion(files, providers, digests, sorted(set(map(script_fingerprint, scripts))))

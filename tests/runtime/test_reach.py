@@ -19,7 +19,7 @@ OTHER_LIBRARIES = {
 HARMLESS_OS = {
     *("path", "environ", "fsencode", "fsdecode", "pathsep", "defpath", "devnull", "_exit"),
     *("access", "F_OK", "X_OK", "listdir", "scandir", "walk", "read", "getcwd", "chdir"),
-    "strerror",
+    *("strerror", "sep"),
 }
 ACTING_CALLS = {
     *("exec", "eval", "__import__", "replace_file", "open_private", "forget_old"),

@@ -10,6 +10,8 @@ from hubbound.commands.doctor.providers import provider_findings
 from hubbound.commands.doctor.report import Fired, Report, diagnoses
 from hubbound.commands.doctor.start_folder import start_folder_findings
 from hubbound.commands.doctor.store import store_findings
+from hubbound.commands.doctor.unguarded import unguarded_agents
+from hubbound.commands.doctor.worktrees import worktree_findings
 from hubbound.errors import HubBoundError
 from hubbound.machine import Machine
 from hubbound.plan.check import check_plan
@@ -68,6 +70,8 @@ def _examine(
         *provider_findings(plan),
         *failed_probes,
         *start_folder_findings(plan),
+        *worktree_findings(plan),
+        *unguarded_agents(plan),
         *plugin_findings(plan, disabled),
         *_examine_runs(plan, disabled, log, report),
     ]

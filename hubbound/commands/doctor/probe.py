@@ -12,7 +12,7 @@ from hubbound.plan.plan import Plan
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding, fault
 from hubbound.provider.registration import Registration
-from hubbound.runtime.contract import PROBE
+from hubbound.runtime.contract import DISPATCHER, PROBE
 from hubbound.simulate.payloads import fire
 from hubbound.store import runtime_files
 from hubbound.store.disabled import disabled_in
@@ -22,6 +22,8 @@ from hubbound.store.snapshot import State
 def probe_all(plan: Plan) -> tuple[list[Probed], list[Finding]]:
     """Run each command that is registered as it should be, and say which fail."""
     store = plan.store
+    if not store.is_vendored and not plan.state.file(DISPATCHER):  # that has its own finding
+        return [], []
     if plan.configs.registered and not _is_safe_to_run(plan.state):
         return [], [_not_run(plan)]
     if store.is_staged:  # its commands name the place that it has yet to reach
@@ -42,7 +44,8 @@ def _is_safe_to_run(state: State) -> bool:
     """Whether the launcher and everything that it loads are what a release of HubBound wrote."""
     if version := intact_release(state):
         return has_only_modules_of(state, version)
-    return all(state.data(path) == data for path, data in runtime_files.code().items())
+    needed = runtime_files.needed_files(state.store, receipts=())
+    return all(state.data(path) == needed.get(path) for path in runtime_files.code())
 
 
 def _not_run(plan: Plan) -> Finding:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from hubbound.migrate.limits import older_entries
+from hubbound.plan.outcome import for_this_machine
 from hubbound.plan.plan import Plan
 from hubbound.plan.steps.configs import Edit
 from hubbound.provider.finding import Finding, note
@@ -13,14 +14,19 @@ from hubbound.store.receipt import Receipt
 
 def provider_findings(plan: Plan) -> Iterator[Finding]:
     """The findings about each config, and about each artifact in each of its providers."""
+    yield from for_this_machine(_config_findings(plan), plan)
+    for receipt in plan.state.receipts.values():
+        for provider in receipt.providers:
+            yield from _limits(plan, receipt, provider)
+
+
+def _config_findings(plan: Plan) -> Iterator[Finding]:
     yield from plan.configs.findings
+    yield from plan.subfolders.findings
     for edit in plan.configs.edits:
         if edit.wanted:
             yield from _unconfirmed_trust(edit)
             yield from older_entries(plan.state, edit.file, edit.wanted, _elsewhere(plan, edit))
-    for receipt in plan.state.receipts.values():
-        for provider in receipt.providers:
-            yield from _limits(plan, receipt, provider)
 
 
 def _unconfirmed_trust(edit: Edit) -> Iterator[Finding]:

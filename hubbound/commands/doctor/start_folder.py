@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from hubbound.errors import HubBoundError
 from hubbound.plan.plan import Plan
+from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
-from hubbound.provider.editing import quirk_of
+from hubbound.provider.editing import quirk_of, registered_in
 from hubbound.provider.finding import Finding, fault, note
 from hubbound.store.ownership import barrier
 from hubbound.store.store import Store
@@ -21,16 +25,33 @@ def start_folder_findings(plan: Plan) -> Iterator[Finding]:
     for file in plan.configs.registered:
         first_files.setdefault(file.adapter.name, file)
     for file in first_files.values():
-        yield from _unguarded(store, file, here)
+        yield from _unguarded(plan, file, here)
 
 
-def _unguarded(store: Store, file: ConfigFile, here: Path) -> Iterator[Finding]:
+def _unguarded(plan: Plan, file: ConfigFile, here: Path) -> Iterator[Finding]:
+    store = plan.store
     adapter = file.adapter
     lead = f"{adapter.title}, started in this subfolder ({store.machine.show(here)}), is unguarded"
     fix = f"start it in {store.base}, or install the hooks with --scope user"
+    is_repeated = file.facts.for_subfolders and store.place.git_top == store.base
+    if is_repeated and _has_entries_for_subfolders(store, adapter):
+        file = store.subfolder_file(adapter)
+    elif is_repeated:
+        fix = f"run `hubbound sync` in {store.place.main or store.base}"
     if quirk_of(adapter).needs_the_root(file):
         message = f"{lead}: it reads {file.name} only when it starts in the project root"
         yield note(message, fix, adapter.name)
     elif file.facts.search_up and (folder := barrier(store, here)):
         message = f"{lead}: the way up to the store leads into {folder}, owned by another user"
         yield fault(message, fix, adapter.name)
+
+
+def _has_entries_for_subfolders(store: Store, adapter: Adapter) -> bool:
+    """Whether the main checkout's local config has an entry for each of the project's."""
+    file = store.subfolder_file(adapter)
+    file = replace(file, path=(store.place.main or store.base) / file.facts.file)
+    try:
+        repeated = {entry.trigger for entry in registered_in(file)}
+    except HubBoundError:
+        return False
+    return repeated >= {entry.trigger for entry in registered_in(store.config_file(adapter))}

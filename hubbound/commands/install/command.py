@@ -23,6 +23,7 @@ from hubbound.plan.providers import Adapters
 from hubbound.plan.refusals import refuse_unreadable, unless_dry_run
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import load_adapters
+from hubbound.settings.file import Amendment
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
@@ -41,16 +42,18 @@ def install(
     options: Options = (),
     unset: Sequence[str] = (),
     mode: Mode | None = None,
+    vendor: bool | None = None,
+    windows: bool | None = None,
     machine: Machine | None = None,
 ) -> Outcome:
     """Install artifacts for the named providers, or else for the agents in use.
 
     Installing an artifact again replaces it. It stays in the agents that already have it.
     Either all of the sources are installed or none is. `options` are values by key, or words
-    such as `deny+=infra/**`.
+    such as `deny+=infra/**`. `vendor` and `windows` set those keys of the team file.
     """
     machine = machine or Machine.current()
-    store = Store(machine, scope)
+    store = Store(machine, scope, Amendment(vendor, windows))
     adapters = load_adapters(machine, scope)
     flags = Flags(dry_run=dry_run, strict=strict, force=force, yes=yes)
     needed_scope = scope if strict else None

@@ -8,18 +8,19 @@ from hubbound.plan.drift import drift_of
 from hubbound.plan.outcome import Outcome, as_drift
 from hubbound.plan.plan import Plan
 from hubbound.plan.providers import Adapters
-from hubbound.provider.finding import Finding, drifted
+from hubbound.provider.finding import Finding, drifted, fault
 from hubbound.settings.file import SettingsFile
 from hubbound.store.git import git_findings, is_all_staged, is_committed, uncommitted
 from hubbound.store.receipt import Receipt
 from hubbound.store.store import Store
+from hubbound.store.vendoring import is_about_fetched, out_of_reach, still_tracked
 
 
 def check_store(store: Store, adapters: Adapters, other: SettingsFile | None) -> Outcome:
     """Report drift from the receipts, and from the store's settings file or else from `other`."""
     plan = check_plan(store, adapters)
     plan.state.settings.check()
-    findings = drift_of(plan)
+    findings = [finding for finding in drift_of(plan) if not is_about_fetched(store, finding)]
     findings += _breaches(plan, other)
     findings += silenced_artifacts(plan)
     findings += [change.drift for change in changed_sources(plan.state)]
@@ -37,6 +38,7 @@ def check_store(store: Store, adapters: Adapters, other: SettingsFile | None) ->
 def _notes(plan: Plan) -> list[str]:
     # What is only this user's or this machine's does not fail the check.
     notes = [str(finding) for finding in plan.configs.findings_at("fault")]
+    notes += map(str, out_of_reach(plan.store, plan.state.receipts.values()))
     if not plan.state.receipts:
         notes.append(f"nothing is installed in {plan.store.path}")
     return notes
@@ -61,6 +63,11 @@ def _lost_to_a_clone(plan: Plan) -> list[Finding]:
     findings = list(git_findings(store, configs, files))
     if not findings and is_all_staged(store, configs):
         findings += uncommitted(store, configs, files)
+    if tracked := still_tracked(store):
+        message = (
+            f"git tracks {len(tracked)} files of code, such as {tracked[0]}, with vendor = false"
+        )
+        findings.append(fault(message, f"{store.run_sync}, and commit their removal"))
     return [drifted(store.show(), "git", finding.message, finding.fix) for finding in findings]
 
 

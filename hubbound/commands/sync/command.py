@@ -25,7 +25,7 @@ from hubbound.plan.providers import Adapters
 from hubbound.plan.refusals import refuse_unreadable, unless_dry_run
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import load_adapters
-from hubbound.settings.file import named_settings
+from hubbound.settings.file import Amendment, named_settings
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
@@ -38,15 +38,22 @@ def sync(
     force: bool = False,
     yes: bool = False,
     config: str | Path | None = None,
+    vendor: bool | None = None,
+    windows: bool | None = None,
     machine: Machine | None = None,
 ) -> Outcome:
     """Apply the scope's config.toml, and restore files, modes, registrations and packages.
 
     An edited file is drift that stays, unless `force` is set. With `check`, nothing is changed
     and drift is only reported. A check can be against another file, given as `config`.
+    `vendor` and `windows` set those keys of the team file.
     """
     machine = machine or Machine.current()
-    store = Store(machine, scope)
+    amendment = Amendment(vendor, windows, resolves=not check)
+    if check and amendment.keys:
+        message = "a check changes nothing, so it cannot set what is committed."
+        raise HubBoundError(message, "leave out --check.")
+    store = Store(machine, scope, amendment)
     adapters = load_adapters(machine, scope)
     if check:
         other = None if config is None else named_settings(machine, config, store.base)
@@ -62,7 +69,8 @@ def _sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
         preparation = prepare(state, adapters, flags)
         damage = None
         if _does_more_than_mend(state, preparation):
-            damage = check_plan(store, adapters)
+            as_it_is = Store(store.machine, store.scope, Amendment(resolves=True))
+            damage = check_plan(as_it_is, adapters)
     goal_for = partial(
         sync_goal, adapters=adapters, supplies=preparation.supplies, force=flags.force
     )
@@ -73,7 +81,8 @@ def _sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:
 
 def _does_more_than_mend(state: State, preparation: Preparation) -> bool:
     """Whether the plan will also apply the settings, take a source, or move an older store."""
-    return bool(preparation.breaches or preparation.accepted_sources or intact_release(state))
+    changes = (preparation.breaches, preparation.accepted_sources, state.settings.amendment.keys)
+    return any(changes) or bool(intact_release(state))
 
 
 def _may_go_ahead(plan: Plan, flags: Flags) -> bool:

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from hubbound.commands.install.outcome import artifact_outcome, install_notes
 from hubbound.commands.sync.check import silenced_artifacts
 from hubbound.commands.sync.preparation import Preparation
+from hubbound.files.conflicts import marked_sides
 from hubbound.plan.drift import drift_of
-from hubbound.plan.outcome import Outcome, as_drift, outcome_of
+from hubbound.plan.outcome import Outcome, as_drift, for_this_machine, outcome_of
 from hubbound.plan.plan import Plan
-from hubbound.provider.finding import Finding
+from hubbound.provider.finding import Finding, drifted
 from hubbound.store.parts import part_path
+from hubbound.store.vendoring import with_unsynced_as_one
 
 
 def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bool) -> Outcome:
@@ -20,6 +22,8 @@ def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bo
     unmended_places = {finding.place for finding in remaining}
     damaged = drift_of(damage, every_mode=True)
     repaired = [finding for finding in damaged if finding.place not in unmended_places]
+    repaired = with_unsynced_as_one(plan.store, repaired)
+    repaired += _team_file_conflict(plan)
     for breach in preparation.breaches:
         if breach.repair and breach.artifact in plan.goal.wanted:
             repaired.append(replace(breach, message=breach.repair))
@@ -43,7 +47,14 @@ def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bo
 def _notes(plan: Plan) -> list[str]:
     if plan.goal.fetched:
         return install_notes(plan)
-    return [str(finding) for finding in plan.configs.findings_at("fault", "waiting")]
+    findings = for_this_machine(plan.configs.findings_at("fault", "waiting"), plan)
+    return list(map(str, findings))
+
+
+def _team_file_conflict(plan: Plan) -> Iterator[Finding]:
+    file = plan.state.settings
+    if marked_sides(file.stored or b""):
+        yield drifted(file.name, "damaged", "two branches' tables are in a merge conflict", "")
 
 
 def _lost_parts(plan: Plan) -> dict[str, str]:

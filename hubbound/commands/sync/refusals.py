@@ -15,6 +15,7 @@ from hubbound.plan.steps.configs import Edit
 from hubbound.provider.registration import Registration
 from hubbound.runtime.contract import RECEIPT, ROUTES
 from hubbound.source.origin import Fetched
+from hubbound.store.routes import ALL_ROUTES
 from hubbound.store.snapshot import State
 
 
@@ -59,7 +60,7 @@ def _missing_records(plan: Plan) -> Iterator[str]:
             yield f"{show(receipt)} is missing"
     if not plan.goal.wanted:
         yield f"{show('hooks')} is missing or empty"
-    if not state.file(ROUTES):
+    if not state.routed_names() and not state.file(ALL_ROUTES):
         yield f"{show(ROUTES)} is missing"
 
 

@@ -11,7 +11,7 @@ from hubbound.files.text import sha256
 from hubbound.plan.steps.artifacts import artifact_changes
 from hubbound.registry.cache import Cache
 from hubbound.source.fetch import Sources
-from hubbound.store.receipt import Receipt
+from hubbound.store.receipt import Receipt, manifest_of
 from hubbound.store.snapshot import Installed, State
 
 
@@ -32,7 +32,7 @@ def fetch_lost_files(state: State, replaced: Collection[str], force: bool) -> Lo
         if not paths or name in replaced:
             continue
         try:
-            files = _original_files(state.sources, item.receipt, paths)
+            files = _original_files(state, item.receipt, paths)
         except HubBoundError as error:
             reason = f"it cannot be restored: {error.message} Next: {error.hint}"
             for path in paths:
@@ -48,15 +48,21 @@ def _lost_paths(state: State, name: str, item: Installed, force: bool) -> list[s
     return [place.removeprefix(f"hooks/{name}/") for place in places]
 
 
-def _original_files(sources: Sources, receipt: Receipt, paths: list[str]) -> dict[str, bytes]:
+def _original_files(state: State, receipt: Receipt, paths: list[str]) -> dict[str, bytes]:
     """The files at `paths` as they were installed, from the cache or else from the source."""
-    for artifact in _candidates(sources, receipt):
-        if all(_has_original(artifact, receipt, path) for path in paths):
+    for artifact in _candidates(state.sources, receipt):
+        is_trusted = state.store.is_vendored or _has_digest(artifact, receipt)
+        if is_trusted and all(_has_original(artifact, receipt, path) for path in paths):
             return {path: artifact.files[path] for path in paths}
     raise HubBoundError(
         f"{receipt.source} no longer has the files of {receipt.name} {receipt.version} by digest.",
         f"restore them from git, or run `hubbound upgrade {receipt.name}` to take what it has now.",
     )
+
+
+def _has_digest(artifact: Artifact, receipt: Receipt) -> bool:
+    """Nobody has reviewed the files of a store without code, so the receipt must describe them."""
+    return receipt.has_digest_of(Artifact(manifest_of(receipt), artifact.files))
 
 
 def _has_original(artifact: Artifact, receipt: Receipt, path: str) -> bool:

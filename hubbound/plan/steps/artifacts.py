@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from hubbound.files.paths import LITTER, TEMPORARY_SUFFIX, walk
-from hubbound.files.text import indented_json, sha256
+from hubbound.files.text import sha256
 from hubbound.plan.steps.changes import Changes, forced_removal, step_to
-from hubbound.runtime.contract import RECEIPT
+from hubbound.plan.steps.synced import synced_step
+from hubbound.runtime.contract import PENDING, RECEIPT
 from hubbound.store.added import code_in, data_beside
-from hubbound.store.receipt import Receipt
+from hubbound.store.receipt import Receipt, encode_receipt
 from hubbound.store.snapshot import Installed, State
-from hubbound.store.store import PENDING
 
 
 def artifact_changes(state: State, name: str, wanted: Installed | None, force: bool) -> Changes:
@@ -26,7 +26,7 @@ def owned_hashes(state: State, name: str) -> dict[str, list[str]]:
     """For each file of an artifact, the hashes that show it to be HubBound's own work."""
     in_journal = state.journal.files.get(name, {})
     hashes = {path: list(digests) for path, digests in in_journal.items()}
-    if receipt := state.receipts.get(name):
+    for receipt in filter(None, [state.receipts.get(name), state.synced.get(name)]):
         for path, digest in receipt.files.items():
             hashes.setdefault(path, []).append(digest)
     return hashes
@@ -58,8 +58,12 @@ class _Folder:
             self._remove_or_report(place, self.changes.added)
         if self._needs_stand_in(wanted):
             self._stand_in(wanted)
+        if not self.changes.missing and not self.changes.edited:
+            self.changes.writes += synced_step(self.state, self.name, receipt)
         if receipt != self.state.receipts.get(self.name):
-            self.changes.writes += step_to(self.state, self._place(RECEIPT), indented_json(receipt))
+            self.changes.writes += step_to(
+                self.state, self._place(RECEIPT), encode_receipt(receipt)
+            )
 
     def empty(self) -> None:
         """Remove its files. The receipt goes first."""
@@ -69,6 +73,7 @@ class _Folder:
         for path in self._files_on_disk():
             if path not in self.owned and path != RECEIPT:
                 self._remove_or_report(self._place(path), self.changes.kept)
+        self.changes.removals += synced_step(self.state, self.name, None)
 
     def _place(self, path: str) -> str:
         return f"{self.folder}/{path}"

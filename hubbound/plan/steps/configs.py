@@ -14,18 +14,20 @@ from hubbound.files.transaction import Step
 from hubbound.plan.providers import Adapters, providers_holding
 from hubbound.plan.steps import folders
 from hubbound.plan.steps.findings import findings_around
+from hubbound.plan.steps.subfolders import marks_of_project
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import format_of, quirk_of, refuse_wrong_format, rewrite_and_check
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.protocol import Mark, Rewritten
+from hubbound.provider.merging import without_conflict
 from hubbound.provider.registration import Registration, wanted_registrations
 from hubbound.provider.system import Pin
 from hubbound.store.created import Creations
 from hubbound.store.routes import Route, hooks_for
 from hubbound.store.snapshot import State
 
-#: Entries for each provider and file.
+#: Entries for each provider and config.
 Entries = Mapping[tuple[str, Path], list[Registration]]
 
 
@@ -57,6 +59,8 @@ class Configs(msgspec.Struct):
     #: Files of HubBound's that the user has edited: those in the way, and those that stay behind.
     edited: list[str] = []
     kept: list[str] = []
+    #: The files in which a merge conflict is resolved.
+    resolved: list[str] = []
     #: Folders that HubBound made, to remove if they are empty afterwards.
     spare_folders: list[Path] = []
     #: Every folder in which a config may be written.
@@ -96,7 +100,7 @@ def plan_configs(
 ) -> Configs:
     """Edit the configs of some providers in memory. The records about any others stay.
 
-    A file in `entries_to_keep` gets those entries, and not the ones that the routes need.
+    A config in `entries_to_keep` gets those entries, and not the ones that the routes need.
     """
     planner = _Planner(state, routes, force, entries_to_keep or {})
     for adapter in adapters.values():
@@ -105,7 +109,7 @@ def plan_configs(
     return planner.finish(adapters)
 
 
-def _configs_of(state: State, adapter: Adapter) -> Iterator[ConfigFile]:
+def configs_of(state: State, adapter: Adapter) -> Iterator[ConfigFile]:
     """A provider's config, and those in the folders that it had before."""
     store = state.store
     file = store.config_file(adapter)
@@ -148,7 +152,7 @@ class _Planner:
     def add_provider(self, adapter: Adapter) -> None:
         hooks = hooks_for(self.routes, adapter.name)
         is_in_use = hooks or _recorded_files(self.state, adapter)
-        for config in _configs_of(self.state, adapter):
+        for config in configs_of(self.state, adapter):
             self._named_paths.append(config.path)
             # For an agent that is not here, its format's code is not even loaded.
             if is_in_use or os.path.lexists(config.path.parent):
@@ -157,6 +161,7 @@ class _Planner:
     def _add_config(self, config: ConfigFile, hooks: list[Hook]) -> None:
         """Edit each file that a config is spread over."""
         entries = wanted_registrations(config.adapter, config.launcher, hooks)
+        entries = self.entries_to_keep.get((config.adapter.name, config.path), entries)
         shares = list(format_of(config).shares(config, entries))
         # An entry that moves is added before it is removed.
         for share in sorted(shares, key=lambda share: not share.wanted):
@@ -168,7 +173,6 @@ class _Planner:
 
     def _add_file(self, file: ConfigFile, wanted: list[Registration]) -> None:
         self._named_paths.append(file.path)
-        wanted = self.entries_to_keep.get((file.adapter.name, file.path), wanted)
         if wanted or self._may_hold_ours(file):
             self._edit(file, wanted)
 
@@ -192,6 +196,8 @@ class _Planner:
         if wanted and not is_recorded:
             refuse_wrong_format(file)
         old = self._read(real)
+        if old and self.state.settings.amendment.resolves:
+            self._resolve_conflict(file, real, old)
         rewritten = self._rewrite(file, real, wanted, guess=not is_recorded)
         is_pin_changed = self._edit_pin_file(file, is_wanted=bool(wanted))
         if rewritten.loses_edits and not self.force:
@@ -212,12 +218,20 @@ class _Planner:
             self._before[real] = self._after[real] = read_bytes(real)
         return self._after[real]
 
+    def _resolve_conflict(self, file: ConfigFile, real: Path, data: bytes) -> None:
+        if resolved := without_conflict(file, data, self._marks(file, real)):
+            self._after[real] = resolved
+            self.result.resolved.append(file.name)
+
+    def _marks(self, file: ConfigFile, real: Path) -> list[Mark]:
+        own_marks = self.state.created.configs.get(self._record_key(file), [])
+        return [*marks_of_project(self.store, file), *self._marks_via_links(real), *own_marks]
+
     def _rewrite(
         self, file: ConfigFile, real: Path, wanted: list[Registration], guess: bool
     ) -> Rewritten:
         data = self._read(real)
-        own_marks = self.state.created.configs.get(self._record_key(file), [])
-        marks = [*self._marks_via_links(real), *own_marks]
+        marks = self._marks(file, real)
         pin = self._pin_of(file)
         if pin and not pin.toml:
             from hubbound.provider.pins import rewrite_pinned
@@ -289,7 +303,7 @@ class _Planner:
     def _account_for_folders(self, in_use: list[Path]) -> None:
         made = set(self.state.created.folders)
         if self.result.changed:
-            made |= folders.made_for_sibling(self.store)
+            made |= folders.creations_of_sibling(self.store).folders
         spare = folders.account_for_configs(self.store, self.result.created, made, in_use)
         configs = [*self._named_paths, *self._before]
         self.result.spare_folders = folders.removable_folders(self.store, spare, configs)

@@ -12,6 +12,7 @@ from hubbound.runtime.contract import WINDOWS
 from hubbound.store.ownership import owner_findings
 from hubbound.store.routes import Route
 from hubbound.store.store import Store
+from hubbound.store.worktrees import worktree_findings
 
 
 def findings_around(
@@ -26,6 +27,7 @@ def findings_around(
         message = f"{adapter.title} reads {file.facts.file} only at the top of the repository"
         yield fault(message, "install from there, or in user scope", adapter.name)
     yield from guest_findings(file, _providers_with_all_its_hooks(routes, adapter.name))
+    yield from worktree_findings(file, entries)
     yield from owner_findings(store, file)
     yield from silencing(file)
     if store.is_managed:

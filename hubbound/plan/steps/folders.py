@@ -42,13 +42,13 @@ def removable_folders(store: Store, spare: set[str], configs: list[Path]) -> lis
     ]
 
 
-def made_for_sibling(store: Store) -> set[str]:
-    """The folders that the project's other scope made. Both use .claude, and either may go last."""
+def creations_of_sibling(store: Store) -> Creations:
+    """What the project's other scope made. Both use .claude, and either may go last."""
     sibling = store.rules.sibling
     path = store.base / sibling / created.FILE
     if not sibling or not path.is_file():
-        return set()
-    return Creations.decode(read_bytes(path) or b"").folders
+        return Creations()
+    return Creations.decode(read_bytes(path) or b"")
 
 
 def account_for_store(state: State, creations: Creations, keeps_settings: bool) -> list[Path]:

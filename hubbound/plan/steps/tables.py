@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from hubbound.plan.providers import Adapters
 from hubbound.plan.steps.changes import Changes, own_step_to
-from hubbound.store.routes import Route, encode_table, is_table, table_path
+from hubbound.store.routes import Route
 from hubbound.store.snapshot import State
+from hubbound.store.tables import encode_table, is_table, table_path
 
 
 def table_changes(state: State, adapters: Adapters, routes: Mapping[str, Route]) -> Changes:

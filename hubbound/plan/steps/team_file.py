@@ -21,23 +21,24 @@ def settings_steps(state: State, adapters: Adapters, goal: Goal, keeps_store: bo
     file = state.settings
     changed = _changed_entries(state, adapters, goal)
     if not changed and keeps_store:
-        return []
+        return step_for_settings(state.store, file, file.data)
     # A read-only file, as a dotfiles manager may make it, need not list everything.
     only_adds_tables = not goal.sets_options and file.hooks.keys().isdisjoint(changed)
-    if only_adds_tables and is_read_only(file.path, file.path.stat()):
+    if only_adds_tables and file.data == file.stored and is_read_only(file.path, file.path.stat()):
         return []
     editor = SettingsEditor(file)
     for name, entry in changed.items():
         editor.put_hook(name, entry)
-    new = editor.result(may_go=not keeps_store and not file.path.is_symlink())
+    may_go = not keeps_store and not file.path.is_symlink() and file.data == file.stored
+    new = editor.result(may_go, own_keys=state.created.keys)
     return step_for_settings(state.store, file, new)
 
 
 def step_for_settings(store: Store, file: SettingsFile, new: bytes | None) -> list[Step]:
     """The step, if one is needed, that gives a settings file its content."""
-    if new == file.data:
+    if new == file.stored:
         return []
-    return [Step(store.real(file.path), file.data, new, shared=True)]
+    return [Step(store.real(file.path), file.stored, new, shared=True)]
 
 
 def entries_for(receipts: Mapping[str, Receipt]) -> dict[str, HookEntry]:
@@ -60,7 +61,7 @@ def _changed_entries(state: State, adapters: Adapters, goal: Goal) -> dict[str, 
     """The tables to write, and None for each one to remove."""
     file = state.settings
     entries: dict[str, HookEntry | None] = {}
-    if file.data is None:
+    if file.stored is None:
         entries.update(entries_for(goal.receipts))
     for name in goal.listed:
         entries[name] = _wanted_entry(state, adapters, goal, name)

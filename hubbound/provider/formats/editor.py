@@ -19,6 +19,7 @@ from hubbound.provider.formats.handlers import (
     windows_key,
 )
 from hubbound.provider.formats.protocol import Mark
+from hubbound.provider.formats.shared_file import names_for
 from hubbound.provider.registration import Registration
 
 
@@ -102,6 +103,10 @@ class Editor:
         own: dict[str, Any] = {config.command_key: registration.command}
         own |= self._for_windows(registration, handler)
         own[config.timeout_key] = registration.timeout
+        if not registration.is_earlier:
+            names = names_for(self.config_file, registration.trigger)
+            # The user may have given it another name.
+            own |= {key: names[key] for key in names if not handler or key not in handler.value}
         whole = {"type": "command", **own} if config.typed else own
         if handler is None:
             self._append(registration, whole)

@@ -63,3 +63,11 @@ def own_keys(file: ConfigFile) -> list[str]:
     if not config.fixed_timeout:
         keys.append("matcher")
     return keys
+
+
+def names_for(file: ConfigFile, trigger: str) -> dict[str, str]:
+    """The keys by which an agent names an entry, where it would otherwise quote the command."""
+    config = file.adapter.config
+    names = {config.name_key: f"hubbound-{file.scope}-{trigger}"}
+    names[config.status_key] = "HubBound hooks"
+    return {key: name for key, name in names.items() if key}

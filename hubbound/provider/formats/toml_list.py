@@ -8,7 +8,13 @@ from hubbound.files.text import decode_strictly, line_of, parse_toml
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.formats.lines import encoded_like
 from hubbound.provider.formats.protocol import Mark, Rewritten
-from hubbound.provider.formats.shared_file import SharedFile, entry_for, own_keys, registration_of
+from hubbound.provider.formats.shared_file import (
+    SharedFile,
+    entry_for,
+    names_for,
+    own_keys,
+    registration_of,
+)
 from hubbound.provider.formats.toml_entries import Entry, TomlEntries
 from hubbound.provider.registration import Registration
 
@@ -71,9 +77,7 @@ def _ours(file: ConfigFile, document: TomlEntries) -> dict[int, Registration]:
 
 def _entry(file: ConfigFile, registration: Registration, old: Entry) -> Entry:
     config = file.adapter.config
-    own: dict[str, Any] = {}
-    if config.name_key:
-        own[config.name_key] = f"hubbound-{file.scope}-{registration.trigger}"
+    own: dict[str, Any] = dict(names_for(file, registration.trigger))
     own[config.event_key] = registration.event
     return own | entry_for(file, registration, old) | own
 

@@ -56,9 +56,9 @@ class Codex(Quirk):
                 yield Finding(name, "fault", "it is switched off in Codex", fix, trigger)
             elif record.get("trusted_hash") != approval_hash(handler):
                 yield Finding(name, "waiting", "Codex has not approved it", REVIEW, trigger)
-        if config_file.scope != "user" and not _is_trusted(
-            config_file.path.parent.parent, settings
-        ):
+        projects = {path.parent.parent for path in (config_file.path, config_file.path_read)}
+        is_trusted = any(_is_trusted(project, settings) for project in projects)
+        if config_file.scope != "user" and not is_trusted:
             fix = "start Codex here and trust the folder"
             yield Finding(name, "waiting", "Codex does not trust this folder yet", fix)
 
@@ -104,11 +104,8 @@ def _shifted(
 
 def _record(config_file: ConfigFile, handler: Handler, settings: dict[str, Any]) -> dict[str, Any]:
     position = f"{snake_case(handler.event)}:{handler.group_path[-1]}:{handler.path[-1]}"
-    for path in (
-        config_file.path,
-        Path(os.path.realpath(config_file.path.parent)) / config_file.path.name,
-        Path(os.path.realpath(config_file.path)),
-    ):
+    read = config_file.path_read
+    for path in (read, Path(os.path.realpath(read.parent), read.name), os.path.realpath(read)):
         record = value_at(settings, ("hooks", "state", f"{path}:{position}"))
         if isinstance(record, dict):
             return record

@@ -18,7 +18,7 @@ from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import readable_config
 from hubbound.provider.formats.quirk import Quirk
-from hubbound.provider.launcher import literal_start
+from hubbound.provider.launcher import Launcher, launcher_at, literal_path
 from hubbound.provider.registration import Registration
 
 _YES = ("1", "true", "yes", "on")
@@ -28,15 +28,17 @@ class Hermes(Quirk):
     """See the module's description."""
 
     def shares(self, config_file: ConfigFile, wanted: list[Registration]) -> Iterator[Share]:
-        usual = config_file.launcher.starts
-        run = str(config_file.store / "run")
-        literal = literal_start(config_file.store)
-        # When it saves its config, it may write a command as it has filled it in.
-        starts = [*usual, *(_filled(config_file, start) for start in usual), literal]
-        if not _names(_filled(config_file, usual[0]), run):
-            starts.insert(0, literal)
-        launcher = config_file.launcher._replace(starts=tuple(starts))
-        entries = [replace(entry, command=launcher.command(entry.trigger)) for entry in wanted]
+        usual = config_file.launcher
+        literal = launcher_at(config_file.adapter, [literal_path(config_file.store)])
+        assert usual.earlier and literal.earlier
+        earlier = _with_literal(config_file, usual.earlier, literal.earlier)
+        launcher = _with_literal(config_file, usual, literal)._replace(earlier=earlier)
+        entries = [
+            replace(
+                entry, command=(earlier if entry.is_earlier else launcher).command(entry.trigger)
+            )
+            for entry in wanted
+        ]
         yield Share(replace(config_file, launcher=launcher), entries)
 
     def surroundings(
@@ -66,6 +68,15 @@ class Hermes(Quirk):
             if (entry.event, _filled(config_file, entry.command)) not in consents:
                 fix = "start `hermes` in a terminal and allow the hook"
                 yield Finding(name, "waiting", "Hermes has no consent for it", fix, entry.trigger)
+
+
+def _with_literal(config_file: ConfigFile, usual: Launcher, literal: Launcher) -> Launcher:
+    """When Hermes saves its config, it may write a command as it has filled it in."""
+    filled = [_filled(config_file, start) for start in usual.starts]
+    starts = (*usual.starts, *filled, *literal.starts)
+    if not _names(filled[0], str(config_file.store / "run")):
+        starts = (*literal.starts, *starts)
+    return usual._replace(starts=starts)
 
 
 def _filled(config_file: ConfigFile, command: str) -> str:

@@ -27,8 +27,10 @@ def identity_of(record: Json) -> str:
     return sha256(dumps([*parts, packages]).encode()).hexdigest()[:32]
 
 
-def routed(records: list[Json]) -> dict[str, str]:
+def routed(records: list[Json] | dict[str, str]) -> dict[str, str]:
     """Each Python entrypoint's environment, and under no name the whole artifact's."""
+    if isinstance(records, dict):  # a route's file has them like that
+        return records
     return {record.get("entrypoint", ""): identity_of(record) for record in records}
 
 
@@ -53,7 +55,7 @@ def enter(hook: Json, state: str, env: dict[str, str]) -> list[str]:
 
     Raises LookupError if one of them is not built.
     """
-    environments = hook["environments"]
+    environments = routed(hook["environments"])
     if "" in environments:
         build = built_at(state, environments[""])
         if not build or not os.path.exists(f"{build}/{COPY}/{hook['entrypoint']}"):

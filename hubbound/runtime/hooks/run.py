@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _UNHOLDABLE = "cannot be given {}: no variable can hold the value"
 _CUT_SHORT = "cannot see the whole call, whose arguments arrived cut short; make a smaller call"
 _UNBUILT = "lacks its packages on this machine; run '{}' to install them"
+_UNSYNCED = "lacks the files of its receipt in this checkout; run 'hubbound sync' to fetch them"
 _NO_PART = "needs a part of the dispatcher that is missing or altered; run '{}' to restore it"
 
 
@@ -76,6 +77,10 @@ class Run:
 
             if not trusted_by(hook["trust_from"], self.event["project_dir"]):
                 return [untrusted_answer(hook, self.event["project_dir"])]
+        if "is_unsynced" in hook:
+            answer = failed(hook, _UNSYNCED)
+            answer.message = "" if answer.decision else f"HubBound: {answer.name} {_UNSYNCED}."
+            return [answer]
         if protocol is None:
             return [failed(hook, _NO_PART.format(_sync_command(hook)))]
         return self._processes(hook, protocol, inputs, deadline)

@@ -7,6 +7,7 @@ import os
 from ..event.neutral import command_of
 from ..event.whereabouts import folded, ignores_case, real_path
 from ..paths import is_absolute
+from ..worktrees import worktree_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,12 +22,16 @@ def any_matches(when: Json, event: Json) -> bool:
     paths = event.get("paths")
     if not paths:
         return False
-    project = event["project_dir"]
-    is_caseless = ignores_case(project)
+    is_caseless = ignores_case(event["project_dir"])
+    by_project: dict[str, list[str]] = {}
+    for path in paths:
+        project = worktree_at(path, event.get("worktrees", [])) or event["project_dir"]
+        by_project.setdefault(project, []).append(path)
     for glob in when.get("paths", ()):
-        for form in _forms_of(glob, project):
-            if any(_matches_path(form, path, project, is_caseless) for path in paths):
-                return True
+        for project, inside in by_project.items():
+            for form in _forms_of(glob, project):
+                if any(_matches_path(form, path, project, is_caseless) for path in inside):
+                    return True
         if event["tool_kind"] == "search" and any(_may_select(path, glob) for path in paths):
             return True
     return False

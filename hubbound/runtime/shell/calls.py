@@ -29,6 +29,8 @@ class Site:
         self.mounts: dict[str, str] = {}
         #: Globs of more folders that count as temporary.
         self.scratch: list[str] = []
+        #: The project's folder in each git worktree, the main one first, if it has several.
+        self.worktrees: list[str] = []
         #: Where each path that was looked up leads.
         self.real_paths: dict[str, str] = {}
 

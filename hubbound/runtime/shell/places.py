@@ -151,7 +151,19 @@ def zone(path: str, site: Site) -> str:
         return UNPLACED
     if is_within(path, real(site.project, site)):
         return PROJECT
-    return TEMPORARY if is_temporary(path, site) else OUTSIDE
+    if is_temporary(path, site):
+        return TEMPORARY
+    return PROJECT if is_within(path, root_of(path, site)) else OUTSIDE
+
+
+def root_of(path: str, site: Site) -> str:
+    """The outermost worktree of the project that a path is in, or else the project."""
+    return min(worktrees_around(path, site), key=len, default=real(site.project, site))
+
+
+def worktrees_around(path: str, site: Site) -> list[str]:
+    """The project's worktrees that a path is in. One may lie inside another."""
+    return [real(tree, site) for tree in site.worktrees if is_within(path, real(tree, site))]
 
 
 def is_temporary(path: str, site: Site) -> bool:
@@ -159,6 +171,9 @@ def is_temporary(path: str, site: Site) -> bool:
     home = real(home_of(site), site)
     if covers(path, real(site.project, site)) or covers(path, home):
         return False
+    for main in site.worktrees[:1]:  # it holds the history of them all
+        if covers(path, real(main, site)) or is_within(path, real(main, site)):
+            return False
     for folder in _temporary_folders(site):
         holds_home = is_within(home, folder)
         if is_within(path, folder) and not (holds_home and is_within(path, home)):

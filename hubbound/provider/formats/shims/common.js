@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const settings = HUBBOUND_SETTINGS;
@@ -63,15 +63,13 @@ function run({ command, timeout, event }, payload) {
 
 // What the launcher does when Python fails: the store lists the hooks that must block.
 function withoutDispatcher(trigger, error) {
-  const list = join(store, "fail-closed");
-  if (!existsSync(list)) return {};
-  const moved = process.env.XDG_STATE_HOME ?? "";
-  const state = isAbsolute(moved) ? moved : join(homedir(), ".local/state");
-  const switches = join(state, "hubbound/disabled", realpathSync(store));
-  for (const line of readFileSync(list, "utf8").split("\n")) {
-    const [event, names] = line.split("|");
-    if (event !== `${settings.provider} ${trigger}`) continue;
-    if (names.split(" ").every((name) => existsSync(join(switches, `${name}.off`)))) continue;
+  const routes = join(store, "routes");
+  if (!existsSync(routes)) return {};
+  const switches = join(homedir(), ".local/state/hubbound/disabled", realpathSync(store));
+  for (const route of readdirSync(routes, { withFileTypes: true })) {
+    if (!route.isFile() || existsSync(join(switches, `${route.name}.off`))) continue;
+    const block = `${settings.provider} ${trigger}|${route.name}|0|`;
+    if (!readFileSync(join(routes, route.name), "utf8").includes(block)) continue;
     const cause = `Blocked because HubBound cannot run a hook that fails closed: ${error.message}.`;
     return { decision: "block", reason: `${cause} Run 'hubbound doctor'.` };
   }

@@ -1,0 +1,35 @@
+"""The two files in which HubBound 0.1.0 and 0.2.0 kept the routes of all artifacts."""
+
+from collections.abc import Iterator, Mapping
+
+from hubbound.provider.adapter import Adapter
+from hubbound.store.routes import ALL_ROUTES, Route, block_reply, decode_all_routes, failing_closed
+from hubbound.store.snapshot import State
+
+FAIL_CLOSED = "fail-closed"
+FILES = (ALL_ROUTES, FAIL_CLOSED)
+
+
+def out_of_step(
+    state: State, adapters: Mapping[str, Adapter], routes: Mapping[str, Route]
+) -> Iterator[str]:
+    """Those of the two files that do not say what the receipts do."""
+    if decode_all_routes(state.data(ALL_ROUTES) or b"") != routes:
+        yield ALL_ROUTES
+    wanted = {
+        (provider, hook.trigger, name)
+        for name, route in routes.items()
+        for hook in failing_closed(route)
+        for provider in route.providers
+        if provider in adapters and block_reply(adapters[provider], hook.trigger, withholds=False)
+    }
+    if not wanted <= set(_listed(state.data(FAIL_CLOSED) or b"")):
+        yield FAIL_CLOSED
+
+
+def _listed(data: bytes) -> Iterator[tuple[str, str, str]]:
+    for line in data.decode(errors="replace").splitlines():
+        event, _, rest = line.partition("|")
+        provider, _, trigger = event.partition(" ")
+        for name in rest.partition("|")[0].split():
+            yield provider, trigger, name

@@ -1,0 +1,48 @@
+"""How an entry tells the user that its store is gone, without blocking."""
+
+from typing import NamedTuple
+
+from hubbound.provider.adapter import Adapter
+
+#: Stands in a command for the sh of a notice, which differs from event to event.
+PLACEHOLDER = "\0"
+_TEXT = "HubBound is missing: hooks are off"
+
+
+class Notice(NamedTuple):
+    """One way to say it."""
+
+    sh: str
+    powershell: str
+
+
+def _as_reply(**fields: str) -> Notice:
+    members = ",".join(f'\\"{key}\\":\\"{value}\\"' for key, value in fields.items())
+    table = ";".join(f"{key}='{value}'" for key, value in fields.items())
+    return Notice(f'echo "{{{members}}}"', f"ConvertTo-Json -Compress @{{{table}}};")
+
+
+ON_STANDARD_ERROR = Notice(f"echo {_TEXT} >&2", "")
+_SYSTEM_MESSAGE = _as_reply(systemMessage=_TEXT)
+# These are written out, and not taken from the reply styles, since an entry must never change.
+_BY_STYLE = {
+    "claude": _SYSTEM_MESSAGE,
+    "codex": _SYSTEM_MESSAGE,
+    "gemini": _SYSTEM_MESSAGE,
+    "copilot": _as_reply(type="progress", message=_TEXT),
+    "plugin": _as_reply(message=_TEXT),
+}
+NOTICES = {ON_STANDARD_ERROR, *_BY_STYLE.values()}
+
+
+def notices_of(adapter: Adapter) -> dict[str, Notice]:
+    """The notice for each trigger on which an agent shows the user a message."""
+    notice = _BY_STYLE.get(adapter.reply, ON_STANDARD_ERROR)
+    return {trigger: notice for trigger, event in adapter.events.items() if "message" in event.can}
+
+
+def without_notice(command: str) -> str:
+    """A POSIX command with the placeholder where it has a notice."""
+    for notice in NOTICES:
+        command = command.replace(notice.sh, PLACEHOLDER)
+    return command

@@ -1,0 +1,53 @@
+"""Blocks of HubBound's in the files of `.git/info`, which belong to one clone and its worktrees."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+
+from hubbound.errors import HubBoundError
+from hubbound.files.text import read_bytes
+from hubbound.files.transaction import Step
+from hubbound.runtime.worktrees import common_folder
+from hubbound.store.store import Store
+
+
+class InfoFile:
+    """One of those files. Each block comes first in it, so the user's lines stay and outrank it."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        assert store.place.git_top
+        common = common_folder(store.place.git_top.as_posix())
+        if not common or not Path(common, "HEAD").is_file():
+            raise HubBoundError("git's own folder was not found.", "see `git status`.")
+        self.path = Path(common, "info", name).resolve()
+        self.old = self.new = read_bytes(self.path)
+
+    def block(self, subject: str) -> list[str]:
+        """The lines of the block that is about a path."""
+        found = re.search(_pattern(subject), self.new or b"")
+        return found[1].decode(errors="replace").splitlines() if found else []
+
+    def put(self, subject: str, lines: list[str]) -> None:
+        """Give that block some lines, or without any remove it."""
+        if lines == self.block(subject):
+            return
+        data = re.sub(_pattern(subject), b"", self.new or b"")
+        bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+        block = "\n".join([_heading(subject), *lines, "# End of HubBound\n"]) if lines else ""
+        self.new = bom + block.encode() + data.removeprefix(bom) or None
+
+    @property
+    def steps(self) -> list[Step]:
+        """The step, if one is needed, that writes it."""
+        if self.new == self.old:
+            return []
+        return [Step(self.path, self.old, self.new, shared=True, quiet=True)]
+
+
+def _heading(subject: str) -> str:
+    return f"# HubBound, format=1, for {json.dumps(subject)}"
+
+
+def _pattern(subject: str) -> bytes:
+    return rf"(?s){re.escape(_heading(subject))}\r?\n(.*?)# End of HubBound\r?\n".encode()
