@@ -207,6 +207,11 @@ class World:
         """An artifact whose hook prints one JSON reply."""
         return self.artifact(name, f"#!/bin/sh\ncat <<'END'\n{json.dumps(reply)}\nEND\n", **hook)
 
+    def has_agents(self, *providers):
+        """Put agents on the machine, by their folders."""
+        for provider in providers:
+            self.config(provider, "user").parent.mkdir(parents=True, exist_ok=True)
+
     def without_python(self):
         """Variables for a PATH that holds only sh."""
         folder = self.root / "only-sh"
@@ -259,11 +264,10 @@ class World:
             for g in groups
             for h in g.get("hooks", [g])
         ]
-        return [
-            h
-            for h in found
-            if re.search(rf" {provider} {trigger}\b", h.get("bash", h.get("command", "")))
-        ]
+        # Claude's local file also repeats the project's entries.
+        store = ".hubbound/local/" if scope == "local" and not config else ""
+        pattern = rf"{store}.* {provider} {trigger}\b"
+        return [h for h in found if re.search(pattern, h.get("bash", h.get("command", "")))]
 
     def command(self, provider, trigger="pre_action", scope="project", config=None):
         (entry,) = self.entries(provider, trigger, scope, config)
@@ -327,6 +331,12 @@ class Reply:
         """No objection, and no approval either."""
         silences = ("", "{}") if self.provider == "cursor" else ("",)
         return self.status == 0 and self.stdout.strip() in silences
+
+    @property
+    def notice(self):
+        """What the user is shown about a call that goes ahead, and nothing else is said of."""
+        assert self.status == 0 and self.json.keys() <= {"systemMessage", "type", "message"}
+        return self.json.get("systemMessage") or self.json.get("message") or self.stderr
 
 
 def agents_variables(provider, cwd):

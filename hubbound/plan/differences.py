@@ -3,7 +3,6 @@
 import msgspec
 from msgspec.structs import replace
 
-from hubbound import __version__
 from hubbound.files.transaction import Step
 from hubbound.plan.goal import Goal
 from hubbound.plan.providers import Adapters
@@ -97,9 +96,7 @@ def _routes(state: State, goal: Goal, left_alone: set[str]) -> dict[str, Route]:
 def _concerned_adapters(
     state: State, adapters: Adapters, goal: Goal, keeps_store: bool
 ) -> Adapters:
-    # A store that moves to this release takes all its entries along.
-    is_moving = state.record is not None and state.record.runtime != __version__
-    is_whole = is_moving or state.was_interrupted or state.settings.amendment.keys
+    is_whole = state.was_interrupted or state.settings.amendment.keys
     if goal.providers is None or is_whole or not keeps_store:
         return adapters
     return {name: adapters[name] for name in adapters if name in goal.providers}

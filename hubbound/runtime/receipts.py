@@ -21,7 +21,7 @@ def from_conflict(store: str, name: str) -> Json:
 
 def from_route_file(store: str, name: str) -> Json:
     """As it was last written."""
-    route = fastjson.loads(read_text(f"{store}/{ROUTES}/{name}").strip().rpartition("\n")[2])
+    route = fastjson.loads(_route_lines(store, name)[-1])
     options = route.pop("options", None)
     if options:
         route.update(options={}, values=options)
@@ -30,13 +30,20 @@ def from_route_file(store: str, name: str) -> Json:
 
 def failing_closed(store: str, name: str) -> Json:
     """Hooks that block wherever the launcher would, if it had no dispatcher."""
-    lines = read_text(f"{store}/{ROUTES}/{name}").split("\n")
+    lines = _route_lines(store, name)
     rows = [line.split("|") for line in lines if f"|{name}|0|" in line or f"|{name}|2|" in line]
     events = [row[0].split() for row in rows]
     triggers = sorted({trigger for _, trigger in events})
     hooks = [{"trigger": trigger, "on_error": "block", "is_damaged": True} for trigger in triggers]
     providers = [provider for provider, _ in events]
     return {"name": name, "digest": "unknown", "providers": providers, "content": hooks}
+
+
+def _route_lines(store: str, name: str) -> list[str]:
+    lines = read_text(f"{store}/{ROUTES}/{name}").strip().split("\n")
+    if lines[0].split()[1] != name:  # a copy, or a temporary file
+        raise ValueError(name)
+    return lines
 
 
 def merge_sides(text: str) -> tuple[str, str]:

@@ -1,12 +1,14 @@
 @echo off
 rem What HubBound answers on Windows when it cannot start: on_error decides, by the lines in routes.
-rem Usage: run-failed.cmd PROVIDER TRIGGER. The launcher comes here, or an entry that has lost it.
+rem Usage: run-failed.cmd PROVIDER TRIGGER [CAUSE], from the launcher or an entry that has lost it.
 setlocal EnableExtensions DisableDelayedExpansion
 set "hb_store=%~dp0"
-echo hubbound: hooks cannot run. Run 'hubbound sync', or 'hubbound doctor' to see why. 1>&2
+set "hb_why=%~3"
+if not defined hb_why set "hb_why=the launcher is lost"
+echo hubbound: hooks cannot run: %hb_why%. Run 'hubbound sync', or 'hubbound doctor' to see why. 1>&2
 set "hb_off=%USERPROFILE%\.local\state\hubbound\disabled\%hb_store::=%"
 if exist "%hb_store%managed" set "hb_off=nul\"
-for %%s in (0 2 notice) do for %%r in ("%hb_store%routes\*") do for /f "usebackq tokens=1-3* delims=|" %%a in ("%%r") do if "%%a"=="%1 %2" if "%%c"=="%%s" if not exist "%hb_off%%%b.off" (
+for %%s in (0 2 notice) do for %%r in ("%hb_store%routes\*") do for /f "usebackq tokens=1-3* delims=|" %%a in ("%%r") do if "%%a %%~nxr"=="%1 %2 %%b" if "%%c"=="%%s" if not exist "%hb_off%%%b.off" (
     if not "%%d"=="" echo %%d
     if "%%s"=="2" exit 2
     exit 0

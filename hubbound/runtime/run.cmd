@@ -33,8 +33,8 @@ for %%n in (%hb_names%) do for %%d in ("%hb_path:;=" "%") do if exist "%%~d\%%n.
 
 rem Without a dispatcher, on_error decides.
 :give_up
-echo hubbound: %hb_why%. 1>&2
-if exist "%hb_store%run-failed.cmd" "%hb_store%run-failed.cmd" %1 %2
+if exist "%hb_store%run-failed.cmd" "%hb_store%run-failed.cmd" %1 %2 "%hb_why%"
+echo hubbound: hooks cannot run: %hb_why%. Run 'hubbound doctor'. 1>&2
 exit 0
 
 rem A linked worktree that was never synced borrows the main checkout's dispatcher.

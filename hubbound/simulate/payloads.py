@@ -79,9 +79,9 @@ def fire(
 ) -> subprocess.CompletedProcess[bytes]:
     """Run a registered command from the project root, with the variables that the agent sets."""
     folder = config_file.machine.project or config_file.machine.cwd
-    names = re.findall(
-        r"\$\{?(\w+)", " ".join([config_file.facts.root, *config_file.adapter.payload.cwd])
-    )
+    facts = config_file.facts
+    places = [facts.root, facts.earlier_root or "", *config_file.adapter.payload.cwd]
+    names = re.findall(r"\$\{?(\w+)", " ".join(places))
     whole = {**config_file.machine.env, **dict.fromkeys(names, str(folder)), **env}
     stdin = json.dumps(payload).encode()
     return run_entry(config_file.adapter, entry, stdin, folder, whole, timeout)

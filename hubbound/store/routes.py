@@ -20,7 +20,6 @@ from hubbound.store.receipt import Receipt
 
 #: Up to 0.2.0 this one file held them all. It is read until a store has been moved.
 ALL_ROUTES = "routes.json"
-_FIRST_LINE = "format=1"
 _CAUSE = (
     "its code is missing or damaged here, or python3 (3.8 or newer) is not on the agent's PATH. "
     "Run 'hubbound sync', or 'hubbound doctor' to see why."
@@ -68,9 +67,10 @@ def route_path(name: str) -> str:
     return f"{ROUTES}/{name}"
 
 
-def is_route(data: bytes | None) -> bool:
-    """Whether a file is a route, even an unreadable one. Any other beside them is the user's."""
-    return b"format=" in (data or b"")[:200]
+def is_route(data: bytes | None, name: str) -> bool:
+    """Whether a file is the route of a name, even an unreadable one. A copy of one is not."""
+    first_line = (data or b"").partition(b"\n")[0]
+    return b"format=" in first_line and first_line.split()[-1] == name.encode()
 
 
 def decode_route(data: bytes) -> Route | None:
@@ -104,7 +104,7 @@ class RouteWriter:
     def encode(self, name: str, route: Route, old: bytes | None = None) -> bytes:
         """One artifact's file. For an unknown provider, the wording in `old` is kept."""
         earlier = (old or b"").decode(errors="replace").splitlines()
-        lines = [_FIRST_LINE]
+        lines = [f"format=1 {name}"]
         for provider in route.providers:
             if provider in self.adapters:
                 lines += self._lines(name, route, provider)

@@ -228,8 +228,8 @@ class State:
 
     def routed_names(self) -> list[str]:
         """The artifacts that have a route's file."""
-        names = self.names_in(ROUTES)
-        return [name for name in names if routes.is_route(self.data(routes.route_path(name)))]
+        files = {name: self.data(routes.route_path(name)) for name in self.names_in(ROUTES)}
+        return [name for name, data in files.items() if routes.is_route(data, name)]
 
     def _load_routes(self) -> None:
         """A route matters only for an artifact without a receipt that can be read."""

@@ -21,6 +21,7 @@ NARROW = {"COLUMNS": "80"}
 @pytest.fixture(scope="module")
 def full(tmp_path_factory):
     world = World(tmp_path_factory.mktemp("terminal"))
+    world.has_agents("bob", "codex")
     world.installed = world.run("install", *SIX, "-p", NINE, env=NARROW)
     return world
 
@@ -67,6 +68,7 @@ def test_tables_fit_and_break_no_word(full, columns):
 
 
 def test_doctor_does_not_count_what_it_cannot_confirm_as_warnings(world):
+    world.has_agents("bob", "devin")
     world.run("install", world.artifact(), "-p", "bob,devin")
     output = world.run("doctor")
     assert "warning (" not in output

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shlex
 import sys
 
 import pytest
@@ -34,7 +35,7 @@ FAULTS = {
     "lib.sh: was altered": lambda world: overwrite(world, "hooks/guard/lib.sh", "x"),
     "executable mode": lambda world: (world.store / "hooks/guard/hook.sh").chmod(0o644),
     "registration for bob": lambda world: world.config("bob").write_text("{}"),
-    "routes.json: is altered": lambda world: overwrite(world, "routes.json", '{"artifacts": {}}'),
+    "routes/guard: is altered": lambda world: overwrite(world, "routes/guard", "format=1 guard"),
     "receipt is damaged": lambda world: overwrite(world, "hooks/guard/hubbound-receipt.json", ""),
     "interpreter absent-lang": lambda world: world.install(
         world.artifact("odd", "#!/usr/bin/env absent-lang\n"), "bob"
@@ -66,8 +67,9 @@ def ignore_claude(world):
 
 
 WARNINGS = {
-    "has not approved": lambda world: world.install(world.artifact(), "codex"),
-    "trusted folder": lambda world: None,
+    "has not approved": lambda world: world.has_agents("codex") or world.install(world.artifact()),
+    "trusted folder": lambda world: world.has_agents("bob"),
+    "Gemini CLI is on this machine, and has none": lambda world: world.has_agents("gemini"),
     "git ignores": ignore_claude,
     "project and user scope": lambda world: world.install(world.artifact(), "bob", scope="user"),
     "slow wrapper": slow_wrapper,
@@ -142,7 +144,7 @@ def test_in_a_subfolder_doctor_says_which_agents_would_be_unguarded(world):
     assert {status["status"] for status in statuses.values()} == {"installed"}
     findings = world.json("doctor", cwd=subfolder)["findings"]
     unguarded = [finding for finding in findings if "is unguarded" in finding["message"]]
-    assert [finding["provider"] for finding in unguarded] == ["claude", "gemini", "qwen"]
+    assert [finding["provider"] for finding in unguarded] == ["gemini", "qwen"]
     assert f"start it in {world.project}" in unguarded[0]["fix"]
     assert "unguarded" not in world.run("doctor")
 
@@ -152,6 +154,7 @@ def test_a_project_of_another_owner_is_limited_where_the_command_walks_up(world)
     world.git("init")
     subfolder = world.write("src/a", "").parent
     os.chown(world.project, 54321, 54321)
+    world.has_agents("devin")
     statuses = world.install(world.artifact(), "devin", "claude")
     assert "owned by another user" in statuses["devin"]["reason"]
     assert statuses["claude"]["status"] == "installed"
@@ -166,3 +169,22 @@ def test_xbot_with_a_fixed_work_dir_is_guarded_from_any_folder(world):
     deep = world.write("deep/file", "").parent
     assert "unguarded" in world.run("doctor", cwd=deep)
     assert "unguarded" not in world.run("doctor", cwd=deep, env={"WORK_DIR": str(world.project)})
+
+
+def test_it_asks_for_no_step_in_an_agent_that_the_user_lacks(world):
+    world.install(world.artifact(), "codex", "bob", "grok", "copilot")
+    assert world.json("doctor")["findings"] == [] and world.json("sync")["notes"] == []
+    world.has_agents("codex")
+    assert {finding["provider"] for finding in world.json("doctor")["findings"]} == {"codex"}
+
+
+def test_its_fix_guards_an_agent_that_has_none_of_the_projects_hooks(world):
+    world.run("install", "protect-paths", world.artifact(), "-p", "claude")
+    world.has_agents("gemini")
+    (world.home / ".kimi-code").mkdir()
+    for finding in world.json("doctor")["findings"]:
+        assert "has none of the project's hooks" in finding["message"]
+        world.run(*shlex.split(finding["fix"].split("`")[1])[1:])
+    assert world.shell("gemini", "forbidden").reason
+    assert "kimi pre_action" in (world.home / ".kimi-code/config.toml").read_text()
+    assert "has none" not in world.run("doctor")

@@ -53,7 +53,7 @@ def git_operation(world, chance):
             ["add -A", "commit -m change", f"merge {branch}"],
             ["checkout --theirs .bob .devin .xbot"],
             [f"checkout {branch} -- .hubbound"],
-            [f"checkout {branch} -- .hubbound/routes.json"],
+            [f"checkout {branch} -- .hubbound/routes"],
             ["reset --hard"],
             ["clean -fdx"],
             ["stash"],

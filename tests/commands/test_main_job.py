@@ -71,7 +71,7 @@ def test_the_store_holds_no_machine_path_and_two_clones_get_the_same_bytes(tmp_p
         stores.append(
             {path: facts for path, facts in world.snapshot().items() if "project" in path}
         )
-    assert "my project/.hubbound/routes.json" in stores[0]
+    assert "my project/.hubbound/dispatcher" in stores[0]
     assert stores[0] == stores[1] and str(tmp_path) not in repr(stores[0])
 
 
@@ -136,7 +136,7 @@ def test_scopes_add_up_and_come_apart_in_either_order(world, order):
     before = world.snapshot()
     world.install(world.artifact(), "claude", "xbot")
     output = world.run("install", world.artifact(), "-pclaude", "-pxbot", "-slocal")
-    assert "does not ignore .claude/settings.local.json" in output
+    assert "does not ignore .xbot/hooks.local.json" in output
     assert ".hubbound/local" not in world.git("status", "--short", "-uall")
     for scope in order:
         assert world.shell("claude", "forbidden", scope=scope).reason

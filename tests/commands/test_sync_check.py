@@ -31,7 +31,7 @@ def test_a_commit_that_forgot_the_new_files_fails_it(world):
     world.install(world.artifact("other"), "bob")
     world.run("sync", "--check")
     world.git("commit", "-am", "another guard")
-    assert "git does not track .hubbound/hooks/other" in drift(world)
+    assert "git does not track .hubbound/routes/other, .hubbound/hooks/other" in drift(world)
 
 
 def test_an_artifacts_git_files_change_no_byte_and_lose_no_file_in_a_clone(world):
@@ -174,7 +174,7 @@ def test_a_dry_run_fails_as_the_real_one_does_for_a_read_only_config(world, comm
     assert world.fails(*words, "--dry-run") == world.fails(*words)
 
 
-@pytest.mark.parametrize("path", [".hubbound/hooks", ".hubbound/routes.json/mine", ".hubbound"])
+@pytest.mark.parametrize("path", [".hubbound/hooks", ".hubbound/dispatcher/mine", ".hubbound"])
 def test_a_dry_run_fails_for_something_in_the_way(world, path):
     world.write(path, "mine")
     words = ["install", world.artifact(), "-p", "bob"]

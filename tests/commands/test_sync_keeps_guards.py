@@ -1,6 +1,5 @@
 """`sync` never takes a guard away because it cannot read or see something."""
 
-import json
 import shutil
 
 import pytest
@@ -44,7 +43,7 @@ def test_installing_it_again_mends_a_missing_receipt(guarded):
 
 @pytest.mark.parametrize(
     "lost",
-    [["."], [RECEIPT, "routes.json"], ["hooks/guard", "routes.json"], ["hooks", "routes.json"]],
+    [["."], [RECEIPT, "routes/guard"], ["hooks/guard", "routes"], ["hooks", "routes"]],
 )
 def test_it_stops_where_it_cannot_see_what_a_registration_is_for(guarded, lost):
     lose(guarded, *lost)
@@ -55,12 +54,12 @@ def test_it_stops_where_it_cannot_see_what_a_registration_is_for(guarded, lost):
 @pytest.mark.parametrize("routes", ["broken", "newer"])
 def test_no_command_rewrites_routes_that_it_cannot_read(guarded, routes):
     """A key of a later release makes the receipt and the route unreadable, and the guard runs."""
-    for path in (RECEIPT, "routes.json"):
+    for path in (RECEIPT, "routes/guard"):
         text = (guarded.store / path).read_text()
         hook = '"entrypoint": "hook.sh"' if path == RECEIPT else '"entrypoint":"hook.sh"'
         guarded.write(guarded.store / path, text.replace(hook, f'{hook}, "later": 1'))
     if routes == "broken":
-        guarded.write(guarded.store / "routes.json", "{")
+        guarded.write(guarded.store / "routes/guard", "{")
     for command in (["sync"], ["install", "audit-log", "-p", "bob"], ["uninstall", "git-context"]):
         assert "could switch it off" in guarded.fails(*command)
     assert guarded.shell("bob", "forbidden").reason == "that is forbidden"
@@ -89,15 +88,12 @@ def test_two_branches_each_replace_an_artifact_and_both_guards_stay(world, alike
         world.git("checkout", branch)
         world.run("uninstall", "old")
         install(name)
-    assert "rename/rename" in world.git("merge", "main", check=False)
+    # Git takes each new artifact for the old one, renamed.
+    assert "rename/rename" in world.git("merge", "-X", "find-renames=20%", "main", check=False)
 
     assert all(world.shell("claude", f"{name}!").reason for name in ("aa", "bb"))
-    if alike:
-        assert "--force" in world.run("sync", status=1)
-    else:
-        assert "--force" not in world.run("sync")
-    assert set(json.loads((world.store / "routes.json").read_text())["artifacts"]) == {"aa", "bb"}
-    world.run("sync", "--force")
+    world.run("sync")
+    assert {path.name for path in world.store.glob("routes/*")} == {"aa", "bb"}
     for name in ("aa", "bb"):
         assert world.shell("claude", f"{name}!").reason == f"{name} is forbidden"
     assert world.shell("claude", "ls").passes and world.json("doctor")["ok"]

@@ -45,7 +45,7 @@ def test_a_teammate_and_test_get_the_recorded_versions(world, index, builder):
     mate.run("sync", "--dry-run")
     assert not builds(mate)
     mate.run("sync")
-    (mate.store / "routes.json").write_text("broken")
+    (mate.store / "hooks/policy/hubbound-receipt.json").write_text("broken")
     assert mate.shell("bob", "forbidden").reason == BLOCKED
     assert BLOCKED in world.run("test", folder, "-p", "bob", "--command", "forbidden")
 

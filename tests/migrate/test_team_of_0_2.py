@@ -48,7 +48,8 @@ def test_publishing_the_same_source_again_changes_nothing_and_says_what_the_rele
 
 def test_an_export_is_replaced_by_the_next(world):
     assert world.json("export", "hooks/silent", "--output", "../exported")["changed"]
-    assert (world.root / "exported/hubbound/fail-closed").exists()
+    assert (world.root / "exported/hubbound/routes/silent").exists()
+    assert not (world.root / "exported/hubbound/routes.json").exists()
 
 
 def test_events_keep_their_answer_all_through_the_move(world):

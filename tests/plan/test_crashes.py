@@ -120,7 +120,7 @@ def assert_agents_work(world, must_guard):
     # Reading the entries also shows that each config parses.
     registered = [provider for provider in PROVIDERS if world.entries(provider)]
     if "bob" in registered:
-        assert world.shell("bob", "ls").passes
+        assert (reply := world.shell("bob", "ls")).passes, reply.stderr
         reason = world.shell("bob", "forbidden").reason  # fails on a status other than 0 or 2
     if must_guard:
         assert registered == PROVIDERS and reason == "refused"

@@ -62,7 +62,7 @@ def test_each_type_reaches_the_hook_as_data(world):
     validate(receipt_of(world, "dumper"), "receipt")
     validate(tomllib.loads(team_file(world).read_text()), "config")
 
-    (world.store / "routes.json").write_text("<<<<<<< ours")
+    (world.store / "routes/guard").write_text("<<<<<<< ours")
     assert handed_over(world) == (wanted, variables)
 
 

@@ -137,7 +137,8 @@ def test_a_source_in_a_receipt_is_never_an_option_for_git(world):
         ".hubbound/hooks/guard",
         ".hubbound/runtime",
         ".hubbound/pending",
-        ".hubbound/routes.json",
+        ".hubbound/routes",
+        ".hubbound/store.json",
     ],
 )
 def test_a_link_out_of_the_project_is_refused(world, link):

@@ -118,6 +118,7 @@ def test_a_personal_setting_counts_only_once_it_is_committed(world):
     world.run("install", guard(world), "-p", "claude", "--mode", "enforce")
     world.run("disable", "guard")
     world.run("sync", "--check")
+    world.git("add", "--force", ".claude")
     world.commit()
     assert "settings.local.json" in details(world.json("sync", "--check", status=1))
 

@@ -10,21 +10,31 @@ from tests.world import World
 
 def test_the_registered_commands_keep_their_form(world):
     """A change would void Codex's approvals, and the old form would have to stay ours."""
-    world.install(world.artifact(), "claude", "codex")
+    world.run("install", world.artifact(), "-p", "claude,codex,bob", "--no-windows")
     world.install(world.artifact(), "bob", scope="user")
-    direct = """sh -c '[ ! -f "$0" ] || . "$0"' """
-    assert world.command("claude").endswith(
-        ";exec " + direct + '"${CLAUDE_PROJECT_DIR}/.hubbound/run" claude pre_action'
+    start = '[ -f "$0" ] && command . "$0"; [ -f "$0-failed" ] && . "$0-failed"; '
+    shown = r'echo "{\"systemMessage\":\"HubBound is missing: hooks are off\"}"'
+    said = "echo HubBound is missing: hooks are off >&2"
+    assert world.command("claude") == (
+        f"""sh -c '{start}{shown}' "${{CLAUDE_PROJECT_DIR}}/.hubbound/run" claude pre_action"""
     )
-    assert (
-        world.command("bob", scope="user")
-        == direct + '"${HOME}/.local/share/hubbound/run" bob pre_action'
+    assert world.command("bob", scope="user") == (
+        f"""sh -c '{start}{said}' "${{HOME}}/.local/share/hubbound/run" bob pre_action"""
+    )
+    assert world.command("bob") == (
+        f"sh -c '{start}"
+        'cd "${0%/.hubbound/*}" && [ -f .git ] && read -r g g <.git && '
+        'set -- "${g%/.git/worktrees/*}/.hubbound/run" "$@" && [ -f "$1" ] && exec sh "$@"; '
+        f"""{said}' "./.hubbound/run" bob pre_action"""
     )
     assert world.command("codex") == (
-        """sh -c 'cd -P -- "$0" || exit 0; d=$PWD f=; while :; do [ ! -f "$d/$1" ] || """
-        """{ [ -n "$f" ] && [ ! -e "$d/.git" ]; } || f=$d/$1; [ ! -e "$d/.git" ] && """
-        """d=${d%/*} && [ -O "$d" ] || break; done; [ -z "$f" ] || exec sh "$f" "$2" "$3"' """
-        '"." .hubbound/run codex pre_action'
+        """sh -c 'cd -P -- "$1" || exit 0; d=$PWD f=; while :; do [ -f "$d/$2" ] || """
+        '[ -f "$d/$2-failed" ] && { [ -z "$f" ] || [ -e "$d/.git" ]; } && f=$d/$2; '
+        '[ -z "$f" ] && [ -f "$d/.git" ] && read -r g g <"$d/.git" && '
+        'f=$(cd "$d" && cd "${g%/.git/worktrees/*}" && pwd)/$2; '
+        '[ ! -e "$d/.git" ] && d=${d%/*} && [ -O "$d" ] || break; done; '
+        """exec sh -c "$0" "${f:-/dev/null}" "$3" "$4"' """
+        f"""'{start}{shown}' "." .hubbound/run codex pre_action"""
     )
 
 

@@ -135,10 +135,13 @@ def test_uninstall_keeps_what_others_added_after_ours_and_into_our_group(world):
 
 
 def test_a_shared_group_keeps_its_matcher_when_ours_must_widen(world):
-    world.install(world.artifact(tools=["fetch"]), "claude")
-    rewrite(world, "claude", lambda d: d["hooks"]["PreToolUse"][0]["hooks"].append(THEIRS))
-    world.install(world.artifact("second", tools=["subagent"]), "claude")
-    theirs, ours = json.loads(world.config("claude").read_text())["hooks"]["PreToolUse"]
+    world.install(world.artifact(tools=["fetch"]), "claude", scope="user")
+    config = world.config("claude", "user")
+    document = json.loads(config.read_text())
+    document["hooks"]["PreToolUse"][0]["hooks"].append(THEIRS)
+    world.write(config, json.dumps(document))
+    world.install(world.artifact("second", tools=["subagent"]), "claude", scope="user")
+    theirs, ours = json.loads(config.read_text())["hooks"]["PreToolUse"]
     assert theirs == {"matcher": "^(WebFetch|WebSearch|web_fetch|web_search)$", "hooks": [THEIRS]}
     groks = "web_fetch|web_search|spawn_subagent|workflow"
     assert ours["matcher"] == f"^(WebFetch|WebSearch|Agent|Task|Workflow|{groks})$"
@@ -160,7 +163,7 @@ def test_bobs_disabled_key_is_kept_and_reported(world):
     status = world.install(world.artifact("slow", timeout=100), "bob")["bob"]
     assert status["status"] == "limited" and "disabled" in status["reason"]
     (entry,) = world.entries("bob")
-    assert (entry["disabled"], entry["timeout"]) == (True, 103)
+    assert (entry["disabled"], entry["timeout"]) == (True, 3603)
 
 
 def test_a_comment_inside_our_entry_outlives_it(world):
@@ -213,18 +216,20 @@ def test_only_keys_and_events_that_each_provider_defines_are_written(world):
     assert len(read["xbot"]["hooks"]) == 16 and read["xbot"]["enable_command_hooks"] is True
     assert list(read["codex"]) == ["hooks"] and read["cursor"]["version"] == 1
     assert "PreCompress" not in read["gemini"]["hooks"]
+    own_keys = {"claude": ["statusMessage"], "codex": ["commandWindows", "statusMessage"]}
+    own_keys |= {"gemini": ["name"], "qwen": ["name", "statusMessage"]}
     timeouts = {"gemini": 60_000, "codex": 600}
     for provider in set(PROVIDERS) - {"copilot", "cursor"}:
         (entry,) = world.entries(provider)
-        own_keys = {"commandWindows"} if provider == "codex" else set()
-        assert set(entry) == {"matcher", "type", "command", "timeout", *own_keys}
+        assert set(entry) == {"matcher", "type", "command", "timeout", *own_keys.get(provider, [])}
         assert entry["timeout"] == timeouts.get(provider, 60)
     assert [path.name for path in world.config("copilot").parent.iterdir()] == ["hubbound.json"]
 
 
 def test_a_long_timeout_is_written_in_each_providers_unit(world):
-    world.install(world.artifact(timeout=1200), "gemini", "qwen", "claude")
-    written = [world.entries(provider)[0]["timeout"] for provider in ("gemini", "qwen", "claude")]
+    providers = ("gemini", "qwen", "claude")
+    world.install(world.artifact(timeout=1200), *providers, scope="user")
+    written = [world.entries(provider, scope="user")[0]["timeout"] for provider in providers]
     assert written == [1_203_000, 1_203_000, 1203]
 
 
@@ -269,3 +274,12 @@ def test_a_command_leaves_other_providers_configs_as_the_user_has_them(world):
     assert world.config("xbot").read_text() == mine
     world.run("uninstall", "guard")
     assert not world.entries("xbot") and not world.config("bob").parent.exists()
+
+
+def test_a_name_that_the_user_gave_our_entry_stays(world):
+    world.install(world.artifact(), "claude")
+    config = world.config("claude")
+    world.write(config, config.read_text().replace("HubBound hooks", "Checking the rules"))
+    world.run("sync", "--check")
+    world.install(world.artifact("slow", timeout=100), "claude")
+    assert world.entries("claude")[0]["statusMessage"] == "Checking the rules"

@@ -85,10 +85,10 @@ def test_only_the_projects_settings_switch_copilots_hook_files_off(world, file, 
     assert ("disableAllHooks" in status["reason"]) == is_off
 
 
-def test_gemini_can_switch_one_entry_off_by_its_command(world):
+def test_gemini_can_switch_one_entry_off_by_its_name(world):
     world.install(world.artifact(triggers=("pre_action", "agent_stop")), "gemini", scope="user")
-    command = world.command("gemini", scope="user").replace("${HOME}", str(world.home))
-    world.write(world.config("gemini"), json.dumps({"hooksConfig": {"disabled": [command]}}))
+    switch = {"hooksConfig": {"disabled": ["hubbound-user-pre_action"]}}
+    world.write(world.config("gemini"), json.dumps(switch))
     output = world.run("doctor", status=1)
     assert "pre_action: its entry is switched off: .gemini/settings.json, line 1" in output
     assert "agent_stop: its entry" not in output

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.quirks.codex import approval_hash
@@ -36,7 +37,9 @@ def test_hermes_consent_is_reported_and_never_written(world):
     assert "no consent" in status()["reason"]
     assert [path.name for path in folder.iterdir()] == ["config.yaml"]
     run = f"{world.home}/.local/share/hubbound/run"
-    command = f"""sh -c '[ ! -f "$0" ] || . "$0"' "{run}" hermes pre_action"""
+    (entry,) = yaml.safe_load((folder / "config.yaml").read_text())["hooks"]["pre_tool_call"]
+    command = entry["command"].replace("${HOME}", str(world.home))
+    assert run in command
     approvals = {"approvals": [{"event": "pre_tool_call", "command": command}]}
     world.write(folder / "shell-hooks-allowlist.json", json.dumps(approvals))
     assert status()["status"] == "installed"

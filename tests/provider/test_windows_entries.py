@@ -5,15 +5,13 @@ import shutil
 
 import pytest
 
-from hubbound.provider.formats.handlers import Handler
-from hubbound.provider.quirks.codex import approval_hash
 from tests.migrate.stored import released_world
 from tests.sizes import only_in_system
 from tests.world import PROVIDERS, shell_call
 
 
 def serves_windows(world, provider, **where):
-    return "run.cmd" in json.dumps(world.entries(provider, **where))
+    return ".cmd" in json.dumps(world.entries(provider, **where))
 
 
 @pytest.mark.parametrize("shell", ["dash", *only_in_system("bash", "zsh", "busybox")])
@@ -32,10 +30,12 @@ def test_each_entry_works_in_each_shell(world, shell):
     call = json.dumps(shell_call("cursor", "forbidden", world.project))
     here = f"{world.command('cursor')} <<'END'\n{call}\nEND"
     assert world.execute(here, "cursor", b"", **outer).reason == "that is forbidden"
+    (world.store / "run").write_text("if then fi\n")
+    for provider in PROVIDERS:
+        assert "hubbound sync" in world.shell(provider, "ls", **outer).reason
     shutil.rmtree(world.store)
     for provider in PROVIDERS:
-        reply = world.shell(provider, "forbidden", **outer)
-        assert (reply.status, reply.stdout, reply.stderr) == (0, "", "")
+        assert "HubBound is missing" in world.shell(provider, "forbidden", **outer).notice
 
 
 def test_a_team_can_ask_for_the_plain_commands_and_change_its_mind(world):
@@ -65,19 +65,15 @@ def test_an_entry_that_is_not_committed_is_plain(world, scope):
     assert not serves_windows(world, "copilot", scope=scope)
 
 
-def test_the_entries_of_the_first_release_are_moved_and_keep_their_approval(tmp_path):
+def test_the_entries_of_the_first_release_are_moved_and_need_a_new_approval(tmp_path):
     world = released_world(tmp_path)
-
-    def approval():
-        (entry,) = world.entries("codex")
-        return approval_hash(Handler("PreToolUse", (), (), entry, {}))
-
-    approved = approval()
+    world.has_agents("codex")
     assert world.json("sync", "--check")["drift"] == []
     assert "do not run on Windows" in world.call("doctor")[1]
-    world.install(world.artifact("other"), "codex")
-    assert serves_windows(world, "codex") and not serves_windows(world, "bob")
-    assert approval() == approved
+    world.install(world.artifact("other"), "devin")
+    assert not serves_windows(world, "codex")
+    assert "approve it in Codex with /hooks" in world.json("sync")["next_steps"]
+    assert serves_windows(world, "codex") and len(world.entries("codex")) == 1
 
 
 def test_a_windows_command_of_the_users_own_is_kept(world):

@@ -51,7 +51,9 @@ def test_only_a_guard_has_the_new_default(world, hook, on_error):
     assert world.json("show", folder)["manifest"]["content"]["on_error"] == on_error
     output = world.run("install", folder, "-p", "claude")
     assert ("on_error defaults" in output) == (on_error == "block")
-    assert (world.store / "fail-closed").exists() == (on_error == "block")
+    assert ("Blocked because" in (world.store / "routes/guard").read_text()) == (
+        on_error == "block"
+    )
 
 
 @pytest.mark.parametrize(("needs", "is_kept"), [(["block"], True), ([], False)])

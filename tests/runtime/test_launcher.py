@@ -80,14 +80,14 @@ def test_in_a_monorepo_each_entry_finds_its_own_store(world):
 def test_the_search_stops_at_the_git_top(world):
     world.install(world.artifact(), "codex")
     inner = world.write("inner/.git/HEAD", "").parents[1]
-    assert world.shell("codex", "forbidden", cwd=inner).passes
+    assert world.shell("codex", "forbidden", cwd=inner).notice
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
 def test_the_search_stops_at_another_users_folder(world):
     world.install(world.artifact(), "codex")
     os.chown(world.project, 1234, 1234)
-    assert world.shell("codex", "forbidden", cwd=world.write("sub/file", "").parent).passes
+    assert world.shell("codex", "forbidden", cwd=world.write("sub/file", "").parent).notice
     assert world.shell("codex", "forbidden").reason
 
 
@@ -152,16 +152,17 @@ def test_without_python_on_error_decides_and_the_cause_is_named(world, on_error)
         reply = world.shell(provider, "ls", env=env)
         assert "python3" in reply.stderr and ("python3" in reply.reason) == (on_error == "block")
     stop = payload("claude", "Stop", world.project)
-    assert world.fire("claude", stop, "agent_stop", env=env).passes
+    assert world.fire("claude", stop, "agent_stop", env=env).notice
     world.run("disable", "guard")
     assert world.shell("bob", "ls", env=env).passes
 
 
-def test_unreadable_routes_fall_back_to_the_receipts(world):
-    world.run("install", world.artifact(), world.artifact("another", needs=[]), "-p", "bob")
-    (world.store / "routes.json").write_text("<<<<<<< HEAD\n")
-    (world.store / "hooks/another/hubbound-receipt.json").write_text("{}")
-    assert world.shell("bob", "forbidden").reason == "that is forbidden"
+def test_a_copy_of_a_route_is_no_artifact(world):
+    world.install(world.artifact(), "bob")
+    shutil.copy(world.store / "routes/guard", world.store / "routes/guard.orig")
+    assert world.shell("bob", "ls").passes and world.json("sync")["changed"] is False
+    world.run("disable", "guard")
+    assert world.shell("bob", "ls", env=world.without_python()).passes
 
 
 def test_a_wrapper_is_paid_for_once_and_a_vanished_interpreter_is_replaced(world):
@@ -260,10 +261,39 @@ def test_the_python_that_a_wrapper_chose_in_one_project_runs_no_guard_in_another
     assert world.shell("bob", "forbidden", scope="user", env=env).reason == "that is forbidden"
 
 
-def test_a_conflict_in_the_launcher_blocks_until_a_forced_sync(world):
-    world.install(world.artifact(), "bob")
-    launcher = world.store / "run"
-    launcher.write_text(f"<<<<<<< HEAD\n{launcher.read_text()}=======\n>>>>>>> other\n")
-    assert "syntax error" in world.shell("bob", "ls").reason.lower()
+DAMAGE = {"lost": None, "empty": "", "in conflict": "<<<<<<< HEAD\n=======\n>>>>>>> other\n"}
+
+
+@pytest.mark.parametrize("on_error", ["allow", "block"])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_with_a_launcher_that_cannot_start_on_error_decides(world, on_error, damage):
+    world.install(world.artifact(on_error=on_error), "all")
+    (world.store / "run").unlink()
+    if DAMAGE[damage] is not None:
+        (world.store / "run").write_text(DAMAGE[damage])
+    for provider in PROVIDERS:
+        reply = world.shell(provider, "ls")
+        assert "hubbound sync" in (reply.reason if on_error == "block" else reply.notice)
+    world.run("disable", "guard")
+    assert world.shell("bob", "ls").passes
+    world.run("enable", "guard")
     world.run("sync", "--force")
     assert world.shell("bob", "ls").passes and world.shell("bob", "forbidden").reason
+
+
+def test_a_config_without_its_store_tells_the_user_and_blocks_nothing(world):
+    world.install(world.artifact(on_error="block"), *PROVIDERS, scope="user")
+    shutil.rmtree(world.home / ".local/share/hubbound")
+    for provider in PROVIDERS:
+        reply = world.shell(provider, "forbidden", scope="user")
+        assert "HubBound is missing" in reply.notice
+        assert bool(reply.json) == (provider in ("claude", "codex", "gemini", "copilot"))
+
+
+def test_copilots_entry_needs_no_variable(world):
+    world.git("init")
+    world.install(world.artifact(), "copilot")
+    for folder in (world.project, world.write("sub/file", "").parent):
+        unset = {"COPILOT_PROJECT_DIR": "", "CLAUDE_PROJECT_DIR": ""}
+        assert world.shell("copilot", "forbidden", cwd=folder, env=unset).reason
+    assert "PROJECT_DIR" not in world.config("copilot").read_text()

@@ -18,9 +18,9 @@ def kinds_of_parts(store):
     return sorted(path.name.partition("-")[0] for path in store.glob("parts/*"))
 
 
-def test_a_store_with_one_sh_hook_is_at_most_5600_lines(world):
+def test_a_store_with_one_sh_hook_is_at_most_6000_lines(world):
     world.install(world.artifact(), "all")
-    assert sum(path.read_bytes().count(b"\n") for path in files_of(world.store)) <= 5600
+    assert sum(path.read_bytes().count(b"\n") for path in files_of(world.store)) <= 6000
 
 
 def test_a_store_has_a_part_only_for_a_hook_that_needs_it(world):

@@ -112,7 +112,7 @@ def merged(world, ours, theirs):
         world.commit()
     world.git("merge", "ours", check=False)
     conflicts = world.git("diff", "--name-only", "--diff-filter=U").split()
-    assert set(conflicts) <= {".hubbound/routes.json"}
+    assert not conflicts
 
 
 def test_two_branches_that_add_the_same_part_merge(world):

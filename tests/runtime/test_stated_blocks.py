@@ -94,8 +94,8 @@ def test_a_hook_that_cannot_start_costs_no_other_its_block(world):
 def test_a_hook_that_cannot_be_matched_costs_no_other_its_block(world):
     other = world.artifact("other", "#!/bin/sh\n", protocol="claude", matcher="Ba.*", needs=[])
     world.run("install", world.artifact(), other, "-p", "bob")
-    routes = world.store / "routes.json"
-    routes.write_text(routes.read_text().replace("Ba.*", "Ba("))
+    receipt = world.store / "hooks/other/hubbound-receipt.json"
+    receipt.write_text(receipt.read_text().replace("Ba.*", "Ba("))
     assert world.shell("bob", "forbidden").reason == "that is forbidden"
     reply = world.shell("bob", "ls")
     assert reply.passes and "other could not be run" in reply.stderr
@@ -104,7 +104,7 @@ def test_a_hook_that_cannot_be_matched_costs_no_other_its_block(world):
 @pytest.mark.parametrize("on_error", ["allow", "block"])
 def test_with_its_route_and_its_receipt_damaged_a_hook_follows_on_error(world, on_error):
     world.install(world.artifact(on_error=on_error), "bob")
-    for path in (world.store / "routes.json", world.store / "hooks/guard/hubbound-receipt.json"):
+    for path in (world.store / "routes/guard", world.store / "hooks/guard/hubbound-receipt.json"):
         path.write_bytes(path.read_bytes()[:50])
     assert ("damaged receipt" in world.shell("bob", "ls").reason) == (on_error == "block")
     (world.store / "hooks/guard/hubbound-receipt.json").unlink()

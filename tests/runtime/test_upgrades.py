@@ -56,7 +56,9 @@ def event_across(world, change, command, before_opening, provider="bob"):
     return event.result()
 
 
-@pytest.mark.parametrize("file", ["routes.json", "parts/imported-", "parts/shell-", "guard.py"])
+@pytest.mark.parametrize(
+    "file", ["hubbound-receipt.json", "parts/imported-", "parts/shell-", "guard.py"]
+)
 def test_an_event_whose_parts_are_replaced_under_it_gives_its_answer(world, later, file):
     old_parts = set(world.store.glob("parts/*"))
     reply = event_across(world, lambda: later.run(world, "upgrade"), "echo theirs", file)

@@ -13,7 +13,7 @@ def world(world):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["dispatch*", "run", "providers/", "*-receipt.json", "fail-*", "lib*", "routes.*"]
+    "pattern", ["dispatch*", "run", "providers/", "*-receipt.json", "*-failed", "lib*", "routes/"]
 )
 def test_an_ignored_file_that_the_hooks_need_is_named(world, pattern):
     world.write(".gitignore", f"{pattern}\n")

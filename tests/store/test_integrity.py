@@ -101,7 +101,7 @@ def test_a_dispatcher_put_back_with_its_size_and_time_leaves_no_altered_bytecode
 def test_with_a_dispatcher_that_cannot_load_on_error_decides(world, text):
     world.install(world.artifact(on_error="block"), "bob")
     world.write(world.store / "dispatcher", text)
-    assert "'hubbound sync' mends" in world.shell("bob", "ls").reason
+    assert "Run 'hubbound sync'" in world.shell("bob", "ls").reason
 
 
 def test_a_receipt_gives_back_every_field_of_its_manifest():

@@ -21,6 +21,8 @@ UNTIDY = {
 @pytest.fixture
 def advice(world):
     world.git("init")
+    world.write("tools/build.py", "")
+    world.write("package.json", "{}\n")
     return world.run("install", world.artifact(files=UNTIDY), "-p", "bob", "-p", "xbot")
 
 
@@ -30,11 +32,11 @@ def tool(world, *argv):
     return done.returncode
 
 
-def test_a_store_has_about_a_dozen_files_and_no_module_of_hubbounds(world):
+def test_a_store_has_few_files_and_no_module_of_hubbounds(world):
     world.install(world.artifact(on_error="block"), "bob", "devin", "xbot")
     paths = [path.relative_to(world.store) for path in world.store.rglob("*") if path.is_file()]
     own = [path for path in paths if path.parts[0] != "hooks"]
-    assert len(own) <= 15 and not [path for path in own if path.suffix == ".py"]
+    assert len(own) <= 18 and not [path for path in own if path.suffix == ".py"]
 
 
 def test_ruff_and_pytest_leave_the_store_alone(world, advice):
@@ -97,3 +99,9 @@ def test_records_that_are_only_reformatted_are_no_drift(world, style):
     world.run("install", "git-context", "-p", "bob")
     world.run("uninstall", "--all")
     assert world.snapshot() == original
+
+
+def test_a_project_without_python_gets_no_advice_about_black(world):
+    world.write("src/main.go", "package main\n")
+    assert "black" not in world.run("install", "protect-paths", "-p", "bob")
+    assert "black" not in world.run("install", "audit-log", "-p", "bob")

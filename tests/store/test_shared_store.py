@@ -6,46 +6,6 @@ import pytest
 
 from tests.sizes import only_in_system
 from tests.teams import teammate
-from tests.world import payload
-
-
-@pytest.mark.parametrize("side", ["--ours", *only_in_system("--theirs")])
-@pytest.mark.parametrize("base", [None, "audit-log"])
-def test_two_branches_install_different_artifacts_and_sync_finishes_the_merge(world, base, side):
-    world.write(world.config("bob"), '{\n  "theme": "dark"\n}\n')
-    original = world.snapshot()
-    if base:
-        world.install(base, "bob")
-    world.commit()
-    world.git("checkout", "-b", "other")
-    world.install(world.artifact(tools=["shell"], on_error="block", timeout=70), "bob", "xbot")
-    world.commit()
-    world.git("checkout", "main")
-    world.run(
-        "install",
-        "git-context",
-        world.artifact("guard2", tools=["write"], on_error="block", timeout=80),
-        "-pbob",
-        "-pxbot",
-    )
-    world.commit()
-
-    world.git("merge", "other", check=False)
-    conflicts = world.git("diff", "--name-only", "--diff-filter=U").split()
-    assert ".bob/settings.json" in conflicts
-    assert {c for c in conflicts if "hubbound" in c} <= {".hubbound/routes.json"}
-    output = world.fails("sync")
-    assert "merge conflict" in output and "keep either side" in output and "hubbound sync" in output
-    world.git("checkout", side, *(path for path in conflicts if "hubbound" not in path))
-    world.run("sync")
-    world.run("sync", "--check")
-
-    for provider in ("bob", "xbot"):
-        assert world.shell(provider, "forbidden").reason
-    start = payload("bob", "SessionStart", world.project)
-    assert "Git branch" in world.fire("bob", start, "session_start").stdout
-    world.run("uninstall", "--all")
-    assert world.snapshot() == original
 
 
 def merge_two_installs(world, theirs, ours):

@@ -22,7 +22,6 @@ FILES = {
     "qwen": "qwen-code/settings.json",
     "cursor": "cursor/hooks.json",
 }
-ENTRY = """/bin/sh -c '[ ! -f "$0" ] || . "$0"' /etc/hubbound/run {} pre_action"""
 
 
 @pytest.fixture
@@ -57,7 +56,9 @@ def test_the_tree_has_the_real_paths_and_the_modes_that_agents_demand(world, etc
     finally:
         os.umask(umask)
     for provider, file in FILES.items():
-        assert world.command(provider, config=etc / file) == ENTRY.format(provider)
+        command = world.command(provider, config=etc / file)
+        assert command.startswith("/bin/sh -c '")
+        assert command.endswith(f"' /etc/hubbound/run {provider} pre_action")
         assert fire(world, etc, provider, "forbidden").reason == "that is forbidden"
     for path in etc.rglob("*"):
         assert path.stat().st_mode & 0o777 in (0o644, 0o755)
