@@ -1,13 +1,31 @@
 """The two files in which HubBound 0.1.0 and 0.2.0 kept the routes of all artifacts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
+import msgspec
+
+from hubbound.files.transaction import Step
 from hubbound.provider.adapter import Adapter
+from hubbound.runtime.contract import PENDING
 from hubbound.store.routes import ALL_ROUTES, Route, block_reply, decode_all_routes, failing_closed
 from hubbound.store.snapshot import State
 
 FAIL_CLOSED = "fail-closed"
 FILES = (ALL_ROUTES, FAIL_CLOSED)
+
+
+def through_stand_ins(
+    state: State, routes: Mapping[str, Route], standing_in: Collection[str]
+) -> list[Step]:
+    """The step that sends an event of the old dispatcher, which may be under way, to stand-ins."""
+    old = state.data(ALL_ROUTES)
+    if old is None or not standing_in:
+        return []
+    artifacts = msgspec.to_builtins(dict(routes))
+    for name in standing_in:
+        artifacts[name]["under"] = f"{PENDING}/hooks"
+    new = msgspec.json.encode({"format": 1, "artifacts": artifacts})
+    return [Step(state.store.path / ALL_ROUTES, old, new, quiet=True)]
 
 
 def out_of_step(

@@ -169,6 +169,8 @@ def _in_safe_order(state: State, differences: Differences) -> list[Step]:
     # A file that is in use is replaced only while a stand-in runs in its place.
     for changes in artifacts:
         steps += changes.stand_in
+    standing_in = [name for name, changes in differences.artifacts.items() if changes.stand_in]
+    steps += old_routes.through_stand_ins(state, differences.routes, standing_in)
     for changes in artifacts:
         steps += changes.writes
     steps += [step for step in routes.writes if step.path.name not in damaged]

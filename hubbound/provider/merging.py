@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from hubbound.errors import HubBoundError
+from hubbound.files import jsonedit
 from hubbound.files.conflicts import marked_sides
+from hubbound.files.jsontext import Document, Span
+from hubbound.files.text import decode, encode
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import format_of
 from hubbound.provider.formats.handlers import (
+    events_path,
     has_foreign_windows_command,
     our_handlers,
     windows_key,
@@ -14,12 +18,17 @@ from hubbound.provider.formats.handlers import (
 from hubbound.provider.formats.protocol import Mark, Rewritten
 from hubbound.provider.formats.shared_file import names_for
 
+_SPARE = "hubbound-spare"
+
 
 def without_conflict(file: ConfigFile, data: bytes, marks: Sequence[Mark]) -> bytes | None:
-    """Our side of a conflict, if the other side has nothing more or less of the user's."""
+    """Our side of a conflict, if the other side has nothing more or less of the user's.
+
+    None means that there is no such conflict.
+    """
     sides = marked_sides(data)
     if not sides:
-        return None
+        return _without_repeated_events(file, data)
     try:
         ours, theirs = (format_of(file).rewrite(file, side, [], marks, True) for side in sides)
     except HubBoundError:
@@ -50,3 +59,35 @@ def _users_keys(file: ConfigFile, side: Rewritten) -> dict[tuple[str, str], obje
 
 def _users_lines(without_entries: Rewritten) -> list[bytes]:
     return [line.strip() for line in (without_entries.data or b"").splitlines() if line.strip()]
+
+
+def _without_repeated_events(file: ConfigFile, data: bytes) -> bytes | None:
+    """Two branches may add one event in two places, which git merges. Ours gives way."""
+    if file.facts.format not in ("json", "plugin") or file.path.suffix == ".js":
+        return None
+    document = Document(decode(data, file.name), file.name)
+    before = document.text
+    while spare := _spare_event(file, document):
+        # A repeated key has no path of its own.
+        text = document.text[: spare.start] + f'"{_SPARE}":' + document.text[spare.value_start :]
+        document = jsonedit.remove(Document(text, file.name), (*events_path(file), _SPARE))
+    return None if document.text == before else encode(document.text)
+
+
+def _spare_event(file: ConfigFile, document: Document) -> Span | None:
+    """A member that holds only entries of HubBound's, and whose key another has too."""
+    events = document.find(events_path(file))
+    if events is None or document.opener(events) != "{":
+        return None
+    repeated = document.repeated_keys(events)
+    for span in document.children(events) if repeated else []:
+        if span.key in repeated and _holds_only_ours(file, jsonedit.source_of(document, span)):
+            return span
+    return None
+
+
+def _holds_only_ours(file: ConfigFile, value: str) -> bool:
+    alone = file.with_key("")
+    data = encode(f'{{"event": {value}}}')
+    emptied = format_of(alone).rewrite(alone, data, [], [Mark(())], True)
+    return emptied.data is None and not _users_keys(alone, emptied)

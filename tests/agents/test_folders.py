@@ -1,11 +1,15 @@
 """Hooks run from moved user folders, from subfolders and in monorepos, just where HubBound says."""
 
+import shutil
+
 import pytest
 
+from tests.agents import calls
 from tests.agents.adapters import adapter_of
 from tests.agents.homes import FOLDERS, prepare_home
-from tests.agents.recipes import AGENTS, OTHER_AGENTS
+from tests.agents.recipes import AGENTS, CORE_AGENTS, OTHER_AGENTS
 from tests.agents.stage import Stage
+from tests.branches import worktree
 from tests.world import RECORDER
 
 pytestmark = pytest.mark.agents
@@ -84,3 +88,74 @@ def test_goose_runs_the_projects_plugin_and_the_users(tmp_path):
         stage.install(stage.artifact("counter", RECORDER), "goose", scope=scope)
     stage.play(stage.touch("file"))
     assert len(stage.recorded()) == 2
+
+
+def count_runs(stage, folder):
+    assert stage.guard_holds(cwd=folder), folder
+    return len(stage.recorded()) / 2  # for a forbidden call and a harmless one
+
+
+def with_subfolder(tmp_path, agent):
+    stage = Stage(tmp_path, agent)
+    stage.write("sub/file", "")
+    stage.write(".codex/config.toml", "")
+    stage.commit()
+    return stage
+
+
+def install_guard_and_counter(stage, *flags):
+    sources = [stage.artifact(), stage.artifact("counter", RECORDER)]
+    inside = [source.rename(stage.project / source.name) for source in sources]
+    stage.run("install", *inside, "-p", stage.agent, *flags)
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+@pytest.mark.parametrize("flags", [[], ["--no-vendor", "--no-windows"]])
+def test_a_hook_fires_once_in_each_worktree_and_subfolder(tmp_path, agent, flags):
+    stage = with_subfolder(tmp_path, agent)
+    without_store = worktree(stage, "earlier").project
+    install_guard_and_counter(stage, *flags)
+    stage.commit()
+    nested = worktree(stage, "my project/.claude/worktrees/task").project
+    for top in (stage.project, without_store, worktree(stage).project, nested):
+        assert [count_runs(stage, top), count_runs(stage, top / "sub")] == [1, 1], top
+
+
+def test_path_rules_follow_claude_into_a_worktree_that_it_enters(tmp_path):
+    stage = with_subfolder(tmp_path, "claude")
+    stage.run("install", "protect-paths", "-pclaude", "--set", "read_only=sub/**")
+    tree = stage.project / ".claude/worktrees/task"
+    enter = {"name": "EnterWorktree", "arguments": {"name": "task"}}
+    writes = [calls.write("claude", str(tree / name), "one") for name in ("sub/new", "new")]
+    result = stage.play(enter, *writes, args=["--allowedTools", "EnterWorktree,Write"])
+    assert (tree / "new").exists() and not (tree / "sub/new").exists()
+    assert "team.read-only" in result.model_text
+
+
+def test_codex_reads_no_entry_that_only_a_worktree_has_and_hubbound_says_so(tmp_path):
+    stage = with_subfolder(tmp_path, "codex")
+    tree = worktree(stage)
+    assert "main checkout" in tree.install(stage.artifact(), "codex")["codex"]["reason"]
+    assert not stage.guard_holds(cwd=tree.project)
+
+
+@pytest.mark.parametrize("trigger", ["pre_action", "post_action", "agent_stop"])
+def test_claude_quotes_no_entry_to_the_model(tmp_path, trigger):
+    stage = Stage(tmp_path, "claude")
+    stage.install(
+        stage.artifact(script="#!/bin/sh\necho no way >&2\nexit 2\n", triggers=[trigger]), "claude"
+    )
+    heard = stage.play(stage.touch("file")).model_text
+    assert "no way" in heard and "$0-failed" not in heard
+
+
+@pytest.mark.parametrize("agent", CORE_AGENTS)
+def test_without_its_store_an_agent_keeps_working(tmp_path, agent):
+    stage = Stage(tmp_path, agent)
+    stage.install(stage.artifact(), "all")
+    shutil.rmtree(stage.store)
+    verbose = ["--output-format", "stream-json", "--verbose"] if agent == "claude" else []
+    result = stage.play(stage.touch("forbidden"), args=verbose)
+    assert stage.has("forbidden") and "HubBound is missing" not in result.model_text
+    if agent in ("claude", "gemini", "copilot"):  # the others print no message when headless
+        assert "HubBound is missing" in result.stdout + result.stderr

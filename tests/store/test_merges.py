@@ -247,3 +247,25 @@ def test_a_merge_with_a_later_release_runs_both_hooks(world, tmp_path, side):
     ]
     assert not merge(world, *(changes if side == "ours" else changes[::-1]))
     assert all(guards(world, "bob", name) for name in ("base", "alpha", "beta"))
+
+
+@pytest.mark.parametrize("is_the_users", [False, True])
+def test_sync_mends_an_event_that_git_took_from_both_branches(world, is_the_users):
+    def put_first():
+        if not is_the_users:
+            installing(world, "alpha", "-pbob")()
+        document = json.loads(world.config("bob").read_text())
+        mine = [{"hooks": [{"type": "command", "command": "mine"}]}]
+        document["hooks"] = {
+            "PreToolUse": document["hooks"].pop("PreToolUse", mine),
+            **document["hooks"],
+        }
+        world.write(world.config("bob"), json.dumps(document, indent=2) + "\n")
+
+    world.install(world.artifact("base", RECORDER, triggers=("session_start", "agent_stop")), "bob")
+    assert not merge(world, put_first, installing(world, "beta", "-pbob"))
+    assert '"PreToolUse" is repeated' in world.run("sync", "--check", status=1)
+    world.run("sync")
+    assert guards(world, "bob", "beta")
+    assert ('"mine"' in world.config("bob").read_text()) == is_the_users
+    assert_in_sync(world)

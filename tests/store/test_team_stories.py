@@ -102,7 +102,9 @@ def play(world, base, ours, theirs):
         assert_each_runs(world, or_says_why=True)
     elif is_for_the_user(world, ours, theirs):
         return
-    world.run("sync", "--yes")
+    # A branch that starts to commit code brings back files of what the other has uninstalled.
+    has_flipped = any(action == "vendor" for action, _, _ in ours + theirs)
+    world.run("sync", "--yes", *(["--force"] if has_flipped else []))
     assert not files_with_markers(world) and '"model": "mine"' in mine.read_text()
     assert_each_runs(world)
     change(world, [])

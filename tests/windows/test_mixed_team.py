@@ -32,12 +32,13 @@ def clone(world):
 
 
 @pytest.mark.parametrize(("provider", "shell"), EVERY_ENTRY)
-def test_a_clone_blocks_and_passes_and_is_silent_without_its_store(clone, provider, shell):
+def test_a_clone_blocks_and_passes_and_blocks_nothing_without_its_store(clone, provider, shell):
     assert REASON in clone.shell(provider, "echo forbidden é", shell=shell).reason
     assert clone.shell(provider, "echo fine", shell=shell).passes
     shutil.rmtree(clone.store)
     reply = clone.shell(provider, "echo forbidden é", shell=shell)
-    assert (reply.status, reply.stdout, reply.stderr) == (0, "", "")
+    can_show = shell == "powershell" and provider in ("claude", "codex", "gemini", "copilot")
+    assert reply.notice == ("HubBound is missing: hooks are off" if can_show else "")
 
 
 @needs_linux
@@ -68,4 +69,4 @@ def test_plain_commands_are_a_fault_here(clone):
     team_file.write_bytes(b"windows = false\r\n" + team_file.read_bytes())
     clone.run("sync")
     status = clone.install(python_artifact(clone, "other"), "bob")["bob"]
-    assert status["status"] == "limited" and "windows = false" in status["reason"]
+    assert status["status"] == "limited" and "sync --windows" in status["reason"]

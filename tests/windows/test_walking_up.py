@@ -18,17 +18,17 @@ def deep(world):
 def test_it_finds_the_store_but_not_past_the_top_of_a_repository(world, deep):
     assert world.shell("codex", "forbidden é", cwd=deep).reason == REASON
     (deep.parent / ".git").mkdir()
-    assert world.shell("codex", "forbidden é", cwd=deep).passes
+    assert world.shell("codex", "forbidden é", cwd=deep).notice
 
 
 def test_it_enters_no_folder_of_another_user(world, deep):
     command = world.command("codex")
     if not give_away(deep.parent):
         # Wine knows one owner only, so there the walk is told that it is someone else.
-        command = command.replace("-in $me.User,$me.Owner", "-in 'S-1-5-32-546'")
+        command = command.replace("${env:USERNAME}", "'Guests'")
     call = {"tool_name": "Bash", "tool_input": {"command": "forbidden é"}}
     reply = world.execute(command, "codex", call, cwd=deep)
-    assert reply.passes and not reply.stderr
+    assert reply.notice and not reply.stderr
     assert world.execute(command, "codex", call).reason == REASON
 
 

@@ -26,6 +26,7 @@ POWERSHELL = shutil.which("pwsh") or shutil.which("powershell")
 SYSTEM = Path(os.environ["SYSTEMROOT"])
 CMD = SYSTEM / "system32/cmd.exe"
 _KEPT = ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "OS", "PYTHONPYCACHEPREFIX")
+CONSTRAINED = "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'; "
 
 
 class WindowsWorld(World):
@@ -42,6 +43,7 @@ class WindowsWorld(World):
         self.env = {name: os.environ[name] for name in _KEPT if name in os.environ}
         self.env |= {
             "PATH": os.pathsep.join(map(os.path.dirname, programs)),
+            "USERNAME": os.environ["USERNAME"],
             "USERPROFILE": str(self.home),
             "APPDATA": str(self.home / "AppData/Roaming"),
             "LOCALAPPDATA": str(self.root / "local"),
@@ -89,6 +91,9 @@ class WindowsWorld(World):
                 f"Get-Content -LiteralPath '{file}' -Raw | & {{ $input | {command} }}"
             )
         argv = [POWERSHELL, "-NoProfile", "-NonInteractive", "-Command", command]
+        if shell == "constrained":  # the mode holds for what is parsed after it is set
+            argv[-1] = CONSTRAINED + "Invoke-Expression $env:ENTRY"
+            env = {**(env or {}), "ENTRY": command}
         if (shell or SHELLS[provider][0]) == "cmd":
             argv = f'"{CMD}" /d /s /c "{command}"'
         with open(os.devnull if provider == "cursor" else file, "rb") as stdin:
