@@ -37,7 +37,7 @@ for _ in rounds:
     ),
     "state": (
         """
-from hubbound.runtime.files import replace_file
+from hubbound.runtime.keeping import replace_file
 for _ in rounds:
     replace_file(f"{folder}/kept", b"text")
 """,

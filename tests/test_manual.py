@@ -148,7 +148,7 @@ def test_every_command_that_a_page_names_has_the_options_that_it_gives(page):
         while words and isinstance(command, click.Group):
             command = command.get_command(click.Context(command), words.pop(0))
             assert command, line
-        known = {flag for option in command.params for flag in option.opts}
+        known = {flag for option in command.params for flag in option.opts + option.secondary_opts}
         assert {word for word in words if word.startswith("--")} <= known, line
 
 

@@ -89,6 +89,9 @@ class Launcher(NamedTuple):
         """The trigger of a command that is ours in whole, in any system's form, else None."""
         if not isinstance(command, str) or "run" not in command:
             return None
+        last_word = command.rpartition(" ")[2]
+        if last_word.isidentifier() and command == self.command(last_word):  # as it mostly is
+            return last_word
         return self._trigger_of(command) or (self.earlier and self.earlier.trigger_of(command))
 
     def _trigger_of(self, command: str) -> str | None:
@@ -151,23 +154,26 @@ def project_launcher(
     directs = [posix.direct(store), posix.direct()]
     if systems == "posix" and file.for_subfolders:  # that other entry serves the worktrees too
         directs.reverse()
-    now = _in_project(adapter, file, directs, posix.searching(file.root), store, from_top)
+    # An agent that borrows this config may set no variable, and must not miss the store for that.
+    root = file.root.replace("}", ":-.}") if adapter.borrowed else file.root
+    starts = [f'{direct} "{root}/{store}/run"' for direct in directs]
+    now = _in_project(adapter, file, starts, posix.searching(root), store, from_top)
     if file.earlier_root:
         file = replace(file, root=file.earlier_root, search_up=False)
     search = f'{earlier_commands.SEARCH} "{file.root}" '
-    earlier = _in_project(adapter, file, [earlier_commands.DIRECT], search, store, from_top)
+    starts = [f'{earlier_commands.DIRECT} "{file.root}/{store}/run"']
+    earlier = _in_project(adapter, file, starts, search, store, from_top)
     return _with_earlier(adapter, now._replace(systems=systems), earlier._replace(systems=systems))
 
 
 def _in_project(
-    adapter: Adapter, file: ScopeFile, directs: list[str], search: str, store: str, from_top: str
+    adapter: Adapter, file: ScopeFile, starts: list[str], search: str, store: str, from_top: str
 ) -> Launcher:
-    starts = [f'{direct} "{file.root}/{store}/run"' for direct in directs]
     route = StorePath(file.root.strip("${.}"), store)
     if adapter.windows and adapter.windows.starts_in_root:
         route = StorePath("", store)
     if file.search_up:
-        starts.insert(0, search + shlex.quote(f"{from_top}/run"))
+        starts = [search + shlex.quote(f"{from_top}/run"), *starts]
         route = route._replace(from_top=from_top)
     return Launcher(adapter.name, tuple(starts), (search, f"{store}/run"), route, adapter.windows)
 

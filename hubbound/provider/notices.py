@@ -1,15 +1,15 @@
 """How an entry tells the user that its store is gone, without blocking."""
 
-from typing import NamedTuple
+import msgspec
 
 from hubbound.provider.adapter import Adapter
 
 #: Stands in a command for the sh of a notice, which differs from event to event.
 PLACEHOLDER = "\0"
-_TEXT = "HubBound is missing: hooks are off"
+_TEXT = "HubBound is missing: no hook ran"
 
 
-class Notice(NamedTuple):
+class Notice(msgspec.Struct, frozen=True):
     """One way to say it."""
 
     sh: str

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from hubbound.artifact.manifest import Model
 
@@ -67,7 +67,7 @@ class StorePath(NamedTuple):
         return self.store[1:2] == ":"
 
 
-class Code(NamedTuple):
+class Code(Struct, frozen=True):
     """What starts a store's launcher in each shell."""
 
     cmd: str
@@ -118,6 +118,8 @@ def windows_code(route: StorePath, words: str, is_piped: bool, notice: str) -> C
         powershell = _walk(route, powershell_call("$f", words, is_piped))
     else:
         powershell = _direct(route, powershell_call("${local:f}", words, is_piped))
+    if notice and route.variable:  # without it, some other agent is running this entry
+        notice = f"if(${{env:{route.variable}}}){{{notice}}};"
     return Code(_cmd(route, words), f"{powershell};{notice}exit")
 
 

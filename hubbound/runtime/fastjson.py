@@ -29,12 +29,18 @@ class TooDeep(ValueError, RecursionError):
     """JSON that may be sound, but is nested too deeply to read."""
 
 
+try:
+    import _json
+
+    _scan = _json.make_scanner(_Options)  # type: ignore[arg-type]
+except Exception:  # then `loads` fails to call it, and falls back
+    pass
+
+
 def loads(text: str) -> Any:
     """Parse one JSON value. Raises ValueError."""
     try:
-        import _json
-
-        value, end = _json.make_scanner(_Options)(text, 0)  # type: ignore[arg-type]
+        value, end = _scan(text, 0)
         if not text[end:].strip(" \t\r\n"):
             return value
     except Exception:
@@ -60,8 +66,6 @@ def object_in(value: object) -> dict[str, Any] | None:
 def dumps(value: object) -> str:
     """One line of ASCII JSON."""
     try:
-        import _json
-
         quote = _json.encode_basestring_ascii
         encode = _json.make_encoder(None, repr, quote, None, ": ", ", ", False, False, True)
         return "".join(encode(value, 0))

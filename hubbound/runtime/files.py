@@ -1,9 +1,8 @@
-"""Read the store's records, and write private files."""
+"""Read the store's records, and open private files."""
 
 from __future__ import annotations
 
 import os
-from time import time
 
 from . import fastjson
 from .contract import WINDOWS
@@ -17,7 +16,8 @@ if TYPE_CHECKING:
 
 #: Without this flag a named pipe would hang whoever opens it. Windows has neither.
 NEVER_WAIT: int = getattr(os, "O_NONBLOCK", 0)
-_BINARY: int = getattr(os, "O_BINARY", 0)
+_READ: int = os.O_RDONLY | NEVER_WAIT | getattr(os, "O_BINARY", 0)
+_PIECE = 8192
 
 
 def patiently(seconds: float, action: Callable[..., T], *arguments: object) -> T:
@@ -38,10 +38,11 @@ def patiently(seconds: float, action: Callable[..., T], *arguments: object) -> T
 
 def read_bytes(path: str) -> bytes:
     """A file's bytes. A file object would double the cost of reading a receipt."""
-    descriptor = patiently(0.5, os.open, path, os.O_RDONLY | NEVER_WAIT | _BINARY)
+    descriptor = patiently(0.5, os.open, path, _READ) if WINDOWS else os.open(path, _READ)
     try:
-        data = b""
-        while piece := os.read(descriptor, 65536 + len(data)):
+        data = piece = os.read(descriptor, _PIECE)
+        while len(piece) >= _PIECE:  # a regular file gives less only at its end
+            piece = os.read(descriptor, 4 * len(data))
             data += piece
         return data
     finally:
@@ -75,49 +76,3 @@ def open_private(path: str, flags: int) -> int:
     except FileNotFoundError:
         os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
         return os.open(path, flags, 0o600)
-
-
-def replace_file(path: str, data: bytes) -> None:
-    """Write a private file in one step."""
-    temporary = f"{path}.{os.getpid()}"
-    try:
-        while not patiently(0.5, _put_in_place, temporary, path, data):
-            pass
-    except OSError:
-        _remove([temporary])
-        raise
-    # An event that was killed has left its temporary file. One that lives writes its own again.
-    folder, own = os.path.split(path)
-    names = [name for name in os.listdir(folder) if name.startswith(f"{own}.")]
-    _remove([f"{folder}/{name}" for name in names if name[len(own) + 1 :].isdigit()])
-
-
-def _put_in_place(temporary: str, path: str, data: bytes) -> bool:
-    """False if another event took the temporary file for one that was left behind."""
-    with open(open_private(temporary, os.O_TRUNC), "wb") as file:
-        file.write(data)
-    try:
-        os.replace(temporary, path)
-    except FileNotFoundError:
-        if os.path.exists(temporary):
-            raise
-        return False
-    return True
-
-
-def _remove(paths: list[str]) -> None:
-    for path in paths:
-        try:
-            os.unlink(path)
-        except OSError:
-            pass
-
-
-def forget_old(folder: str, days: int) -> None:
-    """Remove a folder's files that were last written more than some days ago."""
-    try:
-        for name in os.listdir(folder):
-            if os.stat(f"{folder}/{name}").st_mtime < time() - days * 24 * 60 * 60:
-                os.unlink(f"{folder}/{name}")
-    except OSError:
-        pass

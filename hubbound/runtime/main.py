@@ -10,9 +10,9 @@ from .contract import MANAGED, PROBE
 from .event.fields import shows
 from .event.neutral import agent_folder, neutral_event
 from .event.payload import read_payload
-from .event.whereabouts import real_path
-from .files import read_json
+from .files import names_in, read_json
 from .hooks.clock import deadline_for
+from .hooks.matching import wants_tool
 from .hooks.protocol import is_imported
 from .hooks.run import Run
 from .host import host
@@ -22,8 +22,6 @@ from .paths import absolute, project_root, resolved
 from .replies.wording import merged_answer, reply_for
 from .routes import lacks_code, routed_hooks, routes_in
 from .state import disabled_names, remember_python
-from .unregistered import unregistered
-from .worktrees import worktree_at, worktrees_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,9 +95,10 @@ class Dispatcher:
         if not os.path.exists(path):
             if not self.hooks:
                 return 0, "", ""
+            from .worktrees import in_main_checkout
+
             # A worktree that was never synced runs on the main checkout's code.
-            main_store, *_ = worktrees_of(self.real_store) or [self.store]
-            path = f"{main_store}/providers/{self.provider}.json"
+            path = f"{in_main_checkout(self.store)}/providers/{self.provider}.json"
         self.table = read_json(path)
         if self.is_managed:
             from .managed import clean_environment, without_ways_out
@@ -187,12 +186,11 @@ class Dispatcher:
             project = absolute(self.store.rpartition("/.hubbound")[0] + "/", "/")
         else:
             project = project_root(cwd or self.start, home)
-        worktrees = [tree for tree in worktrees_of(project) if os.path.isdir(tree)]
-        if worktrees:
-            here = cwd or self.start
-            project = (
-                worktree_at(here, worktrees) or worktree_at(real_path(here), worktrees) or project
-            )
+        worktrees: list[str] = []
+        if _may_have_worktrees(project):
+            from .event.worktree import project_and_worktrees
+
+            project, worktrees = project_and_worktrees(project, cwd or self.start)
         # The agent may name a folder on another machine. The hooks must still run.
         for folder in (project, home, "/"):
             try:
@@ -208,7 +206,7 @@ class Dispatcher:
             self.folder = Folder(self.state, witness, self.table, native, cwd)
             cwd = self.folder.path
         event = neutral_event(self.table, self.trigger, native, project, cwd)
-        if len(worktrees) > 1:
+        if worktrees:
             event["worktrees"] = worktrees
         return event
 
@@ -221,6 +219,7 @@ class Dispatcher:
 
     def _run(self, hooks: list[Json]) -> list[Answer]:
         setting = (self.event, self.table, self.state, self.real_store, self.start)
+        hooks = [hook for hook in hooks if wants_tool(hook, self.event, self.table)]
         background = [hook for hook in hooks if hook.get("background")]
         if background:
             host.detach(run_in_background, background, *setting)
@@ -241,8 +240,19 @@ class Dispatcher:
             answers.sort(key=lambda answer: answer.name)
         return answers
 
+    def _may_lack_an_entry(self) -> bool:
+        """Whether some hook needs another event than this one, or a provider without a table."""
+        providers: set[str] = set()
+        for route in self.routes:
+            if len(route["triggers"]) > 1 or self.trigger not in route["triggers"]:
+                return True
+            providers.update(route["providers"])
+        return not {f"{name}.json" for name in providers} <= {*names_in(f"{self.store}/providers")}
+
     def _word(self, answers: list[Answer]) -> Reply:
-        if self.store.endswith("/.hubbound"):
+        if self.store.endswith("/.hubbound") and self._may_lack_an_entry():
+            from .unregistered import unregistered
+
             answers = answers + unregistered(self.store, self.routes, self.table, self.trigger)
         merged = merged_answer(answers, self.event, self.table, self.state, self.real_store)
         if self.folder:
@@ -283,3 +293,9 @@ def _answers_of(
 
 def _awaited(hooks: list[Json]) -> list[Json]:
     return [hook for hook in hooks if not hook.get("background")]
+
+
+def _may_have_worktrees(project: str) -> bool:
+    if os.path.isdir(f"{project}/.git"):
+        return os.path.isdir(f"{project}/.git/worktrees")
+    return os.path.exists(f"{project}/.git") or os.path.exists(f"{project}/.hubbound")

@@ -11,7 +11,6 @@ import sys
 from . import loader
 from .contract import BYTECODE, DISPATCHER, PARTS
 from .files import read_bytes
-from .worktrees import worktrees_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +45,9 @@ def _borrow(store: str, name: str) -> Importer | None:
     """A worktree that was never synced has no parts of its own."""
     if os.path.exists(f"{store}/{DISPATCHER}"):
         return None
-    main_store, *_ = worktrees_of(os.path.realpath(store).replace(os.sep, "/")) or [store]
-    return _read(_core(), main_store, name)
+    from .worktrees import in_main_checkout
+
+    return _read(_core(), in_main_checkout(store), name)
 
 
 def _read(core: Core, store: str, name: str) -> Importer | None:

@@ -11,9 +11,11 @@ if TYPE_CHECKING:
 
     from .fastjson import Json
 
+_OPTIONAL_KEYS = {"options", "mode", "environments", "bare", "parts"}
+
 
 def routes_in(store: str) -> list[Json]:
-    """The route of each artifact in name order: its receipt, with the folder that it runs from."""
+    """The route of each artifact in name order: its providers, and its hooks by their trigger."""
     stand_ins = names_in(f"{store}/{PENDING}/hooks")
     routes = []
     for name in sorted({*names_in(f"{store}/hooks"), *names_in(f"{store}/{ROUTES}")}):
@@ -37,35 +39,32 @@ def _recovered(store: str, name: str) -> Json | None:
 
 
 def _route(read: Callable[[str, str], Json], under: str, name: str) -> Json | None:
+    """Its hooks gain their artifact's keys, and the rest of the receipt is let go."""
     try:
-        return _as_route(read(under, name), under, name)
+        receipt = read(under, name)
+        if receipt["name"] != name or not receipt["providers"]:
+            return None
+        shared = {"name": name, "digest": receipt["digest"], "folder": f"{under}/hooks/{name}"}
+        for key in _OPTIONAL_KEYS & receipt.keys():
+            shared[key] = receipt[key]
+        if "options" in shared:
+            defaults = {key: option.get("default") for key, option in shared["options"].items()}
+            shared["options"] = {**defaults, **receipt.get("values", {})}
+        if shared.get("mode") == "enforce":
+            del shared["mode"]
+        triggers: dict[str, list[Json]] = {}
+        for hook in receipt["content"]:
+            hook.update(shared)
+            triggers.setdefault(hook["trigger"], []).append(hook)
+        return {"name": name, "providers": [*receipt["providers"]], "triggers": triggers}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
 
 
-def _as_route(receipt: Json, under: str, name: str) -> Json:
-    if receipt["name"] != name or not (receipt["digest"] and receipt["providers"][0]):
-        raise ValueError(name)
-    receipt["triggers"] = [hook["trigger"] for hook in receipt["content"]]
-    receipt["folder"] = f"{under}/hooks/{name}"
-    if "options" in receipt:
-        defaults = {key: option.get("default") for key, option in receipt["options"].items()}
-        receipt["options"] = {**defaults, **receipt.get("values", {})}
-    if receipt.get("mode") == "enforce":
-        del receipt["mode"]
-    return receipt
-
-
 def routed_hooks(routes: list[Json], provider: str, trigger: str) -> list[Json]:
     """The hooks of one event, each with its artifact's name, folder and digest."""
-    hooks = []
-    for route in routes:
-        if trigger not in route["triggers"] or provider not in route["providers"]:
-            continue
-        keys = ("name", "digest", "folder", "options", "mode", "environments", "bare", "parts")
-        shared = {key: route[key] for key in keys if key in route}
-        hooks += [{**hook, **shared} for hook in route["content"] if hook["trigger"] == trigger]
-    return hooks
+    own = [route for route in routes if provider in route["providers"]]
+    return [hook for route in own for hook in route["triggers"].get(trigger, ())]
 
 
 def lacks_code(store: str) -> bool:

@@ -10,7 +10,7 @@ import stat
 import sys
 
 from .contract import WINDOWS
-from .files import names_in, read_json, replace_file
+from .files import names_in, read_json
 
 
 def switch_folder(state: str, store: str) -> str:
@@ -79,6 +79,8 @@ def _temporary_folder(name: str) -> str:
 def remember_python(note: str, launched: str) -> None:
     """If the launcher went through a wrapper, leave it a note of where that led."""
     if sys.executable and sys.executable != launched:
+        from .keeping import replace_file
+
         try:
             replace_file(note, os.fsencode(f"format=1\n{launched}\n{sys.executable}\n"))
         except OSError:

@@ -18,6 +18,11 @@ def worktrees_of(folder: str) -> list[str]:
     return [each + folder[len(top) :] for each in tops]
 
 
+def in_main_checkout(folder: str) -> str:
+    """A folder as the main checkout has it."""
+    return [*worktrees_of(os.path.realpath(folder).replace(os.sep, "/")), folder][0]
+
+
 def worktree_at(path: str, worktrees: list[str]) -> str:
     """The innermost of them that a path is in, or nothing."""
     spelt = os.path.normcase(f"{path}/")

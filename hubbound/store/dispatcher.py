@@ -12,9 +12,8 @@ from hubbound.runtime.parts import name_of
 
 #: The folders of `runtime` that are parts, each with the module that starts its file, if any.
 _PARTS = {"imported": "", "windows": "", "shell": "standalone"}
-KINDS = tuple(_PARTS)
 #: The core names these by their hash. A guard's manifest names the shell part.
-_NAMED_BY_THE_CORE = ("imported", "windows")
+NAMED_BY_THE_CORE = ("imported", "windows")
 #: The core's folders in the order of an event. Its other modules serve them all, and come last.
 _STEPS = ("event", "hooks", "posix", "answers", "replies", "log")
 _SOURCE = Path(runtime.__file__).parent
@@ -35,7 +34,7 @@ class Part(NamedTuple):
 @cache
 def core() -> bytes:
     """A table of contents, the loader, and then the modules in the order for reading them."""
-    names = {kind: part(kind).name for kind in _NAMED_BY_THE_CORE}
+    names = {kind: part(kind).name for kind in NAMED_BY_THE_CORE}
     shared = [name for name in _modules_in("") if name not in ("loader", "main")]
     steps = [name for step in _STEPS for name in _modules_in(step)]
     contents = [

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from hubbound.runtime.contract import DISPATCHER, PARTS, RECEIPT, SYNCED
-from hubbound.store.dispatcher import KINDS, part
+from hubbound.store.dispatcher import NAMED_BY_THE_CORE, part
 from hubbound.store.other_tools import ESLINT_FILE
 from hubbound.store.store import Store
 
@@ -33,7 +33,7 @@ _OWN = (
     *(IGNORE, "package.json", "ruff.toml", ESLINT_FILE, "providers/*.json", "routes/*"),
     *("run", "run.cmd", "run-failed", "run-failed.cmd", DISPATCHER),
 )
-_MARK = rf"(?m)^(?:# [\w.-]+, built in|/hooks/\S+ {_GENERATED})\n".encode()
+_MARK = rf"(?m)^(?:# [\w.-]+, built in|/(?:hooks/|{PARTS}/shell-)\S+ {_GENERATED})\n".encode()
 
 
 def ignored(store: Store) -> bytes:
@@ -58,7 +58,7 @@ def is_fetched(path: str) -> bool:
 @cache
 def attributes() -> bytes:
     """A project's .gitattributes, up to the lines for its built-in artifacts."""
-    own = [*_OWN, *(f"{PARTS}/{part(kind).name}" for kind in KINDS)]
+    own = [*_OWN, *(f"{PARTS}/{part(kind).name}" for kind in NAMED_BY_THE_CORE)]
     return _ATTRIBUTES.encode() + _joined(f"/{path} {_GENERATED}" for path in own)
 
 
@@ -70,7 +70,7 @@ def marks_for(built_in: Mapping[str, Iterable[str]]) -> bytes:
     lines = []
     for name, paths in built_in.items():
         lines.append(f"# {name}, built in")
-        lines += [f"/hooks/{name}/{path} {_GENERATED}" for path in paths]
+        lines += [f"/{path} {_GENERATED}" for path in paths]
     return _joined(lines)
 
 

@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import re
 from pathlib import Path
 
 from hubbound.errors import HubBoundError
@@ -10,6 +9,8 @@ from hubbound.files.text import read_bytes
 from hubbound.files.transaction import Step
 from hubbound.runtime.worktrees import common_folder
 from hubbound.store.store import Store
+
+_END = "# End of HubBound"
 
 
 class InfoFile:
@@ -25,16 +26,17 @@ class InfoFile:
 
     def block(self, subject: str) -> list[str]:
         """The lines of the block that is about a path."""
-        found = re.search(_pattern(subject), self.new or b"")
-        return found[1].decode(errors="replace").splitlines() if found else []
+        _, inside, _ = _around(self.new or b"", subject)
+        return inside.decode(errors="replace").splitlines()
 
     def put(self, subject: str, lines: list[str]) -> None:
         """Give that block some lines, or without any remove it."""
         if lines == self.block(subject):
             return
-        data = re.sub(_pattern(subject), b"", self.new or b"")
+        before, _, after = _around(self.new or b"", subject)
+        data = before + after
         bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-        block = "\n".join([_heading(subject), *lines, "# End of HubBound\n"]) if lines else ""
+        block = "\n".join([_heading(subject), *lines, _END, ""]) if lines else ""
         self.new = bom + block.encode() + data.removeprefix(bom) or None
 
     @property
@@ -49,5 +51,10 @@ def _heading(subject: str) -> str:
     return f"# HubBound, format=1, for {json.dumps(subject)}"
 
 
-def _pattern(subject: str) -> bytes:
-    return rf"(?s){re.escape(_heading(subject))}\r?\n(.*?)# End of HubBound\r?\n".encode()
+def _around(data: bytes, subject: str) -> tuple[bytes, bytes, bytes]:
+    """What stands before a block, inside it and after it."""
+    before, _, rest = data.partition(_heading(subject).encode())
+    inside, end, after = rest.partition(_END.encode())
+    if not end:
+        return data, b"", b""
+    return before, inside.lstrip(), after.removeprefix(b"\r").removeprefix(b"\n")

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes
@@ -31,7 +32,7 @@ export default [{ ignores: ["**"] }];
 _JAVASCRIPT = (".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx")
 
 
-class _Tool(NamedTuple):
+class _Tool(msgspec.Struct, frozen=True):
     """A tool that reads its settings only at the project's top."""
 
     endings: tuple[str, ...]

@@ -42,9 +42,9 @@ def test_copilots_switch_stops_the_scopes_that_hubbound_says(tmp_path, file):
 def test_gemini_skips_an_entry_on_its_disabled_list(tmp_path):
     stage = Stage(tmp_path, "gemini")
     stage.install(stage.artifact(), "gemini", scope="user")
-    command = stage.command("gemini", scope="user").replace("${HOME}", str(stage.home))
+    (entry,) = stage.entries("gemini", scope="user")
     config = stage.config("gemini", "user")
-    settings = json.loads(config.read_text()) | {"hooksConfig": {"disabled": [command]}}
+    settings = json.loads(config.read_text()) | {"hooksConfig": {"disabled": [entry["name"]]}}
     config.write_text(json.dumps(settings))
     assert "its entry is switched off" in stage.run("doctor", status=1)
     stage.play(stage.touch("forbidden"))

@@ -7,6 +7,7 @@ import pytest
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.quirks.codex import approval_hash
 from tests.agents.stage import Stage
+from tests.branches import worktree
 from tests.world import RECORDER
 
 pytestmark = pytest.mark.agents
@@ -46,3 +47,9 @@ def test_codex_runs_a_hook_exactly_when_hubbound_says_it_is_approved(tmp_path):
     later = stage.artifact("later", RECORDER, tools=["shell"], timeout=120)
     assert stage.install(later, "codex")["codex"]["status"] == "installed"
     assert stage.guard_holds(**reviewing)
+
+    # In a worktree, the main checkout's trust and approval count.
+    stage.commit()
+    tree = worktree(stage)
+    assert tree.json("doctor")["findings"] == []
+    assert stage.guard_holds(cwd=tree.project, **reviewing)

@@ -204,7 +204,7 @@ def test_an_install_from_a_subfolder_says_where_it_went(world):
     output = world.run(
         "install", world.artifact(), "-p", "claude", cwd=world.write("a/b", "").parent
     )
-    assert f"the project root is {world.project}" in output and "only when it starts in" in output
+    assert f"the project root is {world.project}" in output and "only in the project root" in output
     assert list(world.install("guard", "bob")) == ["bob", "claude"], "its receipt knows the source"
 
 

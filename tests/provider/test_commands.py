@@ -13,10 +13,10 @@ def test_the_registered_commands_keep_their_form(world):
     world.run("install", world.artifact(), "-p", "claude,codex,bob", "--no-windows")
     world.install(world.artifact(), "bob", scope="user")
     start = '[ -f "$0" ] && command . "$0"; [ -f "$0-failed" ] && . "$0-failed"; '
-    shown = r'echo "{\"systemMessage\":\"HubBound is missing: hooks are off\"}"'
-    said = "echo HubBound is missing: hooks are off >&2"
+    shown = r'echo "{\"systemMessage\":\"HubBound is missing: no hook ran\"}"'
+    said = "echo HubBound is missing: no hook ran >&2"
     assert world.command("claude") == (
-        f"""sh -c '{start}{shown}' "${{CLAUDE_PROJECT_DIR}}/.hubbound/run" claude pre_action"""
+        f"""sh -c '{start}{shown}' "${{CLAUDE_PROJECT_DIR:-.}}/.hubbound/run" claude pre_action"""
     )
     assert world.command("bob", scope="user") == (
         f"""sh -c '{start}{said}' "${{HOME}}/.local/share/hubbound/run" bob pre_action"""

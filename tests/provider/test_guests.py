@@ -70,3 +70,18 @@ def test_in_grok_claudes_entry_leaves_the_hooks_that_groks_own_entry_runs(world)
     call["tool_input"]["command"] = "forbidden"
     assert world.fire("claude", call).reason and world.recorded() == []
     assert world.shell("claude", "ls").passes and len(world.recorded()) == 1
+
+
+def test_without_a_variable_claudes_entries_leave_vs_code_to_copilots(world):
+    world.git("init")
+    world.install(world.artifact("recorder", RECORDER), "claude", "copilot")
+    call = payload("vscode", "PreToolUse-run_in_terminal", world.project)
+    for config in (
+        world.config("claude"),
+        world.config("claude", "local"),
+        world.config("copilot"),
+    ):
+        provider = "copilot" if "github" in str(config) else "claude"
+        reply = world.execute(world.command(provider, config=config), "vscode", call)
+        assert reply.passes and not reply.stderr
+    assert [event["provider"] for event in world.recorded()] == ["copilot"]

@@ -209,7 +209,7 @@ def test_a_percent_sign_in_a_projects_name_is_reported(tmp_path):
 def test_system_scope_is_staged_with_the_real_paths(world):
     tree = world.root / "tree"
     world.run("install", "audit-log", "-p", "all", "--scope", "system", "--destdir", tree)
-    assert (tree / "Program Files/hubbound/run'").exists()
+    assert (tree / "Program Files/hubbound/run.cmd").exists()
     entries = (tree / "ProgramData/gemini-cli/settings.json").read_text()
     assert "C:/Program Files/hubbound/run'" in entries and "tree" not in entries
     world.run("uninstall", "audit-log", "--scope", "system", "--destdir", tree)

@@ -38,7 +38,7 @@ def test_a_clone_blocks_and_passes_and_blocks_nothing_without_its_store(clone, p
     shutil.rmtree(clone.store)
     reply = clone.shell(provider, "echo forbidden é", shell=shell)
     can_show = shell == "powershell" and provider in ("claude", "codex", "gemini", "copilot")
-    assert reply.notice == ("HubBound is missing: hooks are off" if can_show else "")
+    assert reply.notice == ("HubBound is missing: no hook ran" if can_show else "")
 
 
 @needs_linux

@@ -20,7 +20,6 @@ from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import format_of, quirk_of, refuse_wrong_format, rewrite_and_check
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.protocol import Mark, Rewritten
-from hubbound.provider.merging import without_conflict
 from hubbound.provider.registration import Registration, wanted_registrations
 from hubbound.provider.system import Pin
 from hubbound.store.created import Creations
@@ -219,6 +218,8 @@ class _Planner:
         return self._after[real]
 
     def _resolve_conflict(self, file: ConfigFile, real: Path, data: bytes) -> None:
+        from hubbound.provider.merging import without_conflict
+
         if resolved := without_conflict(file, data, self._marks(file, real)):
             self._after[real] = resolved
             self.result.resolved.append(file.name)

@@ -81,12 +81,13 @@ def _write(state: State, goal: Goal, wanted: Mapping[str, bytes], changes: Chang
 
 
 def _built_in_files(receipts: Mapping[str, Receipt]) -> dict[str, list[str]]:
-    """For each built-in artifact, its files in the store, if they are as a release has them."""
+    """For each built-in artifact, its files and parts, if they are as a release has them."""
     files: dict[str, list[str]] = {name: [] for name in builtin_names()}
     for name in files.keys() & receipts.keys():
         receipt = receipts[name]
         if has_files_of_builtin(name, receipt.files) or is_released_built_in(receipt):
-            files[name] = list(receipt.files)
+            files[name] = [f"hooks/{name}/{path}" for path in receipt.files]
+            files[name] += map(part_path, receipt.parts)
     return files
 
 

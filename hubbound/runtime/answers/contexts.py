@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..files import forget_old, replace_file
+from ..keeping import forget_old, replace_file
 from ..secrets import without_secrets
 
 TYPE_CHECKING = False

@@ -6,7 +6,8 @@ import os
 from binascii import crc32
 
 from .. import fastjson
-from ..files import forget_old, read_json, replace_file
+from ..files import read_json
+from ..keeping import forget_old, replace_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ import os
 
 from .. import fastjson
 from ..contract import WINDOWS
-from ..files import read_json, replace_file
+from ..files import read_json
+from ..keeping import replace_file
 from ..paths import absolute
 from .fields import first
 from .tools import native_input

@@ -1,0 +1,54 @@
+"""Keep a small private file from one event to the next."""
+
+from __future__ import annotations
+
+import os
+from time import time
+
+from .files import open_private, patiently
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a private file in one step."""
+    temporary = f"{path}.{os.getpid()}"
+    try:
+        while not patiently(0.5, _put_in_place, temporary, path, data):
+            pass
+    except OSError:
+        _remove([temporary])
+        raise
+    # An event that was killed has left its temporary file. One that lives writes its own again.
+    folder, own = os.path.split(path)
+    names = [name for name in os.listdir(folder) if name.startswith(f"{own}.")]
+    _remove([f"{folder}/{name}" for name in names if name[len(own) + 1 :].isdigit()])
+
+
+def _put_in_place(temporary: str, path: str, data: bytes) -> bool:
+    """False if another event took the temporary file for one that was left behind."""
+    with open(open_private(temporary, os.O_TRUNC), "wb") as file:
+        file.write(data)
+    try:
+        os.replace(temporary, path)
+    except FileNotFoundError:
+        if os.path.exists(temporary):
+            raise
+        return False
+    return True
+
+
+def _remove(paths: list[str]) -> None:
+    for path in paths:
+        try:
+            os.unlink(path)
+        except OSError:
+            pass
+
+
+def forget_old(folder: str, days: int) -> None:
+    """Remove a folder's files that were last written more than some days ago."""
+    try:
+        for name in os.listdir(folder):
+            if os.stat(f"{folder}/{name}").st_mtime < time() - days * 24 * 60 * 60:
+                os.unlink(f"{folder}/{name}")
+    except OSError:
+        pass
