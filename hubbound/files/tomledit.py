@@ -22,6 +22,8 @@ _STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?"{3,5}' r"|'''.*?'{3,5}" r'|"(?:\\.|[^"\\])*"' r"|'[^']*'|#[^\r\n]*",
     re.DOTALL,
 )
+# The comments that open a file, unless they are its first table's.
+_HEADER = re.compile(r"(?:#.*\n)+(?![#\[])")
 _NOTHING = object()
 Key = Sequence[str]
 
@@ -168,7 +170,8 @@ def _moved_up(before: str, after: str) -> str:
     if lines and re.fullmatch(r"\s*[\w-]+\s*=.*\n", lines[-1]):
         lines.pop()
         _drop_comments(lines)
-    head = "".join(lines)
+    header = _HEADER.match(before)
+    head = "".join(lines) or (header[0] if header else "")
     return head + after[start:end] + before[len(head) :]
 
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.world import GUARD, LIBRARY, World
+from tests.world import GUARD, LIBRARY, World, shell_call
 
 GUARDS = ("one", "two")
 PROVIDERS = ("bob", "devin", "xbot")
@@ -107,10 +107,14 @@ def reformat(path):
 
 
 def blocks(world, name, provider):
+    """An entry that was edited is the user's, and stays beside the one that `sync` writes."""
+    call = shell_call(provider, f"{name}!", world.project)
     try:
-        return bool(world.shell(provider, f"{name}!").reason)
-    except (ValueError, AttributeError, KeyError):  # no entry, or a config that does not parse
+        commands = [entry["command"] for entry in world.entries(provider)]
+    except (ValueError, AttributeError, KeyError):  # a config that does not parse
         return False
+    replies = [world.execute(command, provider, call) for command in commands]
+    return any(reply.status == 2 and reply.reason for reply in replies)
 
 
 def play(root, seed, steps):

@@ -16,7 +16,7 @@ from hubbound.provider.registration import Registration
 from hubbound.store.store import Store
 from tests.sizes import sizes
 from tests.strategies import odd_json, values
-from tests.world import PROVIDERS, SHARED
+from tests.world import PROVIDERS, SHARED, World
 
 THEIRS = {"type": "command", "command": "echo hubbound is mentioned here"}
 AS_SAVED = {
@@ -251,6 +251,18 @@ def test_a_link_and_the_mode_and_owner_of_its_target_stay(world):
 def test_a_read_only_config_stops_the_install(world):
     world.write(world.config("xbot"), "{}", mode=0o444)
     assert "read-only" in world.fails("install", world.artifact(), "-p", "all")
+
+
+def test_a_read_only_config_that_has_the_entries_takes_the_install(world):
+    other = World(world.root / "other")
+    other.install(world.artifact(), "claude", scope="user")
+    copied = other.config("claude", "user").read_text()
+    world.write(world.config("claude", "user"), copied, mode=0o444)
+    world.install(world.artifact(), "claude", scope="user")
+    assert world.shell("claude", "forbidden", scope="user").reason
+    world.config("claude", "user").unlink()
+    world.write(world.config("claude", "user"), "{}", mode=0o444)
+    assert "removed" in world.run("uninstall", "guard", "--scope", "user")
 
 
 @pytest.mark.parametrize("first", ["gemini", "qwen"])

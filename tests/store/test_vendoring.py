@@ -160,6 +160,13 @@ def test_the_flags_keep_a_team_files_own_lines(world):
     assert team_file(world).read_bytes().decode().split() == text.split()
 
 
+@pytest.mark.parametrize("rest", ["format = 1\n", "\n[registries.team]\nlocation = 'shelf'\n"])
+def test_a_team_files_opening_comment_stays_first(world, rest):
+    world.write(team_file(world), f"#:schema x.json\n{rest}")
+    world.run("sync", "--no-vendor")
+    assert team_file(world).read_text().startswith("#:schema x.json\nvendor = false\n")
+
+
 def test_a_source_that_teammates_lack_is_named(world):
     output = world.run("install", world.artifact(), "-p", "bob", "--no-vendor")
     assert "a teammate cannot fetch guard" in output
