@@ -57,8 +57,10 @@ def _goal(
     _refuse_unknown(state, given, known)
     names = [name for name in known if everything or name in given]
     if leaving:
-        return _leaving_goal(state, names, everything, leaving, force)
-    return _removal_goal(state, names, everything, force)
+        goal = _leaving_goal(state, names, everything, leaving, force)
+    else:
+        goal = _removal_goal(state, names, everything, force)
+    return replace(goal, uninstalls=True)
 
 
 def _known_names(state: State, force: bool) -> list[str]:
@@ -144,6 +146,9 @@ def _notes(plan: Plan) -> Iterator[str]:
     unknown = providers_holding(plan.state, _removed(plan)) - plan.adapters.keys()
     for provider in sorted(unknown):
         yield f"{provider} is not known to this HubBound, so its registrations stay"
+    if not plan.state.is_folder("") and plan.configs.changed:
+        names = ", ".join(file.name for file in plan.configs.changed)
+        yield f"the store's records are gone, so an empty key or a switch may be left in {names}"
     for name in plan.goal.touched:
         for scope in other_scopes(name, [plan.store]):
             yield f"{name} is also installed in {scope} scope"

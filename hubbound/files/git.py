@@ -1,7 +1,7 @@
 """Ask git about the files of a folder."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -55,3 +55,19 @@ def merge_stage(
     """One version of a file whose merge is under way, if git has it."""
     stage = ("base", "ours", "theirs").index(side) + 1
     return git_output(path.parent, env, "cat-file", "blob", f":{stage}:./{path.name}")
+
+
+def versions_of(path: Path, env: Mapping[str, str]) -> Iterator[bytes]:
+    """A file as the index has it, and then as each commit that changed it did."""
+    commits = ask_git(path.parent, env, "log", "-z", "--format=%H", "--", path.name) or []
+    for commit in ("", *commits):
+        yield git_output(path.parent, env, "cat-file", "blob", f"{commit}:./{path.name}") or b""
+
+
+def is_on_another_branch(path: str, top: Path, env: Mapping[str, str]) -> bool:
+    """Whether a local branch that is not checked out here has a path, from the top."""
+    names = "--format=%(if)%(HEAD)%(then)%(else)%(refname)%(end)"
+    branches = (git_output(top, env, "for-each-ref", names, "refs/heads") or b"").split()
+    asked = b"".join(b"%s:%s\n" % (branch, os.fsencode(path)) for branch in branches)
+    kinds = git_output(top, env, "cat-file", "--batch-check=%(objecttype)", stdin=asked)
+    return b"blob" in (kinds or b"").splitlines()

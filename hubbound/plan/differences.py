@@ -9,7 +9,7 @@ from hubbound.plan.providers import Adapters
 from hubbound.plan.steps.artifacts import artifact_changes
 from hubbound.plan.steps.changes import Changes
 from hubbound.plan.steps.configs import Configs, plan_configs
-from hubbound.plan.steps.merging import attribute_steps
+from hubbound.plan.steps.git_info import git_info_steps
 from hubbound.plan.steps.routes import route_changes
 from hubbound.plan.steps.runtime import runtime_changes, runtime_removal
 from hubbound.plan.steps.subfolders import Subfolders, plan_subfolders
@@ -39,7 +39,7 @@ class Differences(msgspec.Struct, frozen=True):
     route_files: Changes
     #: What is for this clone alone, and is never drift.
     subfolders: Subfolders
-    git_attributes: list[Step]
+    git_info: list[Step]
 
     @property
     def own_files(self) -> Changes:
@@ -68,6 +68,8 @@ def compare(state: State, adapters: Adapters, goal: Goal) -> Differences:
         runtime = runtime_changes(state, goal, parts, has_unknown_needs=bool(left_alone))
     else:
         runtime = runtime_removal(state, goal.force, keeps_settings)
+    in_use = _in_use(adapters, routes, configs)
+    subfolders = plan_subfolders(state.store, in_use, routes, goal.uninstalls)
     return Differences(
         routes=routes,
         parts=parts,
@@ -79,8 +81,10 @@ def compare(state: State, adapters: Adapters, goal: Goal) -> Differences:
         runtime=runtime,
         tables=table_changes(state, adapters, routes),
         route_files=route_changes(state, adapters, routes, LAUNCHER in runtime.edited),
-        subfolders=plan_subfolders(state.store, _in_use(adapters, routes, configs), routes),
-        git_attributes=attribute_steps(state.store, configs.registered, keeps_store),
+        subfolders=subfolders,
+        git_info=git_info_steps(
+            state.store, configs.registered, keeps_store, goal.uninstalls, subfolders.steps
+        ),
     )
 
 

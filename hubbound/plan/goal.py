@@ -31,6 +31,8 @@ class Goal(msgspec.Struct, frozen=True):
     names_providers: bool = False
     #: The user has named providers for the artifacts to leave.
     leaving: frozenset[str] = frozenset()
+    #: The command is `uninstall`, so what only the clone's other branches need goes too.
+    uninstalls: bool = False
 
     @property
     def receipts(self) -> dict[str, Receipt]:

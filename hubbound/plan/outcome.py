@@ -14,6 +14,7 @@ from hubbound.provider.finding import DriftKind, Finding
 from hubbound.provider.status import Status
 from hubbound.store.store import Store
 from hubbound.store.vendoring import out_of_reach
+from hubbound.store.worktrees import guards_left_behind
 
 
 class Drift(msgspec.Struct, frozen=True):
@@ -104,6 +105,8 @@ def _notes(plan: Plan, dry_run: bool, ok: bool) -> Iterator[str]:
     yield from map(str, plan.subfolders.findings)
     if ok:
         yield from _on_vendoring(plan)
+    if ok and not plan.state.receipts:
+        yield from map(str, guards_left_behind(plan.store, plan.goal.wanted))
     if ok and not dry_run:
         yield from _reloads(plan)
     if ok and _changes_version(plan):

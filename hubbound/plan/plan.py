@@ -175,7 +175,7 @@ def _in_safe_order(state: State, differences: Differences) -> list[Step]:
         steps += changes.writes
     steps += [step for step in routes.writes if step.path.name not in damaged]
     steps += [*differences.configs.steps, *differences.subfolders.steps]
-    steps += differences.git_attributes
+    steps += differences.git_info
     for changes in [routes, *artifacts, differences.runtime, differences.tables]:
         steps += changes.removals
     return steps

@@ -129,7 +129,7 @@ class Policy:
     def _wrong_providers(self, receipt: Receipt, wanted: Receipt) -> Finding:
         old = ", ".join(receipt.providers)
         new = ", ".join(wanted.providers)
-        message = f"is in {old}, not in {new}"
+        message = f"is in {old}, but is listed for {new}"
         repair = f"is now in {new}, and was in {old}"
         return self._for_sync(receipt.name, "providers", message, repair)
 

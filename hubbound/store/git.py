@@ -7,6 +7,7 @@ from threading import Thread
 
 from hubbound.files.git import ask_git, ignored_in
 from hubbound.provider.finding import Finding, fault, note
+from hubbound.runtime.contract import STORE_RECORD
 from hubbound.store.store import Store
 
 _CONVERSIONS = ("text", "filter", "ident", "working-tree-encoding")
@@ -86,6 +87,14 @@ def is_committed(store: Store, path: Path) -> bool:
     if ".local." not in path.name and not _ignored(store, [key]):
         return True
     return bool(_git(store, "ls-files", "-z", "--", key))
+
+
+def stores_below(store: Store) -> list[str]:
+    """The project's subfolders that have a committed store."""
+    if not store.rules.committed or store.place.git_top is None:
+        return []
+    record = f"/{store.path.name}/{STORE_RECORD}"
+    return [path.removesuffix(record) for path in _git(store, "ls-files", "-z", f"*{record}") or []]
 
 
 def left_out(store: Store, configs: list[Path]) -> Finding | None:

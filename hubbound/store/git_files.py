@@ -42,9 +42,14 @@ def ignored(store: Store) -> bytes:
         return b"*\n"
     lines = ["__pycache__/", "/local/", "/pending/", f"/{SYNCED}"]
     if not store.is_vendored:
-        lines += [f"/{path}" for path in _FETCHED if path != SYNCED]
-        lines += ["/hooks/*/*", f"!/hooks/*/{RECEIPT}"]
-    return _joined(lines)
+        lines += fetched_patterns("")
+    return _joined(dict.fromkeys(lines))
+
+
+def fetched_patterns(store: str) -> list[str]:
+    """What git ignores with `vendor = false`, under a store's path."""
+    patterns = [f"{store}/{path}" for path in (*_FETCHED, "hooks/*/*")]
+    return [*patterns, f"!{store}/hooks/*/{RECEIPT}"]
 
 
 def is_fetched(path: str) -> bool:

@@ -2,11 +2,14 @@
 
 import codecs
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from hubbound.errors import HubBoundError
+from hubbound.files.git import is_on_another_branch
 from hubbound.files.text import read_bytes
 from hubbound.files.transaction import Step
+from hubbound.runtime.contract import STORE_RECORD
 from hubbound.runtime.worktrees import common_folder
 from hubbound.store.store import Store
 
@@ -16,13 +19,14 @@ _END = "# End of HubBound"
 class InfoFile:
     """One of those files. Each block comes first in it, so the user's lines stay and outrank it."""
 
-    def __init__(self, store: Store, name: str) -> None:
+    def __init__(self, store: Store, name: str, after: Iterable[Step] = ()) -> None:
         assert store.place.git_top
         common = common_folder(store.place.git_top.as_posix())
         if not common or not Path(common, "HEAD").is_file():
             raise HubBoundError("git's own folder was not found.", "see `git status`.")
         self.path = Path(common, "info", name).resolve()
-        self.old = self.new = read_bytes(self.path)
+        planned = [step.new for step in after if step.path == self.path]
+        self.old = self.new = planned[-1] if planned else read_bytes(self.path)
 
     def block(self, subject: str) -> list[str]:
         """The lines of the block that is about a path."""
@@ -45,6 +49,14 @@ class InfoFile:
         if self.new == self.old:
             return []
         return [Step(self.path, self.old, self.new, shared=True, quiet=True)]
+
+
+def serves_another_branch(store: Store) -> bool:
+    """Whether a branch that the user may go back to has the store."""
+    top = store.place.git_top
+    assert top
+    record = (store.path / STORE_RECORD).relative_to(top).as_posix()
+    return is_on_another_branch(record, top, store.machine.env)
 
 
 def _heading(subject: str) -> str:

@@ -12,6 +12,8 @@ from hubbound.store.git_files import is_fetched
 from hubbound.store.receipt import Receipt
 from hubbound.store.store import Store
 
+_NO_FETCH = "with vendor = false, a teammate cannot fetch {}"
+
 
 def is_about_fetched(store: Store, finding: Finding) -> bool:
     """Whether some drift is in a file that `sync` puts in each checkout."""
@@ -27,7 +29,7 @@ def is_unsynced(store: Store, finding: Finding) -> bool:
 
 def with_unsynced_as_one(store: Store, findings: Iterable[Finding]) -> list[Finding]:
     """Some drift, with a single finding for all of that."""
-    message = "this checkout lacks the code that its receipts ask for"
+    message = "the code in this checkout is not what its receipts ask for"
     unsynced = drifted(store.show(), "missing", message, store.run_sync)
     return list(dict.fromkeys(unsynced if is_unsynced(store, each) else each for each in findings))
 
@@ -48,20 +50,28 @@ def untrack(store: Store) -> None:
         ask_git(store.base, store.machine.env, *command, paths=paths)
 
 
-def out_of_reach(store: Store, receipts: Iterable[Receipt]) -> Iterator[Finding]:
-    """The artifacts whose files a teammate's `sync` would not find."""
+def other_built_ins(store: Store, receipts: Iterable[Receipt]) -> Iterator[Finding]:
+    """The built-in artifacts whose files are not committed, and are not this release's either."""
     if store.is_vendored:
         return
     for receipt in receipts:
         name = receipt.name
-        lead = f"with vendor = false, a teammate cannot fetch {name}"
-        if receipt.source.kind == "builtin":
-            if name not in builtin_names() or not has_files_of_builtin(name, receipt.files):
-                yield note(
-                    f"{lead}, which is an earlier release's", f"run `hubbound upgrade {name}`"
-                )
-        elif receipt.source.kind in ("folder", "zip"):
+        if receipt.source.kind != "builtin":
+            continue
+        if name not in builtin_names() or not has_files_of_builtin(name, receipt.files):
+            message = _NO_FETCH.format(f"{name} {receipt.version}, which is another release's")
+            yield drifted(store.show(), "git", message, f"run `hubbound upgrade {name}`")
+
+
+def out_of_reach(store: Store, receipts: Iterable[Receipt]) -> Iterator[Finding]:
+    """The artifacts from a place on this machine, which a teammate may not have."""
+    if store.is_vendored:
+        return
+    for receipt in receipts:
+        if receipt.source.kind in ("folder", "zip"):
             source = Path(restored(receipt.source.location, store.base))
             if not source.is_relative_to(store.place.git_top or store.base):
-                fix = "move it into the repository or publish it, and install it again"
-                yield note(f"{lead} from {store.machine.show(source)}", fix)
+                message = _NO_FETCH.format(f"{receipt.name} from {store.machine.show(source)}")
+                yield note(
+                    message, "move it into the repository or publish it, and install it again"
+                )

@@ -1,6 +1,6 @@
-"""Whether an agent that is started in a linked worktree reads the entries that are made there."""
+"""What an agent that is started in a linked worktree would miss."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -9,6 +9,8 @@ from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import registered_in
 from hubbound.provider.finding import Finding, note
 from hubbound.provider.registration import Registration
+from hubbound.store.snapshot import State
+from hubbound.store.store import Store
 
 
 def worktree_findings(file: ConfigFile, entries: list[Registration]) -> Iterator[Finding]:
@@ -34,3 +36,18 @@ def worktree_findings(file: ConfigFile, entries: list[Registration]) -> Iterator
         if entry.trigger not in there:
             fix_or_merge = f"{fix}, or merge this branch there"
             yield Finding(adapter.name, "fault", message, fix_or_merge, entry.trigger)
+
+
+def guards_left_behind(store: Store, names: Collection[str]) -> Iterator[Finding]:
+    """A worktree's own store answers in place of the main checkout's, which may have more."""
+    main = store.place.main
+    if main is None or not store.rules.committed or not names:
+        return
+    try:
+        receipts = State(Store(replace(store.machine, root=main), "project")).receipts
+    except HubBoundError:
+        return
+    guards = [name for name in receipts if any(hook.is_guard for hook in receipts[name].content)]
+    if lacking := ", ".join(name for name in guards if name not in names):
+        message = f"this worktree has its own store, so the main checkout's {lacking} is off here"
+        yield note(message, "install that here too, or merge the branch that has it")

@@ -216,3 +216,9 @@ def test_a_loop_over_projects_says_who_runs_which_version(world):
     assert world.json("-C", world.project, "list", cwd=other)[0]["version"] == "1.0.0"
     assert world.json("registry", "-C", other, "list")
     assert "nowhere" in world.run("-C", "nowhere", "list", status=2)
+
+
+def test_an_uninstall_without_the_store_names_the_configs_that_it_cannot_restore(world):
+    world.install(world.artifact(), "xbot")
+    shutil.rmtree(world.store)
+    assert "a switch may be left in .xbot/hooks.json" in world.run("uninstall", "--all")

@@ -62,7 +62,7 @@ def test_sync_applies_each_edit_and_check_sees_it_first(synced):
     edit(synced, '["deploy"] }', '["release"] }\nmode = "ask"')
     edit(synced, '["bob"]', '["devin", "claude"]')
     found = details(synced.json("sync", "--check", status=1))
-    assert "is in bob, not in claude, devin (line 4)" in found
+    assert "is in bob, but is listed for claude, devin (line 4)" in found
     assert "enforce mode, not in ask mode (line 6)" in found
     assert 'deny = ["deploy"], not ["release"] (line 5)' in found
     assert "differs" in synced.run("config", "guard")

@@ -269,3 +269,23 @@ def test_sync_mends_an_event_that_git_took_from_both_branches(world, is_the_user
     assert guards(world, "bob", "beta")
     assert ('"mine"' in world.config("bob").read_text()) == is_the_users
     assert_in_sync(world)
+
+
+def test_sync_asks_before_it_drops_an_agent_that_a_new_team_file_never_knew(world):
+    installing(world, "base", "-pclaude")()
+    makes_the_file = installing(world, "alpha", "-pclaude,devin", "--mode", "enforce")
+    merge(world, installing(world, "base", "-pdevin"), makes_the_file)
+    assert "would take base out of devin" in world.fails("sync")
+    assert guards(world, "devin", "base")
+    world.run("sync", "--yes")
+    assert not guards(world, "devin", "base") and guards(world, "devin", "alpha")
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_it_does_not_ask_when_somebody_took_the_agent_out_of_the_file(world, is_committed):
+    installing(world, "base", "-pbob,claude", "--mode", "enforce")()
+    world.commit()
+    world.write(team_file(world), team_file(world).read_text().replace('"bob", ', ""))
+    if is_committed:
+        world.commit()
+    assert "is now in claude" in world.run("sync")

@@ -120,3 +120,44 @@ def test_a_file_that_cannot_serve_is_left_alone_and_named(world, cause):
     ]
     assert cause in note and (local.exists() and local.read_bytes()) == before
     assert world.entries("claude")
+
+
+@pytest.mark.parametrize("has_other_hooks", [False, True])
+def test_a_sync_on_another_branch_keeps_the_entries_that_this_one_needs(world, has_other_hooks):
+    if has_other_hooks:
+        world.install("git-context", "claude")
+        world.commit()
+    world.git("branch", "other")
+    install(world)
+    world.commit()
+    before = git_info(world)
+    world.git("checkout", "other")
+    assert world.json("sync")["changed"] is False
+    world.git("checkout", "main")
+    assert runs(world, world.project / "packages/web") == 1 and git_info(world) == before
+
+
+def test_a_sync_after_the_last_uninstall_was_pulled_leaves_nothing(world):
+    install(world, "--no-vendor")
+    world.commit()
+    mate = teammate(world)
+    before = git_info(mate)
+    mate.run("sync")
+    world.run("uninstall", "--all")
+    world.commit()
+    mate.git("pull")
+    mate.run("sync")
+    assert git_info(mate) == before and mate.git("status", "--short", "--ignored") == ""
+
+
+def test_a_store_in_a_package_hides_nothing_about_the_one_above_it(world):
+    package = world.write("packages/web/.hubbound/.keep", "").parents[1]
+    world.install(world.artifact(), "bob", "claude", "codex")
+    world.install("git-context", "bob", "claude", "codex", cwd=package)
+    world.commit()
+    mate = teammate(world)
+    findings = mate.json("doctor", cwd=mate.project / "packages/web")["findings"]
+    missing = [each for each in findings if f"the store in {mate.project}:" in each["message"]]
+    assert [each["provider"] for each in missing] == ["bob", "claude"]
+    assert f"`hubbound sync` in {mate.project}" in missing[1]["fix"]
+    assert "packages/web has a store of its own" in mate.run("sync", "--check")

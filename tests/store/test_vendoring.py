@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.migrate.stored import released_world
 from tests.next_release import NextRelease
 from tests.teams import forge_receipt, receipt_of, team_file, teammate
 from tests.world import PROVIDERS
@@ -31,7 +32,7 @@ def test_a_clone_fails_closed_until_it_is_synced_and_its_check_passes_all_along(
     assert not list(mate.store.glob("hooks/*/*.sh")) and not (mate.store / "dispatcher").exists()
     for provider in PROVIDERS:
         assert "hubbound sync" in mate.shell(provider, "ls").reason
-    assert mate.json("sync", "--check")["drift"] == []
+    assert "this checkout must run `hubbound sync`" in mate.run("sync", "--check")
     (fault,) = [
         each for each in mate.json("doctor", status=1)["findings"] if each["level"] == "fault"
     ]
@@ -95,7 +96,8 @@ def test_sync_takes_no_code_that_lacks_the_receipts_digest(team):
     forge_receipt(team, files={**receipt_of(team)["files"], "dropped.sh": other})
     team.commit()
     mate = teammate(team)
-    assert "by digest" in mate.run("sync", status=1)
+    output = mate.run("sync", status=1)
+    assert "by digest" in output and "mended" not in output
     assert "hubbound sync" in mate.shell("bob", "x").reason
 
 
@@ -175,3 +177,23 @@ def test_a_source_that_teammates_lack_is_named(world):
 @pytest.mark.parametrize("words", [["--scope", "user"], ["--check"]])
 def test_the_flags_are_refused_where_they_would_do_nothing(world, words):
     assert "cannot" in world.fails("sync", "--no-vendor", *words)
+
+
+def test_fetched_code_stays_out_of_git_on_a_branch_without_the_store(world):
+    world.write("file", "")
+    world.commit()
+    world.git("checkout", "-b", "hooks")
+    world.run("install", "protect-paths", "-pclaude", "--no-vendor")
+    world.commit()
+    world.git("checkout", "main")
+    assert world.git("status", "--short") == ""
+
+
+def test_an_earlier_releases_built_in_code_stays_in_git_until_it_is_upgraded(tmp_path):
+    world = released_world(tmp_path, "0.2.0")
+    before = world.snapshot()
+    assert "run `hubbound upgrade" in world.fails("sync", "--no-vendor")
+    assert world.snapshot() == before
+    world.write(team_file(world), "vendor = false\n")
+    world.run("sync")
+    assert "a teammate cannot fetch" in world.run("sync", "--check", status=1)

@@ -153,3 +153,22 @@ def test_doctor_names_the_agents_that_a_worktree_leaves_unguarded(world):
     world.commit()
     tree.git("merge", "main")
     assert "has no entries" not in world.run("doctor") + tree.run("doctor")
+
+
+def test_a_first_install_in_a_worktree_names_the_guards_that_stop_there(world):
+    tree = worktree(world)
+    world.run("install", named_guard(world, "alpha"), "git-context", "-pclaude,bob")
+    assert "has no entries for IBM Bob" in tree.run("doctor")
+    left_behind = "the main checkout's alpha is off here"
+    assert left_behind in tree.run("install", "audit-log", "-pclaude")
+    assert left_behind in tree.run("doctor")
+    tree.install(named_guard(world, "alpha"), "claude")
+    assert "is off here" not in tree.run("doctor")
+
+
+def test_an_uninstall_in_one_worktree_leaves_what_the_others_need(world):
+    world.install(world.artifact(), "claude")
+    world.commit()
+    before = (world.project / ".git/info/attributes").read_text()
+    worktree(world).run("uninstall", "--all")
+    assert (world.project / ".git/info/attributes").read_text() == before

@@ -6,17 +6,39 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hubbound.errors import HubBoundError
+from hubbound.plan.check import check_plan
 from hubbound.plan.plan import Plan
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.editing import quirk_of, registered_in
 from hubbound.provider.finding import Finding, fault, note
+from hubbound.runtime.contract import STORE_RECORD
 from hubbound.store.ownership import barrier
 from hubbound.store.store import Store
 
 
 def start_folder_findings(plan: Plan) -> Iterator[Finding]:
-    """The findings for a subfolder. In the project root every agent finds its config."""
+    """The findings for the store, and for those of the folders above it in its repository."""
+    yield from _in_a_subfolder(plan, "is unguarded")
+    for store in _stores_above(plan.store):
+        lack = f"runs no hook of the store in {store.base}"
+        try:
+            yield from _in_a_subfolder(check_plan(store, plan.adapters), lack)
+        except HubBoundError as error:
+            yield note(error.cause.rstrip("."), f"run `hubbound doctor` in {store.base}")
+
+
+def _stores_above(store: Store) -> Iterator[Store]:
+    top = store.place.git_top
+    if not store.rules.committed or top is None:
+        return
+    for folder in store.base.parents:
+        if folder.is_relative_to(top) and (folder / store.path.name / STORE_RECORD).is_file():
+            yield Store(replace(store.machine, root=folder), "project")
+
+
+def _in_a_subfolder(plan: Plan, lack: str) -> Iterator[Finding]:
+    """In the project root every agent finds its config."""
     store = plan.store
     here = store.machine.cwd.resolve()
     if not store.rules.in_checkout or store.base not in here.parents:
@@ -25,19 +47,21 @@ def start_folder_findings(plan: Plan) -> Iterator[Finding]:
     for file in plan.configs.registered:
         first_files.setdefault(file.adapter.name, file)
     for file in first_files.values():
-        yield from _unguarded(plan, file, here)
+        yield from _unguarded(plan, file, here, lack)
 
 
-def _unguarded(plan: Plan, file: ConfigFile, here: Path) -> Iterator[Finding]:
+def _unguarded(plan: Plan, file: ConfigFile, here: Path, lack: str) -> Iterator[Finding]:
     store = plan.store
     adapter = file.adapter
-    lead = f"{adapter.title}, started in this subfolder ({store.machine.show(here)}), is unguarded"
+    lead = f"{adapter.title}, started in this subfolder ({store.machine.show(here)}), {lack}"
     fix = f"start it in {store.base}, or install the hooks with --scope user"
     is_repeated = file.facts.for_subfolders and store.place.git_top == store.base
     if is_repeated and _has_entries_for_subfolders(store, adapter):
         file = store.subfolder_file(adapter)
+    elif is_repeated and store.place.main:
+        fix = f"install or merge these hooks in {store.place.main}, and run `hubbound sync` there"
     elif is_repeated:
-        fix = f"run `hubbound sync` in {store.place.main or store.base}"
+        fix = f"run `hubbound sync` in {store.base}"
     if quirk_of(adapter).needs_the_root(file):
         message = f"{lead}: it reads {file.name} only when it starts in the project root"
         yield note(message, fix, adapter.name)

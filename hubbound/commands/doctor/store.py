@@ -12,13 +12,19 @@ from hubbound.plan.drift import drift_of
 from hubbound.plan.plan import Plan
 from hubbound.provider.finding import Finding, fault, note
 from hubbound.store.git import git_findings, uncommitted
-from hubbound.store.vendoring import is_unsynced, out_of_reach, with_unsynced_as_one
+from hubbound.store.vendoring import (
+    is_unsynced,
+    other_built_ins,
+    out_of_reach,
+    with_unsynced_as_one,
+)
 
 
 def store_findings(plan: Plan) -> Iterator[Finding]:
     """Drift, missing programs and packages, an older runtime, and what a clone would lack."""
     state = plan.state
     yield from _drift(plan)
+    yield from other_built_ins(plan.store, state.receipts.values())
     yield from out_of_reach(plan.store, state.receipts.values())
     for change in changed_sources(state):
         yield change.drift

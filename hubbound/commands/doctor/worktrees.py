@@ -14,6 +14,7 @@ from hubbound.provider.finding import Finding, note
 from hubbound.runtime.contract import DISPATCHER
 from hubbound.runtime.synced import has_code
 from hubbound.store.store import Store
+from hubbound.store.worktrees import guards_left_behind
 
 _FIX = "commit the store with the agents' configs, and merge that into the worktree"
 
@@ -22,25 +23,27 @@ def worktree_findings(plan: Plan) -> Iterator[Finding]:
     """The agents that run no hook of the main checkout's, in this worktree or in another."""
     store = plan.store
     main = store.place.main
-    if not store.rules.committed or (main and plan.state.receipts):
+    if not store.rules.committed:
         return
     if main is None:
+        files = [f for f in plan.configs.registered if is_on_machine(f.adapter, f.machine)]
         for worktree in store.place.worktrees[1:]:
-            yield from _unguarded_in(worktree, plan)
+            yield from _unguarded_in(worktree, plan, files)
+    elif plan.state.receipts:
+        yield from guards_left_behind(store, plan.state.receipts)
     elif os.path.isdir(main / store.path.name):
         main_plan = check_plan(Store(replace(store.machine, root=main), "project"), plan.adapters)
         if main_plan.state.receipts:
             message = f"this worktree has no store, so that of the main checkout answers, in {main}"
             yield note(message, "run `hubbound doctor` and the other commands there")
-            yield from _unguarded_in(store.base, main_plan)
+            yield from _unguarded_in(store.base, main_plan, main_plan.configs.registered)
 
 
-def _unguarded_in(worktree: Path, main: Plan) -> Iterator[Finding]:
-    files = {file.adapter.name: file for file in main.configs.registered}
+def _unguarded_in(worktree: Path, main: Plan, configs: list[ConfigFile]) -> Iterator[Finding]:
+    files = {file.adapter.name: file for file in configs}
     titles = [
         file.adapter.title
         for name, file in files.items()
-        if is_on_machine(file.adapter, file.machine)
         if name not in main.subfolders.served and not _is_read_in(worktree, file, main.store)
     ]
     if titles:

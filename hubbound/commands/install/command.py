@@ -122,6 +122,7 @@ def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
     if not flags.force:
         refusals.refuse_another_signer(plan)
     refusals.refuse_overwriting(plan)
+    refusals.refuse_dropping_code(plan)
     refuse_unreadable(plan)
     if flags.asks:
         refusals.confirm_other_hooks(plan)

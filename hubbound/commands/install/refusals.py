@@ -8,6 +8,7 @@ from hubbound.provider.editing import quirk_of
 from hubbound.source.origin import Fetched
 from hubbound.store.receipt import Receipt
 from hubbound.store.snapshot import MISSING, State
+from hubbound.store.vendoring import other_built_ins
 
 
 class Flags(msgspec.Struct, frozen=True):
@@ -71,6 +72,13 @@ def _refuse_damaged_receipt(state: State, name: str) -> None:
             f"the receipt of {name} is damaged: {why}.",
             "restore it from git, or add --force to replace the artifact.",
         )
+
+
+def refuse_dropping_code(plan: Plan) -> None:
+    """Refuse to take code out of git, if a teammate's `sync` would not find it."""
+    if plan.state.settings.amendment.vendor is False:
+        for finding in other_built_ins(plan.store, plan.goal.receipts.values()):
+            raise HubBoundError(f"{finding.message}.", f"{finding.fix} first.")
 
 
 def confirm_other_hooks(plan: Plan) -> None:

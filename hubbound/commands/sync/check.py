@@ -10,17 +10,19 @@ from hubbound.plan.plan import Plan
 from hubbound.plan.providers import Adapters
 from hubbound.provider.finding import Finding, drifted, fault
 from hubbound.settings.file import SettingsFile
-from hubbound.store.git import git_findings, is_all_staged, is_committed, uncommitted
+from hubbound.store.git import git_findings, is_all_staged, is_committed, stores_below, uncommitted
 from hubbound.store.receipt import Receipt
 from hubbound.store.store import Store
-from hubbound.store.vendoring import is_about_fetched, out_of_reach, still_tracked
+from hubbound.store.vendoring import is_about_fetched, other_built_ins, out_of_reach, still_tracked
 
 
 def check_store(store: Store, adapters: Adapters, other: SettingsFile | None) -> Outcome:
     """Report drift from the receipts, and from the store's settings file or else from `other`."""
     plan = check_plan(store, adapters)
     plan.state.settings.check()
-    findings = [finding for finding in drift_of(plan) if not is_about_fetched(store, finding)]
+    drift = drift_of(plan)
+    findings = [finding for finding in drift if not is_about_fetched(store, finding)]
+    findings += other_built_ins(store, plan.state.receipts.values())
     findings += _breaches(plan, other)
     findings += silenced_artifacts(plan)
     findings += [change.drift for change in changed_sources(plan.state)]
@@ -30,15 +32,19 @@ def check_store(store: Store, adapters: Adapters, other: SettingsFile | None) ->
         ok=not findings,
         dry_run=False,
         changed=False,
-        notes=[] if findings else _notes(plan),
+        notes=[] if findings else _notes(plan, is_synced=not drift),
         drift=as_drift(findings),
     )
 
 
-def _notes(plan: Plan) -> list[str]:
+def _notes(plan: Plan, is_synced: bool) -> list[str]:
     # What is only this user's or this machine's does not fail the check.
     notes = [str(finding) for finding in plan.configs.findings_at("fault")]
     notes += map(str, out_of_reach(plan.store, plan.state.receipts.values()))
+    if not is_synced:
+        notes.append(f"what is committed is right, but this checkout must {plan.store.run_sync}")
+    for folder in stores_below(plan.store):
+        notes.append(f"{folder} has a store of its own: run the check there too")
     if not plan.state.receipts:
         notes.append(f"nothing is installed in {plan.store.path}")
     return notes

@@ -7,6 +7,7 @@ from hubbound.commands.install.refusals import (
     Flags,
     confirm_other_hooks,
     refuse_another_signer,
+    refuse_dropping_code,
     refuse_overwriting,
 )
 from hubbound.commands.sync.check import check_store
@@ -14,6 +15,7 @@ from hubbound.commands.sync.goal import sync_goal
 from hubbound.commands.sync.outcome import sync_outcome
 from hubbound.commands.sync.preparation import Preparation, prepare
 from hubbound.commands.sync.refusals import refuse_unregistering
+from hubbound.commands.sync.unlisted import confirm_unlisted
 from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.machine import Machine
 from hubbound.migrate.recognise import intact_release
@@ -90,8 +92,10 @@ def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
         refuse_overwriting(plan)
     if not flags.force:
         refuse_another_signer(plan)
+    refuse_dropping_code(plan)
     refuse_unreadable(plan)
     refuse_unregistering(plan)
     if flags.asks:
         confirm_other_hooks(plan)
+        confirm_unlisted(plan)
     return unless_dry_run(plan, flags.dry_run)

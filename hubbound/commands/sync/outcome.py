@@ -13,7 +13,7 @@ from hubbound.plan.outcome import Outcome, as_drift, for_this_machine, outcome_o
 from hubbound.plan.plan import Plan
 from hubbound.provider.finding import Finding, drifted
 from hubbound.store.parts import part_path
-from hubbound.store.vendoring import with_unsynced_as_one
+from hubbound.store.vendoring import is_about_fetched, is_unsynced, with_unsynced_as_one
 
 
 def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bool) -> Outcome:
@@ -22,6 +22,8 @@ def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bo
     unmended_places = {finding.place for finding in remaining}
     damaged = drift_of(damage, every_mode=True)
     repaired = [finding for finding in damaged if finding.place not in unmended_places]
+    if any(is_about_fetched(plan.store, finding) for finding in remaining):
+        repaired = [finding for finding in repaired if not is_unsynced(plan.store, finding)]
     repaired = with_unsynced_as_one(plan.store, repaired)
     repaired += _team_file_conflict(plan)
     for breach in preparation.breaches:

@@ -16,11 +16,11 @@ from hubbound.files.transaction import Step, rehearse
 from hubbound.plan.steps.folders import creations_of_sibling
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.config_file import ConfigFile
-from hubbound.provider.editing import format_of
+from hubbound.provider.editing import format_of, registered_in
 from hubbound.provider.finding import Finding, note
 from hubbound.provider.formats.protocol import Mark
 from hubbound.provider.registration import Registration, wanted_registrations
-from hubbound.store.git_info import InfoFile
+from hubbound.store.git_info import InfoFile, serves_another_branch
 from hubbound.store.routes import Route, hooks_for
 from hubbound.store.store import Store
 
@@ -36,7 +36,7 @@ class Subfolders(msgspec.Struct):
 
 
 def plan_subfolders(
-    store: Store, adapters: Iterable[Adapter], routes: Mapping[str, Route]
+    store: Store, adapters: Iterable[Adapter], routes: Mapping[str, Route], uninstalls: bool
 ) -> Subfolders:
     """An agent reads the file only at the top of a repository's main checkout."""
     result = Subfolders()
@@ -46,7 +46,8 @@ def plan_subfolders(
         file = store.subfolder_file(adapter)
         wanted = wanted_registrations(adapter, file.launcher, hooks_for(routes, adapter.name))
         try:
-            steps = _steps(store, file, wanted)
+            kept = [] if uninstalls else _for_other_branches(store, file, wanted)
+            steps = _steps(store, file, wanted + kept)
         except HubBoundError as error:
             if wanted:
                 result.findings.append(_unguarded(file, error))
@@ -70,6 +71,15 @@ def marks_of_project(store: Store, file: ConfigFile) -> list[Mark]:
         with suppress(HubBoundError):
             return _marks_in(InfoFile(store, "exclude"), file.facts.file)
     return []
+
+
+def _for_other_branches(
+    store: Store, file: ConfigFile, wanted: list[Registration]
+) -> list[Registration]:
+    """The file stays when the branch changes, and an entry without a hook does no harm."""
+    triggers = {entry.trigger for entry in wanted}
+    spare = [entry for entry in registered_in(file) if entry.trigger not in triggers]
+    return spare if spare and serves_another_branch(store) else []
 
 
 def _steps(store: Store, file: ConfigFile, wanted: list[Registration]) -> list[Step]:
