@@ -10,7 +10,7 @@ from .contract import MANAGED, PROBE
 from .event.fields import shows
 from .event.neutral import agent_folder, neutral_event
 from .event.payload import read_payload
-from .files import names_in, read_json
+from .files import read_json
 from .hooks.clock import deadline_for
 from .hooks.matching import wants_tool
 from .hooks.protocol import is_imported
@@ -18,9 +18,9 @@ from .hooks.run import Run
 from .host import host
 from .loader import COMPILE
 from .log import log
-from .paths import absolute, project_root, resolved
+from .paths import absolute, may_have_worktrees, project_root, resolved
 from .replies.wording import merged_answer, reply_for
-from .routes import lacks_code, routed_hooks, routes_in
+from .routes import lacks_code, may_lack_an_entry, routed_hooks, routes_in
 from .state import disabled_names, remember_python
 
 TYPE_CHECKING = False
@@ -187,7 +187,7 @@ class Dispatcher:
         else:
             project = project_root(cwd or self.start, home)
         worktrees: list[str] = []
-        if _may_have_worktrees(project):
+        if may_have_worktrees(project):
             from .event.worktree import project_and_worktrees
 
             project, worktrees = project_and_worktrees(project, cwd or self.start)
@@ -219,7 +219,7 @@ class Dispatcher:
 
     def _run(self, hooks: list[Json]) -> list[Answer]:
         setting = (self.event, self.table, self.state, self.real_store, self.start)
-        hooks = [hook for hook in hooks if wants_tool(hook, self.event, self.table)]
+        hooks = self._for_this_tool(hooks)
         background = [hook for hook in hooks if hook.get("background")]
         if background:
             host.detach(run_in_background, background, *setting)
@@ -230,7 +230,7 @@ class Dispatcher:
             objectors = {answer.name for answer in answers if answer.error or answer.decision}
             if not objectors:
                 break
-            before, hooks = hooks, self._hooks()
+            before, hooks = hooks, self._for_this_tool(self._hooks())
             moved = objectors & {hook["name"] for hook in before if hook not in hooks}
             if not moved:
                 break
@@ -240,17 +240,12 @@ class Dispatcher:
             answers.sort(key=lambda answer: answer.name)
         return answers
 
-    def _may_lack_an_entry(self) -> bool:
-        """Whether some hook needs another event than this one, or a provider without a table."""
-        providers: set[str] = set()
-        for route in self.routes:
-            if len(route["triggers"]) > 1 or self.trigger not in route["triggers"]:
-                return True
-            providers.update(route["providers"])
-        return not {f"{name}.json" for name in providers} <= {*names_in(f"{self.store}/providers")}
+    def _for_this_tool(self, hooks: list[Json]) -> list[Json]:
+        return [hook for hook in hooks if wants_tool(hook, self.event, self.table)]
 
     def _word(self, answers: list[Answer]) -> Reply:
-        if self.store.endswith("/.hubbound") and self._may_lack_an_entry():
+        is_committed = self.store.endswith("/.hubbound")
+        if is_committed and may_lack_an_entry(self.store, self.routes, self.trigger):
             from .unregistered import unregistered
 
             answers = answers + unregistered(self.store, self.routes, self.table, self.trigger)
@@ -293,9 +288,3 @@ def _answers_of(
 
 def _awaited(hooks: list[Json]) -> list[Json]:
     return [hook for hook in hooks if not hook.get("background")]
-
-
-def _may_have_worktrees(project: str) -> bool:
-    if os.path.isdir(f"{project}/.git"):
-        return os.path.isdir(f"{project}/.git/worktrees")
-    return os.path.exists(f"{project}/.git") or os.path.exists(f"{project}/.hubbound")

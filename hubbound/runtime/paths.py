@@ -45,3 +45,10 @@ def project_root(start: str, home: str) -> str:
             break
         folder = parent
     return start
+
+
+def may_have_worktrees(project: str) -> bool:
+    """Whether git's records are worth reading, which most events can do without."""
+    if os.path.isdir(f"{project}/.git"):
+        return os.path.isdir(f"{project}/.git/worktrees")
+    return os.path.exists(f"{project}/.git") or os.path.exists(f"{project}/.hubbound")

@@ -67,6 +67,16 @@ def routed_hooks(routes: list[Json], provider: str, trigger: str) -> list[Json]:
     return [hook for route in own for hook in route["triggers"].get(trigger, ())]
 
 
+def may_lack_an_entry(store: str, routes: list[Json], trigger: str) -> bool:
+    """Whether some hook needs another event than this one, or a provider without a table."""
+    providers: set[str] = set()
+    for route in routes:
+        if len(route["triggers"]) > 1 or trigger not in route["triggers"]:
+            return True
+        providers.update(route["providers"])
+    return not {f"{name}.json" for name in providers} <= {*names_in(f"{store}/providers")}
+
+
 def lacks_code(store: str) -> bool:
     """Whether a store's team has chosen `vendor = false`. Its record has the key only then."""
     try:

@@ -45,6 +45,10 @@ class Store:
         """One scope's store, or those of all the scopes that apply here."""
         return [cls(machine, each) for each in scopes_here(machine, scope, only_own)]
 
+    def at(self, folder: Path) -> "Store":
+        """The same scope's store in another project, such as the main checkout."""
+        return Store(replace(self.machine, root=folder), self.scope)
+
     @property
     def checkout(self) -> Path | None:
         """The project that the store lies in, if it lies in one."""

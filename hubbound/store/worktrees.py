@@ -44,7 +44,7 @@ def guards_left_behind(store: Store, names: Collection[str]) -> Iterator[Finding
     if main is None or not store.rules.committed or not names:
         return
     try:
-        receipts = State(Store(replace(store.machine, root=main), "project")).receipts
+        receipts = State(store.at(main)).receipts
     except HubBoundError:
         return
     guards = [name for name in receipts if any(hook.is_guard for hook in receipts[name].content)]

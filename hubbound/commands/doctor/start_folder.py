@@ -34,7 +34,7 @@ def _stores_above(store: Store) -> Iterator[Store]:
         return
     for folder in store.base.parents:
         if folder.is_relative_to(top) and (folder / store.path.name / STORE_RECORD).is_file():
-            yield Store(replace(store.machine, root=folder), "project")
+            yield store.at(folder)
 
 
 def _in_a_subfolder(plan: Plan, lack: str) -> Iterator[Finding]:

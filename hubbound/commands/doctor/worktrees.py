@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from hubbound.plan.check import check_plan
 from hubbound.plan.plan import Plan
 from hubbound.provider.catalog import is_on_machine
@@ -32,7 +30,7 @@ def worktree_findings(plan: Plan) -> Iterator[Finding]:
     elif plan.state.receipts:
         yield from guards_left_behind(store, plan.state.receipts)
     elif os.path.isdir(main / store.path.name):
-        main_plan = check_plan(Store(replace(store.machine, root=main), "project"), plan.adapters)
+        main_plan = check_plan(store.at(main), plan.adapters)
         if main_plan.state.receipts:
             message = f"this worktree has no store, so that of the main checkout answers, in {main}"
             yield note(message, "run `hubbound doctor` and the other commands there")

@@ -7,7 +7,7 @@ from ..contract import BYTECODE, DEFAULT_TIMEOUT
 from ..host import host
 from ..process import Process
 from ..shebang import SHELLS, first_line, language
-from .matching import meets_when, wants_tool
+from .matching import meets_when
 from .protocol import OWN, Protocol, protocol_of
 from .variables import is_read_by, own_variables, shared_variables
 
@@ -39,7 +39,7 @@ class Run:
         self.protocols = {OWN: Protocol(event, table)}
 
     def answers_of(self, hooks: list[Json], deadline: float) -> list[Answer]:
-        """Run those of `hooks` that match, side by side. Answers keep the hooks' order."""
+        """Run those of `hooks` whose `when` matches, side by side. Answers keep their order."""
         # An exception that comes of one hook must not cost the others their say.
         work = []
         for hook in map(dict, hooks):  # copies, since an environment may change a hook's folder
@@ -59,8 +59,6 @@ class Run:
     def _jobs(self, hook: Json, deadline: float) -> Jobs:
         if "is_damaged" in hook:
             return [failed(hook, "has a lost or damaged receipt; run 'hubbound doctor'")]
-        if not wants_tool(hook, self.event, self.table):
-            return []
         is_blind = "truncated" in self.event and is_guard(hook)
         if not is_blind and _fails_closed(hook) and _lacks_arguments(self.event):
             return [failed(hook, "got a call without readable arguments")]
