@@ -66,13 +66,17 @@ def _built_in(name: str) -> Adapter:
 
 def choose(adapters: Mapping[str, Adapter], names: Iterable[str]) -> list[Adapter]:
     """The adapters with these names. `all` means every one."""
-    if isinstance(names, str):
-        names = [names]
-    wanted = [part.strip().lower() for name in names for part in name.split(",")]
+    wanted = as_names(names)
     for name in wanted:
         if name != "all" and name not in adapters:
             raise HubBoundError(f"there is no provider called {name}.", suggest(name, adapters))
     return [adapters[name] for name in adapters if name in wanted or "all" in wanted]
+
+
+def as_names(given: Iterable[str]) -> list[str]:
+    """Providers as people write them: in any case, and several to a word with commas."""
+    words = [given] if isinstance(given, str) else given
+    return [part.strip().lower() for word in words for part in word.split(",")]
 
 
 def user_folder(adapter: Adapter, machine: Machine) -> Path:

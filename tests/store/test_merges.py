@@ -281,11 +281,13 @@ def test_sync_asks_before_it_drops_an_agent_that_a_new_team_file_never_knew(worl
     assert not guards(world, "devin", "base") and guards(world, "devin", "alpha")
 
 
-@pytest.mark.parametrize("is_committed", [False, True])
-def test_it_does_not_ask_when_somebody_took_the_agent_out_of_the_file(world, is_committed):
+@pytest.mark.parametrize("is_committed, bob", [(False, "bob"), (True, "bob"), (True, "Bob")])
+def test_it_does_not_ask_when_somebody_took_the_agent_out_of_the_file(world, is_committed, bob):
     installing(world, "base", "-pbob,claude", "--mode", "enforce")()
+    text = team_file(world).read_text()
+    world.write(team_file(world), text.replace('"bob"', f'"{bob}"'))
     world.commit()
-    world.write(team_file(world), team_file(world).read_text().replace('"bob", ', ""))
+    world.write(team_file(world), text.replace('"bob", ', ""))
     if is_committed:
         world.commit()
     assert "is now in claude" in world.run("sync")

@@ -8,6 +8,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files.git import versions_of
 from hubbound.files.text import parse_toml
 from hubbound.plan.plan import Plan
+from hubbound.provider.catalog import as_names
 
 
 def confirm_unlisted(plan: Plan) -> None:
@@ -48,7 +49,7 @@ def _never_listed(plan: Plan) -> list[tuple[str, str]]:
 def _lists(data: bytes, name: str, provider: str) -> bool:
     """A table without providers keeps whichever the receipt has."""
     try:
-        providers = parse_toml(data, "")["hooks"][name].get("providers", ["all"])
+        providers = as_names(parse_toml(data, "")["hooks"][name].get("providers", ["all"]))
         return provider in providers or "all" in providers
     except (HubBoundError, LookupError, TypeError, AttributeError):
         return False
