@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from hubbound.commands.providers import providers
     from hubbound.commands.publish import pack, publish, validate
     from hubbound.commands.registry import add_registry, list_registries, remove_registry
+    from hubbound.commands.rule import rule
     from hubbound.commands.search import search
     from hubbound.commands.show import show
     from hubbound.commands.sync.command import sync
@@ -56,6 +57,7 @@ __all__ = [
     "providers",
     "publish",
     "remove_registry",
+    "rule",
     "run_cases",
     "search",
     "show",
@@ -88,6 +90,7 @@ _MODULES = {
     "providers": "providers",
     "publish": "publish",
     "remove_registry": "registry",
+    "rule": "rule",
     "run_cases": "test.command",
     "search": "search",
     "show": "show",

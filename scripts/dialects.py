@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import get_args
 
-from hubbound.artifact.manifest import Protocol
+from hubbound.artifact.vocabulary import Protocol
 from hubbound.provider.adapter import Adapter
 from hubbound.runtime.imported.claude import EVENTS, TOOLS
 from scripts import REPO

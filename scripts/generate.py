@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from hubbound.artifact.manifest import Manifest
+from hubbound.commands.init.protocol import Event, Reply
 from hubbound.commands.test.cases import Cases
 from hubbound.migrate import released
 from hubbound.provider.adapter import Adapter
@@ -17,7 +18,6 @@ from scripts.commands import commands_page
 from scripts.dialects import names_module
 from scripts.guards import guard_files
 from scripts.hook_files import hook_files_json
-from scripts.protocol import Event, Reply
 from scripts.providers import built_in_adapters, providers_page
 from scripts.release.written import released_json
 

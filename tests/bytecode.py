@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from hubbound.store import runtime_files
-from hubbound.store.dispatcher import part
+from hubbound.store.dispatcher import KINDS_OF_PART, part
 
 # Linux distributions build theirs to start sooner than most others do.
 IS_SYSTEMS = sys.platform == "linux" and os.path.exists("/usr/bin/python3")
@@ -21,7 +21,7 @@ def _compiled():
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         (root / "parts").mkdir()
-        parts = {f"parts/{name}": text for name, text in map(part, ("imported", "shell"))}
+        parts = {f"parts/{name}": text for name, text in map(part, KINDS_OF_PART)}
         for name, data in (runtime_files.code() | parts).items():
             (root / name).write_bytes(data)
         (root / "python3").symlink_to(PYTHON)

@@ -6,7 +6,7 @@ import tomllib
 import jsonschema
 import pytest
 
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from scripts.generate import generated
 from tests.schemas import validate
 from tests.teams import receipt_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from operands import FILTERS, SENDERS, VIEWERS, data_sent
+from hubbound.runtime.shell.operands import FILTERS, SENDERS, VIEWERS, data_sent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

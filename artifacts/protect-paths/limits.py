@@ -6,8 +6,8 @@ import posixpath
 
 from configs import is_agents_own, is_hook_config
 from credentials import is_secret
-from operands import FILTERS, changed, named, sent, shown
 
+from hubbound.runtime.shell.operands import FILTERS, changed, named, sent, shown
 from hubbound.runtime.shell.places import (
     OUTSIDE,
     absolute,

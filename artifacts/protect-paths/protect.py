@@ -15,13 +15,12 @@ import sys
 FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."
 if "hubbound" not in sys.modules:  # only a guard that the dispatcher forks has its part already
     store = "../../.." if FOLDER.split("/")[-3:-2] == ["pending"] else "../.."
-    with open(f"{FOLDER}/{store}/parts/shell-34b2704c50f7234e5bf4fef24d09daf1", "rb") as file:
+    with open(f"{FOLDER}/{store}/parts/shell-f1073597b46fb058ac4c0c12dbe4688f", "rb") as file:
         text = file.read()
     exec(text.partition(b"\n### module ")[0] + b"serve(text)", {"text": text})
 
-from operands import changed, named, sent, shown
-
 from hubbound.runtime.shell.calls import OPEN, Site
+from hubbound.runtime.shell.operands import changed, named, sent, shown
 from hubbound.runtime.shell.rules import Rulebook
 from hubbound.runtime.shell.verdicts import answer, is_excepted, verdict
 from hubbound.runtime.shell.walk import calls_in

@@ -21,10 +21,13 @@ _VALUED = {
     "--signer",
     "--destdir",
     "--config",
+    *("--on", "--command", "--paths", "--tools", "--content", "--prompt", "--branch", "--changed"),
+    *("--unchanged", "--block", "--ask", "--say", "--run", "--say-output", "--timeout"),
+    *("--on-error", "--max-rounds", "--examples"),
 }
 _GUARDS = ("block-dangerous-commands", "protect-paths")
 # The built-in artifacts that guard nothing. Any other artifact may.
-_NO_GUARDS = {"git-context", "format-on-edit"}
+_NO_GUARDS = {"git-context", "format-on-edit", "notify"}
 _STRICTER = ("deny+=", "read_only+=", "block+=", "rules+=", "protected_branches+=")
 
 
@@ -46,6 +49,9 @@ def weakens_a_guard(call: Call) -> bool:
         return "-C" in options or takes_any_signer or may_take_edited_code(call, action, names)
     if action == "config":
         return _loosens(names[:1], names[1:], options)
+    if action == "rule":  # a rule's command would run later, where no guard sees it
+        is_replaced = any(_may_replace_a_guard(call, name, options) for name in names)
+        return is_replaced or bool({"--run", "--say-output"} & options.keys())
     if action == "install":
         is_replaced = any(_may_replace_a_guard(call, name, options) for name in names)
         return is_replaced or _loosens(names, [], options)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from exposure import SENT, SHOWN, fate, fate_of_word
-from operands import SENDERS, data_sent
 
 from hubbound.runtime.shell.calls import CLOSE, OPEN, mark
+from hubbound.runtime.shell.operands import SENDERS, data_sent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 # /// script
 # dependencies = []
 # ///
-"""Run the tests when the agent stops, and keep it working if they fail.
+"""Run the tests when the agent stops after changing files, and keep it working if they fail.
 
 It cannot loop: an agent that a stop hook has already sent back may stop, and where an agent
 does not say so, the dispatcher allows three blocks in a row at most.
@@ -51,7 +51,7 @@ def run(suite: Suite, is_given: bool) -> int:
 def main() -> int:
     """Exit 2 keeps the agent working."""
     event = json.load(sys.stdin)
-    if event["stop_hook_active"]:
+    if event["stop_hook_active"] or event.get("changed_paths") == []:
         return 0
     given = os.environ.get("HUBBOUND_OPTION_COMMAND") or os.environ.get("HUBBOUND_TEST_COMMAND")
     if given:

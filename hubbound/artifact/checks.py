@@ -6,14 +6,24 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.errors import Problem, suggest
 from hubbound.files.paths import collisions, is_barred_on_windows, why_unsafe
 from hubbound.files.text import first_line
-from hubbound.runtime.contract import RECEIPT, STOP_TRIGGERS, TOOL_TRIGGERS
+from hubbound.runtime.contract import AFTER_A_CALL, RECEIPT, STOP_TRIGGERS, TOOL_TRIGGERS
 from hubbound.runtime.shebang import interpreter
 
 _PROGRAMS = {"py": "/usr/bin/env python3", "js": "/usr/bin/env node", "ps1": "/usr/bin/env pwsh"}
+_HOW_TO_ADD = {
+    "content": "add it, with trigger, hook_category and entrypoint. Or add rules.",
+    "files": "add it. List the files to ship; globs are allowed.",
+}
+#: The triggers that have each of the things which a hook may want or need.
+_TRIGGERS_WITH = {
+    "commands": TOOL_TRIGGERS,
+    "changed_paths": STOP_TRIGGERS,
+    "outcome": AFTER_A_CALL,
+}
 INSIDE = "keep every file inside the artifact's folder, and name it by a relative path."
 
 
@@ -35,11 +45,14 @@ def path_problem(path: str) -> str:
 
 def matcher_problem(matcher: str) -> str:
     """Why a text cannot be a hook's matcher, or nothing."""
-    if matcher in ("", "*"):
-        return ""
+    return "" if matcher in ("", "*") else regex_problem(matcher)
+
+
+def regex_problem(expression: str) -> str:
+    """Why a text is no regular expression, or nothing."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            re.compile(matcher)
+            re.compile(expression)
     except (re.error, OverflowError, RecursionError, ValueError) as error:
         return f"not a regular expression ({error})"
     return ""
@@ -68,6 +81,9 @@ def hook_problems(
 ) -> Iterator[Problem]:
     """Hooks that could never run as written. `values` may have problems of shape too."""
     content = values.get("content")
+    if "content" in values or not values.get("rules"):
+        for key in [key for key in ("content", "files") if key not in values]:
+            yield Problem(file, key, "this required key is missing", _HOW_TO_ADD[key])
     hooks = {"content": content}
     if isinstance(content, list):
         hooks = {f"content[{index}]": hook for index, hook in enumerate(content)}
@@ -151,3 +167,14 @@ def _misplaced_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
         yield _Flaw("max_rounds", f"it is only for {' and '.join(STOP_TRIGGERS)}", "remove it.")
     if "exact" in hook and hook.get("protocol", "hubbound") == "hubbound":
         yield _Flaw("exact", "it needs an agent's protocol", "set protocol, or remove it.")
+    if "rule" in hook:
+        yield _Flaw("rule", "a rule is no part of content", "move it to rules, at the top.")
+    if hook.get("wants") and hook.get("protocol", "hubbound") != "hubbound":
+        yield _Flaw("wants", "an agent's protocol has no place for these fields", "remove it.")
+    if hook.get("edits_files") and hook.get("background"):
+        yield _Flaw("edits_files", "nothing waits for a background hook", "remove one of the two.")
+    for key in ("wants", "needs"):
+        for word, triggers in _TRIGGERS_WITH.items():
+            is_listed = isinstance(hook.get(key), list) and word in hook[key]
+            if is_listed and hook.get("trigger") not in triggers:
+                yield _Flaw(key, f"{word} is only for {' and '.join(triggers)}", "remove it.")

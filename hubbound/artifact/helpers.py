@@ -26,7 +26,7 @@ _PACKAGE_OF = {
 
 def helper_problems(artifact: Artifact, folder: Path | None) -> Iterator[Problem]:
     """Helpers that are loaded but not listed. `folder` is where the artifact came from."""
-    roots = dict.fromkeys(posixpath.dirname(hook.entrypoint) for hook in artifact.manifest.hooks)
+    roots = dict.fromkeys(posixpath.dirname(hook.entrypoint) for hook in artifact.manifest.scripts)
     first_roots = list(roots)[:MAX_ROOTS]
     modules = {part.removesuffix(".py") for path in artifact.files for part in path.split("/")}
     modules |= sys.stdlib_module_names
@@ -59,7 +59,7 @@ def helper_problems(artifact: Artifact, folder: Path | None) -> Iterator[Problem
 def _declared_packages(artifact: Artifact) -> set[str]:
     """The names in the entrypoints' PEP 723 headers, whoever installs them."""
     names = set()
-    for entrypoint in {hook.entrypoint for hook in artifact.manifest.hooks}:
+    for entrypoint in {hook.entrypoint for hook in artifact.manifest.scripts}:
         _, _, rest = artifact.files[entrypoint].partition(b"# /// script")
         header = rest.partition(b"# ///")[0].decode(errors="replace")
         if header:

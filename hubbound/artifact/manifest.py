@@ -1,94 +1,32 @@
-"""The manifest's model, and the words that it may use."""
+"""The manifest's model."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
-from hubbound.runtime.contract import BEFORE_A_CALL, DEFAULT_TIMEOUT, STOP_TRIGGERS
+from hubbound.artifact.rule import NamedRule, Rule
+from hubbound.artifact.vocabulary import (
+    END,
+    Model,
+    Name,
+    Need,
+    OnError,
+    OptionName,
+    OptionType,
+    PartName,
+    Program,
+    Protocol,
+    Rounds,
+    Seconds,
+    Tool,
+    Value,
+    Version,
+    Want,
+)
+from hubbound.runtime.contract import DEFAULT_TIMEOUT, GATES, STOP_TRIGGERS
 
 MANIFEST_NAMES = ("hubbound.json", "hubbound.toml")
-
-Trigger = Literal[
-    "session_start",
-    "session_end",
-    "prompt_submit",
-    "pre_action",
-    "post_action",
-    "post_action_failure",
-    "post_action_batch",
-    "permission_request",
-    "subagent_start",
-    "subagent_stop",
-    "context_pre_compact",
-    "context_post_compact",
-    "agent_stop",
-    "agent_error",
-    "cron_fired",
-    "webhook_received",
-    "notification",
-]
-TRIGGERS: tuple[Trigger, ...] = get_args(Trigger)
-ToolKind = Literal["shell", "read", "write", "search", "fetch", "subagent", "mcp"]
-TOOL_KINDS: tuple[ToolKind, ...] = get_args(ToolKind)
-Need = Literal["block", "context", "approve", "rewrite", "redact", "message"]
-Protocol = Literal[
-    "hubbound", "claude", "codex", "gemini", "copilot", "qwen", "cursor", "bob", "devin", "xbot"
-]
-Mode = Literal["enforce", "ask", "observe"]
-MODES: tuple[Mode, ...] = get_args(Mode)
-OnError = Literal["allow", "block"]
-OptionType = Literal["string", "number", "boolean", "list"]
-Value = str | int | float | bool | list[str]
-
-# "$" would also match before a final newline.
-MAX_TIMEOUT = 3600
-END = r"$(?!\n)"
-NAME_PATTERN = r"[a-z0-9]+(?:[._-][a-z0-9]+)*"
-Name = Annotated[
-    str,
-    Meta(
-        pattern=f"^{NAME_PATTERN}{END}",
-        max_length=64,
-        description="Use lower-case letters and digits joined by - . or _, as in no-force-push.",
-    ),
-]
-Version = Annotated[
-    str,
-    Meta(
-        pattern=rf"^(?:(?:0|[1-9][0-9]{{0,8}})\.){{2}}(?:0|[1-9][0-9]{{0,8}}){END}",
-        description='Use three numbers in a string, as in "1.0.0".',
-    ),
-]
-Sha256 = Annotated[str, Meta(pattern=f"^[0-9a-f]{{64}}{END}")]
-PartName = Annotated[str, Meta(pattern=f"^shell-[0-9a-f]{{32}}{END}")]
-Tool = Annotated[
-    str,
-    Meta(
-        pattern=rf"^(?:{'|'.join(TOOL_KINDS)}|mcp:[A-Za-z0-9_.-]+){END}",
-        description=f"Use one of {', '.join(TOOL_KINDS)}, or mcp:SERVER.",
-    ),
-]
-OptionName = Annotated[
-    str,
-    Meta(
-        pattern=f"^[A-Za-z][A-Za-z0-9_-]*{END}",
-        max_length=64,
-        description="Use a letter, then letters, digits, _ and -, as in max_lines.",
-    ),
-]
-Program = Annotated[
-    str,
-    Meta(
-        pattern=f"^[A-Za-z0-9][A-Za-z0-9_.+-]*{END}",
-        max_length=64,
-        description="Name a program on PATH, as in jq.",
-    ),
-]
-
-
-class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The base of everything that people write by hand, where an unknown key is a mistake."""
 
 
 class When(Model, frozen=True):
@@ -118,7 +56,7 @@ class Exact(Model, frozen=True):
 
 
 class Hook(Model, frozen=True):
-    """One program to run on one trigger."""
+    """One program to run on one trigger, or one rule."""
 
     trigger: Annotated[
         str, Meta(min_length=1, max_length=64, description="Name the event, as in pre_action.")
@@ -133,9 +71,7 @@ class Hook(Model, frozen=True):
     entrypoint: Annotated[str, Meta(description="Name a file in files that starts with #!.")]
     tools: list[Tool] = []
     when: When | None = None
-    timeout: Annotated[
-        float, Meta(gt=0, le=MAX_TIMEOUT, description="Give a number of seconds, at most 3600.")
-    ] = DEFAULT_TIMEOUT
+    timeout: Seconds = DEFAULT_TIMEOUT
     on_error: Annotated[
         OnError | None, Meta(description="By default block for a guard, and else allow.")
     ] = None
@@ -145,16 +81,21 @@ class Hook(Model, frozen=True):
     matcher: Annotated[
         str, Meta(description="With an agent's protocol: its matcher, as in Edit|Write.")
     ] = ""
-    max_rounds: (
-        Annotated[
-            int, Meta(ge=1, le=10_000, description="Give a number of rounds, from 1 to 10000.")
-        ]
-        | None
-    ) = None
+    max_rounds: Rounds | None = None
     exact: Exact | None = None
     runs_project_code: Annotated[
         bool, Meta(description="It starts programs that the project chooses, so it needs trust.")
     ] = False
+    wants: Annotated[list[Want], Meta(description="Fields of the event that cost time.")] = []
+    edits_files: Annotated[
+        bool, Meta(description="It runs before the other hooks, so that they see its work.")
+    ] = False
+    optional: Annotated[
+        bool, Meta(description="An agent that lacks its trigger is not reported as lacking it.")
+    ] = False
+    rule: Annotated[
+        NamedRule | None, Meta(description="Leave it out: HubBound makes it from `rules`.")
+    ] = None
 
     @property
     def is_imported(self) -> bool:
@@ -166,7 +107,12 @@ class Hook(Model, frozen=True):
         """Whether it is there to block calls or prompts."""
         if self.needs is None:
             return self.trigger == "pre_action" and not self.background
-        return self.trigger in (*BEFORE_A_CALL, "prompt_submit") and "block" in self.needs
+        return self.trigger in GATES and "block" in self.needs
+
+    @property
+    def triggers(self) -> list[str]:
+        """The triggers on which the dispatcher must start for it. Changes count from a prompt."""
+        return [self.trigger, "prompt_submit"] if "changed_paths" in self.wants else [self.trigger]
 
     @property
     def default_on_error(self) -> OnError:
@@ -212,10 +158,10 @@ class Manifest(Model, frozen=True):
     content: Annotated[
         Hook | Annotated[list[Hook], Meta(min_length=1)],
         Meta(description="Give one hook, or a list: trigger, hook_category and entrypoint."),
-    ]
+    ] = []
     files: Annotated[
         list[str], Meta(min_length=1, description="List the files to ship; globs are allowed.")
-    ]
+    ] = []
     description: Annotated[str, Meta(max_length=1000)] = ""
     schema: str = msgspec.field(default="", name="$schema")
     options: dict[OptionName, Option] = {}
@@ -225,15 +171,42 @@ class Manifest(Model, frozen=True):
     parts: Annotated[
         list[PartName], Meta(description="Leave it out: it is for the built-in guards alone.")
     ] = []
+    rules: Annotated[dict[Name, Rule], Meta(description="Hooks without a script.")] = {}
 
     @property
-    def hooks(self) -> list[Hook]:
+    def scripts(self) -> list[Hook]:
         """`content`, always as a list."""
         return self.content if isinstance(self.content, list) else [self.content]
 
+    @property
+    def hooks(self) -> list[Hook]:
+        """Those in `content`, and one for each rule."""
+        return [*self.scripts, *(hook_for(name, rule) for name, rule in self.rules.items())]
+
     def with_hooks(self, hooks: list[Hook]) -> "Manifest":
         """The same with other hooks. One hook is never in a list, so that it has one digest."""
-        return msgspec.structs.replace(self, content=hooks if len(hooks) > 1 else hooks[0])
+        scripts = [hook for hook in hooks if not hook.rule]
+        rules = {hook.rule.name: hook.rule.unnamed for hook in hooks if hook.rule}
+        content = scripts[0] if len(scripts) == 1 else scripts
+        return msgspec.structs.replace(self, content=content, rules=rules)
+
+
+def hook_for(name: str, rule: Rule) -> Hook:
+    """A rule as the hook that it is."""
+    runs_project_code = rule.runs_project_code
+    return Hook(
+        trigger=rule.on,
+        hook_category="rule",
+        entrypoint="",
+        tools=rule.kinds,
+        timeout=rule.timeout or DEFAULT_TIMEOUT,
+        on_error=rule.on_error,
+        needs=rule.needs,
+        max_rounds=rule.max_rounds,
+        runs_project_code=bool(rule.lines) if runs_project_code is None else runs_project_code,
+        wants=["changed_paths"] if rule.changed or rule.unchanged else [],
+        rule=NamedRule(**msgspec.structs.asdict(rule), name=name),
+    )
 
 
 def version_key(version: str) -> tuple[int, ...]:

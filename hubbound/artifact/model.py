@@ -61,6 +61,10 @@ def _declaration_problems(manifest: Manifest, file: str) -> list[Problem]:
         from hubbound.artifact.requires import constraint_problems
 
         problems += constraint_problems(manifest.requires, file)
+    if manifest.rules:
+        from hubbound.artifact.rule_checks import rule_problems
+
+        problems += rule_problems(manifest.rules, file)
     return problems
 
 

@@ -5,7 +5,8 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hubbound.artifact.manifest import Option, Value
+from hubbound.artifact.manifest import Option
+from hubbound.artifact.vocabulary import Value
 from hubbound.errors import Problem, suggest
 from hubbound.runtime.hooks.options import variable_for
 

@@ -3,16 +3,18 @@
 import itertools
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.rule import Exemplified
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import MAX_TEXT, MB, RETRY, decode_strictly, parse_toml
 
 _TRIGGERS = {trigger.replace("_", ""): trigger for trigger in TRIGGERS}
+_GLOB_KEYS = ("paths", "changed", "unchanged", "branch")
 _MAX_CHOICES = 200
 _MAX_DEPTH = 8
 _BRACES = r"\{([^{},]*,[^{}]*)\}"
@@ -40,8 +42,18 @@ def read_manifest(data: bytes, file: str) -> dict[str, Any]:
         values["content"] = [_hook(hook) for hook in content]
     elif isinstance(content, dict):
         values["content"] = _hook(content)
-    _expand_braces(values.get("content"), file)
-    return values
+    _expand_braces([(when, "paths") for when in _whens(values.get("content"))], file)
+    return with_tidy_rules(values, file)
+
+
+def with_tidy_rules(values: dict[str, Any], file: str) -> dict[str, Any]:
+    """A manifest's or a settings file's values, with each of its rules in one form."""
+    if not isinstance(values.get("rules"), dict):
+        return values
+    rules = {name: _rule(rule) for name, rule in values["rules"].items()}
+    tables = [rule for rule in rules.values() if isinstance(rule, dict)]
+    _expand_braces([(rule, key) for rule in tables for key in _GLOB_KEYS], file)
+    return {**values, "rules": rules}
 
 
 def listed_files(values: dict[str, Any]) -> Iterator[tuple[int, str]]:
@@ -64,7 +76,7 @@ def _hook(values: Any) -> Any:
         on_error=_word,
         protocol=_word,
     )
-    _tidy_lists(hook, tools=_tool, needs=_word)
+    _tidy_lists(hook, tools=_tool, needs=_word, wants=_word)
     # Only for Claude Code's protocol is there an older way, which stays the default.
     is_implied = hook.get("protocol", "hubbound") not in ("hubbound", "claude")
     if hook.get("exact", is_implied) is True:
@@ -74,6 +86,34 @@ def _hook(values: Any) -> Any:
     if isinstance(hook.get("when"), dict):
         hook["when"] = _when(hook["when"])
     return hook
+
+
+def _rule(values: Any) -> Any:
+    if not isinstance(values, dict):
+        return values
+    rule = _without_nulls(values)
+    _tidy_texts(rule, on=_trigger, on_error=_word, mode=_word)
+    _tidy_texts(rule, **dict.fromkeys(("block", "ask", "say", "say_output"), _text))
+    _tidy_lists(rule, command=_text, run=_text, tools=_tool, content=str, prompt=str, providers=str)
+    _tidy_lists(rule, **dict.fromkeys(_GLOB_KEYS, _rules_glob))
+    if isinstance(rule.get("examples"), dict):
+        rule["examples"] = examples = _without_nulls(rule["examples"])
+        _tidy_lists(examples, match=str, skip=str)
+        # The order of the keys is lost from here on. Examples are seldom for content or a branch.
+        usual = [key for key in get_args(Exemplified)[:-2] if key in rule]
+        written = [key for key in rule if key in usual]
+        if written[:1] != usual[:1]:
+            examples.setdefault("of", written[0])
+    return rule
+
+
+def _text(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
+
+
+def _rules_glob(text: str) -> str:
+    mark = "!" if text.strip().startswith("!") else ""
+    return mark + _glob(text.strip().removeprefix("!"))
 
 
 def _when(values: dict[str, Any]) -> dict[str, Any]:
@@ -129,25 +169,27 @@ def _glob(text: str) -> str:
     return f"{glob}*" if glob.endswith("/") else glob
 
 
-def _expand_braces(content: Any, file: str) -> None:
+def _expand_braces(places: list[tuple[dict[str, Any], str]], file: str) -> None:
     """Write `*.{py,js}` as the globs that it stands for, since the dispatcher knows no braces."""
     room = MAX_TEXT
-    for when in _whens_with_paths(content):
+    for table, key in places:
+        if not isinstance(table.get(key), list):
+            continue
         globs = []
-        for glob in itertools.chain.from_iterable(map(_without_braces, when["paths"])):
+        for glob in itertools.chain.from_iterable(map(_without_braces, table[key])):
             globs.append(glob)
             room -= len(str(glob)) + len('"",')
             if room < 0:
                 message = f"{file} is over {MAX_TEXT // MB} MB once its braces are written out."
                 raise HubBoundError(message, "use * in place of some of them.")
-        when["paths"] = globs
+        table[key] = globs
 
 
-def _whens_with_paths(content: Any) -> Iterator[dict[str, Any]]:
+def _whens(content: Any) -> Iterator[dict[str, Any]]:
     hooks = content if isinstance(content, list) else [content]
     for hook in hooks:
         match hook:
-            case {"when": {"paths": list()}}:
+            case {"when": dict()}:
                 yield hook["when"]
 
 

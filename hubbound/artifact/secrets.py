@@ -32,7 +32,12 @@ def secret_problems(artifact: Artifact, is_published: bool = False) -> Iterator[
     defaults = {key: option.default for key, option in manifest.options.items()}
     yield from secrets_among("the manifest", manifest.options, defaults)
     options = {key: replace(option, default=None) for key, option in manifest.options.items()}
-    rest = replace(manifest, options=options)
+    # A rule that looks for secrets has made-up ones as its examples.
+    rules = {
+        name: replace(rule, examples=None) if rule.content or rule.prompt else rule
+        for name, rule in manifest.rules.items()
+    }
+    rest = replace(manifest, options=options, rules=rules)
     yield from secrets_in("the manifest", msgspec.json.format(msgspec.json.encode(rest)))
     for path, data in artifact.files.items():
         if is_published and re.search(_ENV_FILE, path):

@@ -49,7 +49,7 @@ class SyntaxCheck:
     def problems(self, artifact: Artifact, environments: list[Environment]) -> Iterator[Problem]:
         """The entrypoints that do not parse, as warnings."""
         pythons = {each.entrypoint: each.python for each in environments}
-        for entrypoint in sorted({hook.entrypoint for hook in artifact.manifest.hooks}):
+        for entrypoint in sorted({hook.entrypoint for hook in artifact.manifest.scripts}):
             script = artifact.files[entrypoint]
             name = language(first_line(script))
             if entrypoint in pythons or name == "uv":

@@ -8,6 +8,7 @@ from hubbound import api
 from hubbound.artifact.options import shown
 from hubbound.cli import options, times
 from hubbound.cli.installing import MODE_WORDS
+from hubbound.cli.layout import titled
 from hubbound.cli.terminal import diff, machine, report, say, table
 from hubbound.commands.config import Configured
 from hubbound.commands.list_installed import Listed
@@ -37,7 +38,7 @@ def config(name: str, words: tuple[str, ...], **flags: Any) -> int:
 
 
 def _print_configured(configured: Configured) -> None:
-    say(f"{configured.name} {configured.version} ({configured.scope})")
+    say(f"{titled(configured.name, configured.version)} ({configured.scope})")
     say(f"  {MODE_WORDS[configured.mode]}")
     rows = []
     for setting in configured.options:

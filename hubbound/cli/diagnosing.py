@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from hubbound import api
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.cli import options
 from hubbound.cli.terminal import is_verbose, machine, report, say, table
 from hubbound.cli.times import moment

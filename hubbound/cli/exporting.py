@@ -6,6 +6,7 @@ import click
 
 from hubbound import api
 from hubbound.cli import options
+from hubbound.cli.layout import titled
 from hubbound.cli.statuses import print_in_full
 from hubbound.cli.terminal import machine, quote, report, say
 from hubbound.commands.export import Exported
@@ -33,7 +34,7 @@ def export(sources: tuple[str, ...], **flags: Any) -> int:
 
     def render(plugin: Exported) -> None:
         for item in plugin.artifacts:
-            say(f"{item.name} {item.version}, once the plugin is installed:")
+            say(f"{titled(item.name, item.version)}, once the plugin is installed:")
             print_in_full(item.statuses)
         say(f"plugin {plugin.name} {plugin.version} → {plugin.path}")
         for note in plugin.notes:

@@ -5,10 +5,11 @@ from typing import Any
 import click
 
 from hubbound import api
-from hubbound.artifact.manifest import TRIGGERS, Hook, Option
+from hubbound.artifact.manifest import Hook, Option
 from hubbound.artifact.options import shown as shown_value
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.cli import options
-from hubbound.cli.layout import fits
+from hubbound.cli.layout import fits, titled
 from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import is_verbose, machine, report, say, table, width
 from hubbound.cli.times import moment
@@ -57,7 +58,8 @@ def _print_installed(installed: list[Listed]) -> None:
             remark = f"{item.mode} mode"
         triggers = ", ".join(item.triggers)
         agents = ", ".join(item.providers)
-        rows.append([item.name, item.version, item.scope, triggers, agents, remark])
+        version = "rule" if item.source and item.source.kind == "rule" else item.version
+        rows.append([item.name, version, item.scope, triggers, agents, remark])
     providers = installed[0].providers
     if len(installed) > 1 and providers and all(item.providers == providers for item in installed):
         table(_without_column(rows, "PROVIDERS"))
@@ -87,7 +89,7 @@ def show(source: str, **flags: Any) -> int:
 
 def _print_shown(shown: Shown) -> None:
     manifest = shown.manifest
-    title = f"{manifest.name} {manifest.version}"
+    title = titled(manifest.name, manifest.version)
     if manifest.description:
         title += f": {manifest.description}"
     say(title)
@@ -96,7 +98,11 @@ def _print_shown(shown: Shown) -> None:
         ["digest", shown.digest],
         ["signer", shown.signer or "none"],
     ]
-    rows += [["hook", _described(hook)] for hook in manifest.hooks]
+    rows += [["hook", _described(hook)] for hook in manifest.scripts]
+    rows += [["rule", f"{name}: {rule.described}"] for name, rule in manifest.rules.items()]
+    rows += [["runs", line] for rule in manifest.rules.values() for line in rule.lines]
+    if not shown.runs_anything:
+        rows.append(["runs", "nothing: it has no script, and no rule has a command"])
     rows += [["option", _option(key, option)] for key, option in manifest.options.items()]
     rows += [["requires", f"{program} {wanted}"] for program, wanted in manifest.requires.items()]
     rows += [["packages", packages] for packages in shown.packages]

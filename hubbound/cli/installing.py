@@ -6,6 +6,7 @@ import click
 
 from hubbound import api
 from hubbound.cli import options
+from hubbound.cli.layout import titled
 from hubbound.cli.statuses import is_shown_in_full, print_in_full, print_summary
 from hubbound.cli.terminal import diff, machine, report, say, table
 from hubbound.plan.outcome import ArtifactOutcome, Drift, Outcome
@@ -52,7 +53,7 @@ def install(sources: tuple[str, ...], **flags: Any) -> int:
 
 
 def _print_install(outcome: Outcome) -> None:
-    _print_installed(outcome)
+    print_installed(outcome)
     if not outcome.ok:
         message = "--strict, and not every hook is fully installed. Nothing was changed."
         say(f"error: {message}", "red", error=True)
@@ -80,7 +81,7 @@ def uninstall(names: tuple[str, ...], **flags: Any) -> int:
 def _print_uninstall(outcome: Outcome) -> None:
     verb = "would be removed" if outcome.dry_run else "removed"
     for item in outcome.artifacts:
-        title = f"{item.name} {item.version}".rstrip()
+        title = titled(item.name, item.version)
         if item.providers:
             say(f"{title} {verb} there, and stays in {', '.join(item.providers)}")
         else:
@@ -106,7 +107,7 @@ def upgrade(names: tuple[str, ...], **flags: Any) -> int:
 
 def _print_upgrade(outcomes: list[Outcome]) -> None:
     for outcome in outcomes:
-        _print_installed(outcome)
+        print_installed(outcome)
     if not outcomes:
         say("everything is up to date, within its constraint")
 
@@ -162,7 +163,7 @@ def _print_sync(outcome: Outcome) -> None:
     elif is_quiet:
         verb = "would bring" if outcome.dry_run else "brought"
         say(f"{verb} the store and the agents' entries up to date")
-    _print_installed(outcome)
+    print_installed(outcome)
 
 
 def _repair_verb(drift: Drift, dry_run: bool) -> str:
@@ -171,7 +172,8 @@ def _repair_verb(drift: Drift, dry_run: bool) -> str:
     return "would mend" if dry_run else "mended"
 
 
-def _print_installed(outcome: Outcome) -> None:
+def print_installed(outcome: Outcome) -> None:
+    """What became of the artifacts that a command has put in."""
     statuses = {item.name: item.statuses for item in outcome.artifacts}
     is_in_full = is_shown_in_full(statuses)
     for item in outcome.artifacts:
@@ -188,7 +190,7 @@ def _print_installed(outcome: Outcome) -> None:
 
 
 def _headline(item: ArtifactOutcome) -> str:
-    title = f"{item.name} {item.version}"
+    title = titled(item.name, item.version)
     old = item.previous_version
     if item.path and old and old != item.version:
         return f"{title} (was {old}) → {item.path}"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from hubbound.artifact.rule import NO_VERSION
+
 GAP = "  "
 # A last column that would be narrower than this goes under its row.
 _LEAST_LAST = 28
@@ -94,3 +96,8 @@ def _with_last_below(row: Sequence[str], widths: list[int], width: int) -> list[
         return _lines(row, widths)
     below = wrapped(2 * GAP + last, width, 2 * GAP)
     return _lines(row[: len(widths) - 1], widths) + [[line] for line in below]
+
+
+def titled(name: str, version: str) -> str:
+    """An artifact's name, with its version if it has one."""
+    return name if version in ("", NO_VERSION) else f"{name} {version}"

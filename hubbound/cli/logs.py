@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from hubbound import api
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.cli import options, times
 from hubbound.cli.terminal import machine, print_json, report, say, table, wants_json, width
 from hubbound.commands.log import Summary, Tally

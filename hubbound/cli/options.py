@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from hubbound import api
-from hubbound.artifact.manifest import MODES, TRIGGERS
+from hubbound.artifact.vocabulary import MODES, TRIGGERS
 from hubbound.cli.terminal import examples, json_option, verbose_option
 
 TRIGGER = click.Choice(TRIGGERS, case_sensitive=False)

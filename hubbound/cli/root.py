@@ -15,6 +15,7 @@ from hubbound.errors import HubBoundError, suggest
 # Each module is loaded only when one of its commands is used.
 _SECTIONS = {
     "installing": ("Use hooks", ["install", "uninstall", "upgrade", "outdated", "sync"]),
+    "rules": ("Use hooks", ["rule"]),
     "configuring": ("Adjust hooks", ["config", "enable", "disable", "trust"]),
     "inspecting": ("Look around", ["list", "show", "providers"]),
     "diagnosing": ("Diagnose", ["doctor"]),

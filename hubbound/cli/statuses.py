@@ -22,6 +22,7 @@ def is_shown_in_full(statuses: Statuses) -> bool:
 def print_in_full(statuses: Sequence["Status"], has_steps: bool = False) -> None:
     """One row for each hook in each provider. `has_steps` says that the steps follow below."""
     rows = []
+    has_several = len({status.rule for status in statuses}) > 1
     for status in statuses:
         reason = "; ".join(status.causes) if has_steps and status.causes else status.reason
         detail = status.event
@@ -29,6 +30,8 @@ def print_in_full(statuses: Sequence["Status"], has_steps: bool = False) -> None
             detail = reason if status.event in reason else f"{status.event}: {reason}"
         if status.gap:
             detail += f" ({status.gap})"
+        if status.rule and has_several:
+            detail = f"{status.rule}: {detail}"
         rows.append([status.provider.ljust(7), status.status.ljust(9), detail])
     table(rows, indent="  ")
 
@@ -36,11 +39,21 @@ def print_in_full(statuses: Sequence["Status"], has_steps: bool = False) -> None
 def print_summary(statuses: Statuses) -> None:
     """Where hooks are live, and then the exceptions."""
     every = [status for own in statuses.values() for status in own]
+    statuses = _by_rule(statuses)
     live = dict.fromkeys(status.provider for status in every if status.status == "installed")
     rows = [["installed", ", ".join(live)]] if live else []
     table([*rows, *_limited(statuses), *_skipped(statuses)], indent="  ")
     if any(status.gap for status in every):
         say("note: some calls and events never reach a hook; --verbose lists those gaps")
+
+
+def _by_rule(statuses: Statuses) -> Statuses:
+    """Each rule of a set stands under its own name."""
+    named: dict[str, list[Status]] = {}
+    for name, own in statuses.items():
+        for status in own:
+            named.setdefault(status.rule or name, []).append(status)
+    return named
 
 
 def _limited(statuses: Statuses) -> list[list[str]]:

@@ -8,7 +8,7 @@ import click
 
 from hubbound import api
 from hubbound.cli import options
-from hubbound.cli.layout import fits
+from hubbound.cli.layout import fits, titled
 from hubbound.cli.terminal import is_verbose, machine, quote, report, say, table, width
 from hubbound.commands.test.cases import Expectation
 from hubbound.commands.test.command import Tested
@@ -25,6 +25,7 @@ _GRID_WORDS = {"passed": "ok", "failed": "FAILED", "limited": "limited"}
     "hubbound test my-guard",
     "hubbound test block-dangerous-commands --command 'git push -f' --expect block",
     "hubbound test protect-paths --tool read --path .env --provider bob",
+    "hubbound test my-guard --event event.json",
 )
 @click.argument("source", default=".", shell_complete=options.sources)
 @options.providers
@@ -35,21 +36,28 @@ _GRID_WORDS = {"passed": "ok", "failed": "FAILED", "limited": "limited"}
 @click.option("--content", help="Try a write of this text.")
 @click.option("--prompt", help="Try this prompt.")
 @click.option("--output", help="The tool's output in the event.")
+@click.option("--exit-code", type=int, metavar="N", help="How the command in the event ended.")
+@click.option(
+    "--event", type=click.Path(), metavar="FILE", help="Try an event saved from a real agent."
+)
 @click.option(
     "--expect", type=click.Choice(get_args(Expectation)), help="Fail on any other answer."
 )
 @options.assignments
-def test(source: str, providers: tuple[str, ...], **fields: Any) -> int:
+def test(source: str, providers: tuple[str, ...], event: str | None, **fields: Any) -> int:
     """Run an artifact's cases on every provider, with no agent."""
     run = partial(
         api.run_cases, source, providers=providers, options=fields.pop("options"), machine=machine()
     )
     given = {key: value for key, value in fields.items() if value is not None}
-    if not given:
+    if event is not None and (others := given.keys() - {"expect", "trigger"}):
+        flag = min(others).replace("_", "-")
+        raise click.UsageError(f"--event is a whole event, so leave out --{flag}.")
+    if not given and event is None:
         tested = run()
         return report(tested, _grid, tested.ok)
     case = convert(given, api.Case, "the options")
-    tested = run(case=case)
+    tested = run(case=case, event=event)
     return report(tested, _one_event, tested.ok)
 
 
@@ -152,4 +160,4 @@ def _totals(tested: Tested) -> None:
     counts = [
         f"{results.count(word)} {word}" for word in ("passed", "failed", "limited", "skipped")
     ]
-    say(f"{tested.name} {tested.version}: {', '.join(counts)}")
+    say(f"{titled(tested.name, tested.version)}: {', '.join(counts)}")

@@ -6,8 +6,9 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
-from hubbound.artifact.manifest import Mode, Option, OptionType, Value
+from hubbound.artifact.manifest import Option
 from hubbound.artifact.options import in_force
+from hubbound.artifact.vocabulary import Mode, OptionType, Value
 from hubbound.errors import HubBoundError
 from hubbound.machine import Machine
 from hubbound.plan.apply import commit

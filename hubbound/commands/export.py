@@ -7,9 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from hubbound.artifact.manifest import Hook, Mode, version_key
+from hubbound.artifact.manifest import Hook, version_key
 from hubbound.artifact.own_output import EXPORTED_STORE
 from hubbound.artifact.syntax import SyntaxCheck
+from hubbound.artifact.vocabulary import Mode
 from hubbound.commands.install.new_code import refuse_syntax_errors
 from hubbound.commands.install.request import by_name
 from hubbound.errors import HubBoundError, nothing_changed
@@ -22,9 +23,10 @@ from hubbound.plan.outcome import ArtifactOutcome
 from hubbound.plan.providers import Adapters
 from hubbound.provider.catalog import Catalog
 from hubbound.provider.plugin_marks import artifact_name
-from hubbound.provider.status import status_of
+from hubbound.provider.status import statuses_in
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched
+from hubbound.store.rules import find_rule
 
 _VERSION = r"(?:(?:0|[1-9][0-9]*)\.){2}(?:0|[1-9][0-9]*)"
 
@@ -89,7 +91,7 @@ def _host_adapters() -> Adapters:
 
 
 def _fetch(sources: Iterable[str], force: bool, machine: Machine) -> dict[str, Fetched]:
-    items = (Sources(machine, None).fetch(source) for source in sources)
+    items = (find_rule(each, machine) or Sources(machine, None).fetch(each) for each in sources)
     fetched = dict(sorted(by_name(items, hint="leave one out.").items()))
     if not fetched:
         raise HubBoundError("there is nothing to export.", "name at least one source.")
@@ -133,7 +135,7 @@ def _outcome(item: Fetched, adapters: Adapters, mode: Mode | None) -> ArtifactOu
     manifest = item.artifact.manifest
     statuses = []
     for adapter in adapters.values():
-        statuses += [status_of(adapter, "user", hook) for hook in manifest.hooks]
+        statuses += statuses_in(adapter, "user", manifest.hooks)
     providers = {status.provider for status in statuses if status.status != "skipped"}
     if not providers:
         message = f"no agent that takes plugins can run {manifest.name}: {statuses[0].reason}."

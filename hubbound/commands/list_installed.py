@@ -3,8 +3,8 @@
 import msgspec
 from msgspec.structs import replace
 
-from hubbound.artifact.manifest import Mode, Value
 from hubbound.artifact.options import in_force
+from hubbound.artifact.vocabulary import Mode, Value
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
 from hubbound.registry.origin import Origin

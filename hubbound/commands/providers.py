@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from hubbound.artifact.manifest import TRIGGERS, Hook
+from hubbound.artifact.manifest import Hook
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Evidence, Scope
 from hubbound.provider.catalog import choose, is_in_use, load_adapters

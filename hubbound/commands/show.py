@@ -13,13 +13,14 @@ from hubbound.files.text import sha256
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, load_adapters
-from hubbound.provider.status import Status, status_of
+from hubbound.provider.status import Status, statuses_in
 from hubbound.registry.directory import Directory
 from hubbound.registry.origin import Origin
 from hubbound.settings.file import team_settings
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched
 from hubbound.store.receipt import Receipt, manifest_of
+from hubbound.store.rules import find_rule
 from hubbound.store.snapshot import first_holder
 
 
@@ -35,6 +36,8 @@ class Shown(msgspec.Struct, frozen=True):
     statuses: list[Status]
     #: For each of its environments, the packages that it asks for.
     packages: list[str] = []
+    #: False if it has only rules, and none of them has a command.
+    runs_anything: bool = True
 
 
 def show(
@@ -50,13 +53,20 @@ def show(
     adapters = choose(load_adapters(machine), providers or ["all"])
     shown = _describe(str(source), registry, machine)
     hooks = shown.manifest.hooks
-    statuses = [status_of(adapter, scope, hook) for adapter in adapters for hook in hooks]
+    statuses = [status for adapter in adapters for status in statuses_in(adapter, scope, hooks)]
     spelt_out = [replace(hook, on_error=hook.on_error or hook.default_on_error) for hook in hooks]
-    return replace(shown, manifest=shown.manifest.with_hooks(spelt_out), statuses=statuses)
+    return replace(
+        shown,
+        manifest=shown.manifest.with_hooks(spelt_out),
+        statuses=statuses,
+        runs_anything=any(not hook.rule or hook.rule.lines for hook in hooks),
+    )
 
 
 def _describe(source: str, registry: str, machine: Machine) -> Shown:
     """All about an artifact but its statuses."""
+    if not registry and (rule := find_rule(source, machine)):
+        return _of_fetched(rule)
     team = team_settings(machine) if registry else None
     try:
         found = Sources(machine, None, team).fetch(source, registry)

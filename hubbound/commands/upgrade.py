@@ -54,10 +54,15 @@ def outdated(*, scope: Scope | None = None, machine: Machine | None = None) -> l
     rows = []
     for store in Store.every(machine or Machine.current(), scope, only_own=True):
         state = State(store)
-        for name in [*state.damaged, *state.receipts]:
+        for name in [*state.damaged, *_with_a_source(state)]:
             if row := _outdated(state, name):
                 rows.append(row)
     return rows
+
+
+def _with_a_source(state: State) -> list[str]:
+    """A rule has no other version than that in its table."""
+    return [name for name, receipt in state.receipts.items() if not receipt.is_rule]
 
 
 def _outdated(state: State, name: str) -> Outdated | None:
@@ -125,7 +130,10 @@ def _fetch_upgrades(
     upgrades = _Upgrades(state)
     if state.receipts:
         state.settings.check()
-    for name in [*state.receipts, *state.damaged]:
+    for name in state.receipts.keys() - _with_a_source(state):
+        if name in names:
+            upgrades.notes.append(f"{name} is a rule: edit its table, and {state.store.run_sync}")
+    for name in [*_with_a_source(state), *state.damaged]:
         if name in names:
             _add_upgrade(upgrades, adapters, name, flags, is_named=True)
         elif not names:

@@ -1,15 +1,9 @@
-"""The calls to Windows that stand in for owners, modes and timers."""
+"""The calls to Windows that stand in for owners and modes."""
 
-import ctypes
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from ctypes import c_void_p
 from pathlib import Path
 
 assert sys.platform == "win32"
-
-_WAIT_FOR_THE_CALL = c_void_p(-1)
 
 
 def is_own(path: Path) -> bool:
@@ -40,17 +34,3 @@ def copy_access(original: Path, copy: str) -> None:
         security.SetFileSecurity(copy, security.DACL_SECURITY_INFORMATION, found)
     except win32api.error:
         raise PermissionError(0, "its access list could not be kept") from None
-
-
-@contextmanager
-def raising_later(signal: int, seconds: float) -> Iterator[None]:
-    """Raise a signal in this process if a block takes that long."""
-    kernel = ctypes.WinDLL("kernel32")
-    timer = c_void_p()
-    call = ctypes.CDLL("ucrtbase")["raise"]
-    due = round(1000 * seconds)
-    kernel.CreateTimerQueueTimer(ctypes.byref(timer), None, call, c_void_p(signal), due, 0, 0)
-    try:
-        yield
-    finally:
-        kernel.DeleteTimerQueueTimer(None, timer, _WAIT_FOR_THE_CALL)

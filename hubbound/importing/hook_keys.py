@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from hubbound.artifact.checks import matcher_problem
-from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.importing.configs import AgentConfig, is_camel_case
 from hubbound.importing.remarks import Remarks, Untranslatable
 from hubbound.provider.adapter import Adapter
@@ -16,6 +15,7 @@ from hubbound.runtime.contract import STOP_TRIGGERS, TOOL_TRIGGERS
 from hubbound.runtime.imported.claude import EVENTS, TOOLS
 from hubbound.runtime.imported.conditions import SUBJECTS
 from hubbound.runtime.imported.dialects import CURSOR_EVENTS, DIALECTS, UNLIMITED
+from hubbound.runtime.rules.timelimit import TooSlow, time_limit
 
 _LONGEST_TIMEOUT = 3600
 # Agents allow a minute or more by default. This is the most that fits in all of them.

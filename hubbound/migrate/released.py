@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from hubbound.artifact.manifest import ToolKind
+from hubbound.artifact.vocabulary import ToolKind
 from hubbound.files.text import encode, sha256
 from hubbound.provider.adapter import Scope
 

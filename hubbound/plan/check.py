@@ -20,6 +20,7 @@ from hubbound.plan.differences import Differences, compare
 from hubbound.plan.goal import Goal
 from hubbound.plan.plan import Plan, plan_for
 from hubbound.plan.providers import Adapters
+from hubbound.plan.rules import deleted_rules
 from hubbound.plan.steps.changes import Changes, own_step_to
 from hubbound.plan.steps.configs import Configs, configs_of, plan_configs
 from hubbound.provider.finding import Finding
@@ -44,7 +45,7 @@ def breaches_of(
     state: State, adapters: Adapters, file: SettingsFile, asks_registries: bool = True
 ) -> list[Finding]:
     """The ways in which the artifacts that a settings file lists differ from it."""
-    if not file.hooks:
+    if not file.hooks and not deleted_rules(state):
         return []
     from hubbound.plan.policy import Policy
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import dropwhile
 
-from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.files.transaction import Step
 from hubbound.plan.plan import Plan
+from hubbound.runtime.rules.timelimit import TooSlow, time_limit
 
 # difflib is quadratic at worst, so it sees only what lies between the common head and tail.
 _MAX_COMPARED = 5000

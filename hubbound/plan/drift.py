@@ -1,9 +1,11 @@
 """The ways in which the disk has drifted from the receipts, as a plan shows them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.model import Artifact
+from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
 from hubbound.files.transaction import Step
 from hubbound.plan.plan import Plan
@@ -44,6 +46,9 @@ def _damaged_receipts(state: State) -> Iterator[Finding]:
 
 def _fix_for_damage(state: State, name: str) -> str:
     store = state.store
+    with suppress(HubBoundError):
+        if name in state.settings.rules:
+            return store.run_sync
     if state.damaged[name] == MISSING:
         return f"restore it from git, or run `hubbound uninstall {name}{store.flag}`"
     conflict = state.conflicts.get(name)
@@ -63,6 +68,8 @@ def _edited_receipts(plan: Plan) -> Iterator[Finding]:
         if receipt and artifact and not _describes(receipt, artifact):
             message = "its receipt was edited: it no longer describes the artifact with that digest"
             fix = f"restore it from git, or install {name} again"
+            if receipt.is_rule:
+                fix = plan.store.run_sync
             yield drifted(plan.store.show(f"hooks/{name}"), "damaged", message, fix)
 
 
@@ -83,6 +90,8 @@ def _describes(receipt: Receipt, artifact: Artifact) -> bool:
     hashes = {path: sha256(data) for path, data in artifact.files.items()}
     if not receipt.has_digest_of(artifact) or not receipt.files.items() <= hashes.items():
         return False
+    if any(hook.rule and hook not in artifact.manifest.hooks for hook in receipt.stated_hooks):
+        return False  # the keys around a rule follow from it
     # Both of these groups of keys are optional, and each is checked where it is present.
     records_on_error = receipt.stated_on_error or receipt.on_error
     if records_on_error and receipt != with_on_error(receipt, receipt.on_error):

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hubbound.artifact.manifest import MODES, Mode, Option, Value
+from hubbound.artifact.manifest import Option
 from hubbound.artifact.options import in_force, value_problems
+from hubbound.artifact.vocabulary import MODES, Mode, Value
 from hubbound.errors import HubBoundError, Problem, suggest
 from hubbound.plan.providers import Adapters, able_providers, listed_providers
+from hubbound.plan.rules import order_of
 from hubbound.settings.file import SettingsFile
 from hubbound.source.origin import Fetched
 from hubbound.store.receipt import Receipt, with_on_error
@@ -191,7 +193,8 @@ def with_options(
     adjusted = adjust_values(receipt, adjustment, start, stored)
     if adjusted.problems:
         raise _refusal(state, file, receipt, adjustment.keys, adjusted)
-    return replace(receipt, values=adjusted.values, mode=adjustment.mode or mode)
+    order = order_of(state, receipt.name) if receipt.is_rule else 0
+    return replace(receipt, values=adjusted.values, mode=adjustment.mode or mode, order=order)
 
 
 def options_refused(receipt: Receipt, hint: str, problems: list[Problem]) -> HubBoundError:
@@ -240,7 +243,7 @@ def as_listed(state: State, adapters: Adapters, receipt: Receipt, file: Settings
     listed = listed_providers(state, adapters, name, file)
     providers = able_providers(adapters, state.store.scope, listed, receipt.content)
     if listed and not providers:
-        place = file.place(f"hooks.{name}.providers")
+        place = file.place(f"{file.table_of(name)}.providers")
         message = f"{place}: none of these providers can run {name}."
         raise HubBoundError(message, f"see why with `hubbound show {name}`.")
     wanted = with_options(state, receipt, Adjustment(), file)

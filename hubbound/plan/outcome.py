@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from hubbound import __version__
-from hubbound.artifact.manifest import Mode
+from hubbound.artifact.vocabulary import Mode
 from hubbound.files.conflicts import marked_sides
 from hubbound.plan.plan import Plan
 from hubbound.provider.adapter import Scope
@@ -202,4 +202,4 @@ def _artifacts_needing_trust(plan: Plan) -> list[str]:
         return []
     receipts = plan.goal.receipts
     installed = [name for name in plan.goal.fetched if name in receipts]
-    return [name for name in installed if receipts[name].runs_project_code]
+    return [name for name in installed if receipts[name].runs_project_code(plan.store.is_managed)]

@@ -12,6 +12,7 @@ from hubbound.files.text import sha256
 from hubbound.migrate.recognise import is_released_built_in
 from hubbound.plan.options import as_listed
 from hubbound.plan.providers import Adapters, listed_providers
+from hubbound.plan.rules import deleted_rules, refuse_namesake
 from hubbound.provider.finding import Finding, drifted
 from hubbound.registry.directory import Known
 from hubbound.registry.index import Index, Unreachable
@@ -19,7 +20,7 @@ from hubbound.registry.signing import is_signed
 from hubbound.settings.file import SettingsFile
 from hubbound.source.builtin import builtin_names, read_builtin
 from hubbound.source.entries import Entries
-from hubbound.store.receipt import Receipt
+from hubbound.store.receipt import Receipt, receipt_for
 from hubbound.store.snapshot import MISSING, State
 
 
@@ -41,10 +42,15 @@ class Policy:
         installed = self.state.resolved()
         for name in self.file.hooks:
             listed_providers(self.state, self.adapters, name, self.file)  # refuses unknown ones
+            refuse_namesake(self.state, self.file, name)
             if name in installed:
                 yield from self._of_artifact(installed[name].receipt)
-            elif self.state.damaged.get(name, MISSING) == MISSING:
+            elif self.state.damaged.get(name, MISSING) == MISSING or name in self.file.rules:
                 yield self._wrong_code(name, "", "not installed")
+        if self.file is self.state.settings:
+            for name in deleted_rules(self.state):
+                message = "is installed, but is no rule of this file"
+                yield self._for_sync(name, "", message, "is no rule of this file, so it is removed")
 
     def _of_artifact(self, receipt: Receipt) -> list[Finding]:
         """The breaches of one artifact. Its settings matter only if its code is right."""
@@ -55,7 +61,11 @@ class Policy:
         source = receipt.source
         entry = self.file.hooks[name]
         is_other_file = self.file is not self.state.settings
-        if not self.entries.is_from(name, source):
+        if name in self.file.rules:
+            wanted_rule = receipt_for(self.entries.fetch(name, None), [])
+            if (wanted_rule.digest, wanted_rule.content) != (receipt.digest, receipt.content):
+                yield self._wrong_code(name, "", "not as its table says")
+        elif not self.entries.is_from(name, source):
             actual, wanted = self.entries.both_sources(name, source)
             key = "source" if entry.source else "registry"
             yield self._wrong_code(name, key, f"from {actual}, not from {wanted}")
@@ -124,6 +134,9 @@ class Policy:
             yield self._wrong_mode(receipt, wanted)
         if wanted.on_error != receipt.on_error:
             yield self._wrong_on_error(receipt, wanted)
+        if wanted.order != receipt.order and self.file is self.state.settings:
+            repair = "now runs in the order of the file"
+            yield self._for_sync(receipt.name, "", "does not run in the order of the file", repair)
         yield from self._wrong_options(receipt, wanted)
 
     def _wrong_providers(self, receipt: Receipt, wanted: Receipt) -> Finding:
@@ -176,9 +189,12 @@ class Policy:
         return replace(finding, artifact=name)
 
     def _sentence(self, name: str, key: str, text: str) -> str:
-        if line := self.file.line_of(f"hooks.{name}.{key}"):
+        if name in self.file.hooks and (line := self._line_of(name, key)):
             return f"{name} {text} (line {line})"
         return f"{name} {text}"
+
+    def _line_of(self, name: str, key: str) -> int:
+        return self.file.line_of(f"{self.file.table_of(name)}.{key}")
 
 
 def _on_error_of(receipt: Receipt) -> str:

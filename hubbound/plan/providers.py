@@ -34,9 +34,16 @@ def listed_providers(
     # A provider that this HubBound does not know keeps what a teammate gave it.
     unknown = providers_holding(state, [name]).intersection(given) - adapters.keys()
     others = [provider for provider in given if provider not in unknown]
-    with file.blamed(f"hooks.{name}.providers"):
+    with file.blamed(f"{file.table_of(name)}.providers"):
         known = {adapter.name for adapter in choose(adapters, others)}
     return sorted(known | unknown)
+
+
+def served_providers(state: State, adapters: Adapters) -> set[str]:
+    """The providers that a store has hooks in, or whose artifacts its settings file lists."""
+    artifacts = state.settings.hooks.keys() - state.settings.rules.keys()
+    listed = [listed_providers(state, adapters, name) for name in artifacts]
+    return providers_holding(state, state.receipts).union(*listed)
 
 
 def able_providers(

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from hubbound.artifact.manifest import END, Model, Name, ToolKind, Trigger
+from hubbound.artifact.vocabulary import END, Model, Name, ToolKind, Trigger
 from hubbound.provider.events import Event, Places, Sign
 from hubbound.provider.system import System
 from hubbound.provider.windows import Shell, Windows
@@ -268,6 +268,32 @@ class Mcp(Model, frozen=True):
     separator: str = "__"
 
 
+class Outcome(Model, frozen=True):
+    """The signs of how a call ended.
+
+    Each is a place, or `PLACE^TEXT` for a text at its start, or `PLACE~TEXT` for a text in it.
+    """
+
+    exit_code: Annotated[list[str], Meta(description="A number, or the text before it.")] = []
+    success: Annotated[list[str], Meta(description="True or false.")] = []
+    failure: Annotated[list[str], Meta(description="Anything there means a failure.")] = []
+    assumed: Annotated[
+        list[Literal["shell", "other"]], Meta(description="Such calls succeeded, without a sign.")
+    ] = []
+    unknown: Annotated[list[str], Meta(description="With these, nothing is assumed.")] = []
+    fails_apart: Annotated[
+        bool, Meta(description="A command that fails is a post_action_failure.")
+    ] = False
+
+
+class Transcript(Model, frozen=True):
+    """The transcript that `hubbound test` makes. `$TEXT` stands for a JSON string."""
+
+    prompt: Annotated[str, Meta(description="The line for the user's prompt.")] = ""
+    reply: Annotated[str, Meta(description="The line for the model's last message.")] = ""
+    only_on: Annotated[list[Trigger], Meta(description="If it is not always named.")] = []
+
+
 class Payload(Model, frozen=True):
     """Where the payload holds each neutral field. The defaults are Claude Code's."""
 
@@ -302,6 +328,8 @@ class Payload(Model, frozen=True):
     message: Annotated[
         list[str], Meta(description="Where a notification's text is, if not in message.")
     ] = []
+    call_id: Annotated[list[str], Meta(description="Where a call's id is, if it has one.")] = []
+    outcome: Outcome | None = None
 
 
 class Adapter(Model, frozen=True):
@@ -318,6 +346,7 @@ class Adapter(Model, frozen=True):
     tools: dict[str, Tool] = {}
     mcp: Mcp = Mcp()
     payload: Payload = field(default_factory=Payload)
+    transcript: Transcript | None = None
     config: Config = field(default_factory=Config)
     detect: Detect = field(default_factory=Detect)
     evidence: Evidence = Evidence()
@@ -356,3 +385,9 @@ class Adapter(Model, frozen=True):
     def event_for(self, trigger: str) -> Event | None:
         """The native event of a trigger, which may be one that no provider knows."""
         return next((event for name, event in self.events.items() if name == trigger), None)
+
+    def tells_outcome(self, trigger: str) -> bool:
+        """Whether a hook after a shell call can tell a failure from a success."""
+        signs = self.payload.outcome or Outcome()
+        tells = signs.exit_code or signs.success or "shell" in signs.assumed
+        return trigger == "post_action_failure" or bool(tells)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from hubbound.artifact.manifest import Model
+from hubbound.artifact.vocabulary import Model
 
 Ability = Literal["block", "context", "approve", "ask", "rewrite", "redact", "message"]
 Places = Annotated[

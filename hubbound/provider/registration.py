@@ -6,16 +6,18 @@ from collections.abc import Iterable
 
 import msgspec
 
-from hubbound.artifact.manifest import MAX_TIMEOUT, Hook
+from hubbound.artifact.manifest import Hook
 from hubbound.provider.adapter import Adapter, Tool
 from hubbound.provider.launcher import Launcher
 from hubbound.runtime.contract import (
     BEFORE_A_CALL,
     FILE_KINDS,
     MARGIN,
+    MAX_TIMEOUT,
     TOOL_TRIGGERS,
     USUAL_TIMEOUT,
 )
+from hubbound.runtime.hooks.clock import seconds_for
 
 
 class Registration(msgspec.Struct, frozen=True):
@@ -44,11 +46,15 @@ def wanted_registrations(
     """
     by_trigger: dict[str, list[Hook]] = {}
     for hook in hooks:
-        by_trigger.setdefault(hook.trigger, []).append(hook)
+        event = adapter.event_for(hook.trigger)
+        if event and not (hook.optional and event.silent):
+            for trigger in hook.triggers:
+                by_trigger.setdefault(trigger, [])
+            by_trigger[hook.trigger].append(hook)
     registrations = []
     for trigger, event in adapter.events.items():
         group = by_trigger.get(trigger)
-        if not group:
+        if group is None:
             continue
         matcher = None
         if trigger in TOOL_TRIGGERS and only_known_tools:
@@ -94,8 +100,8 @@ def _escape(name: str) -> str:
 
 
 def _timeout(adapter: Adapter, hooks: list[Hook], is_fixed: bool) -> int:
-    needed = [math.ceil(hook.timeout) + MARGIN for hook in hooks if not hook.background]
-    seconds = max([USUAL_TIMEOUT, *needed])
+    needed = math.ceil(seconds_for(msgspec.to_builtins(hooks))) + MARGIN
+    seconds = max(USUAL_TIMEOUT, needed)
     if is_fixed and seconds > USUAL_TIMEOUT:  # so any two branches make the same change
         seconds = MAX_TIMEOUT + MARGIN
     seconds = adapter.config.fixed_timeout or seconds

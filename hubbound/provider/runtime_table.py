@@ -26,6 +26,8 @@ _OPTIONAL = (
     "transcript_path",
     "message",
     "config",
+    "call_id",
+    "outcome",
 )
 
 
@@ -49,7 +51,7 @@ def runtime_table(adapter: Adapter) -> dict[str, Any]:
         "echoes_stop": any(event.echoes_stop for event in adapter.events.values()),
         "borrowed": list(map(_whole, adapter.borrowed)),
         "mcp": _whole(adapter.mcp),
-        "payload": _whole(adapter.payload),
+        "payload": msgspec.to_builtins(_whole(adapter.payload)),
         "events": events,
         "tools": {name: _whole(tool) for name, tool in adapter.all_tools.items()},
         "harmless": adapter.harmless,

@@ -1,19 +1,21 @@
 """Say what one hook does in one provider: installed, limited or skipped, and why."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from hubbound.artifact.checks import can_match
-from hubbound.artifact.manifest import TRIGGERS, Hook
+from hubbound.artifact.manifest import Hook
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.errors import suggest
-from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.provider.adapter import Adapter, Scope
 from hubbound.provider.events import Event
 from hubbound.provider.finding import Finding
 from hubbound.provider.runtime_table import max_seconds
 from hubbound.runtime.contract import AFTER_A_CALL, STOP_TRIGGERS, TOOL_TRIGGERS
+from hubbound.runtime.rules.timelimit import TooSlow, time_limit
 
 _LACKS = {
     "block": "block",
@@ -22,6 +24,7 @@ _LACKS = {
     "rewrite": "rewrite",
     "redact": "replace a tool's output",
     "message": "show a message",
+    "outcome": "tell how a command ended",
 }
 
 
@@ -36,6 +39,8 @@ class Status(msgspec.Struct, frozen=True):
     gap: str = ""
     #: A limited hook's `reason` in parts, without the steps that are in `Outcome.next_steps`.
     causes: list[str] = []
+    #: The hook's name, if it is a rule.
+    rule: str = ""
 
 
 def why_skipped(adapter: Adapter, scope: Scope, hook: Hook) -> str:
@@ -52,7 +57,23 @@ def why_skipped(adapter: Adapter, scope: Scope, hook: Hook) -> str:
     return ""
 
 
-def status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Finding] = ()) -> Status:
+def statuses_in(
+    adapter: Adapter,
+    scope: Scope,
+    hooks: list[Hook],
+    found: Callable[[Hook], list[Finding]] = lambda _: [],
+) -> list[Status]:
+    """The status of each of an artifact's hooks, but for optional ones that the agent lacks."""
+    events = [(hook, adapter.event_for(hook.trigger)) for hook in hooks]
+    shown = [hook for hook, event in events if not hook.optional or (event and not event.silent)]
+    statuses = []
+    for hook in shown or hooks:
+        status = _status_of(adapter, scope, hook, found(hook))
+        statuses.append(replace(status, rule=hook.rule.name) if hook.rule else status)
+    return statuses
+
+
+def _status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Finding] = ()) -> Status:
     """A hook's status, given what was found about the provider's set-up."""
     event = adapter.event_for(hook.trigger)
     reason = why_skipped(adapter, scope, hook)
@@ -61,7 +82,7 @@ def status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Findin
     limits = list(_limits(adapter, event, hook))
     without_step = {}
     for finding in found:
-        if finding.provider != adapter.name or finding.trigger not in ("", hook.trigger):
+        if finding.provider != adapter.name or finding.trigger not in ("", *hook.triggers):
             continue
         if finding.level != "note":
             limits.append(str(finding))
@@ -93,6 +114,9 @@ def _gaps(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
         yield event.redaction_gap
     if _lacks_time(adapter, hook) and _has_its_agents_timeout(hook):
         yield f"it gets at most {max_seconds(adapter)} s"
+    prompt = adapter.event_for("prompt_submit")
+    if "changed_paths" in hook.wants and (prompt is None or prompt.silent):
+        yield "no prompt is seen, so every uncommitted file counts as changed"
     if hook.trigger not in TOOL_TRIGGERS:
         return
     for gap in adapter.gaps:
@@ -100,15 +124,19 @@ def _gaps(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
             yield gap.text
 
 
-def _lacking(event: Event, hook: Hook) -> Iterator[str]:
+def _lacking(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
     """What the hook relies on and the event cannot do, in words."""
     for need in hook.abilities:
         if need in event.can:
+            continue
+        if need == "outcome" and adapter.tells_outcome(hook.trigger):
             continue
         if need == "block" and hook.trigger in AFTER_A_CALL and "context" in event.can:
             continue  # there a block only tells the model
         if need == "block" and hook.trigger in STOP_TRIGGERS:
             yield "keep working"
+        elif need == "block" and hook.trigger in AFTER_A_CALL and hook.rule:
+            yield "tell the model anything"
         else:
             yield _LACKS[need]
 
@@ -116,8 +144,10 @@ def _lacking(event: Event, hook: Hook) -> Iterator[str]:
 def _limits(adapter: Adapter, event: Event, hook: Hook) -> Iterator[str]:
     if event.silent:
         yield event.silent
-    elif lacking := list(_lacking(event, hook)):
+    elif lacking := list(_lacking(adapter, event, hook)):
         yield f"{adapter.title} cannot {' or '.join(lacking)} on {event.name}"
+    elif hook.rule and hook.rule.ask and "ask" not in event.can:
+        yield f"{adapter.title} cannot ask on {event.name}, so the rule blocks"
     if _lacks_time(adapter, hook) and not _has_its_agents_timeout(hook):
         yield f"{adapter.title} allows it {max_seconds(adapter)} s, not {hook.timeout:g}"
     if (hook.max_rounds or 0) > event.max_rounds > 0:

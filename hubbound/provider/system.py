@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from hubbound.artifact.manifest import Model
+from hubbound.artifact.vocabulary import Model
 
 
 class Folders(Model, frozen=True):

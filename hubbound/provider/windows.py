@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from hubbound.artifact.manifest import Model
+from hubbound.artifact.vocabulary import Model
 
 Shell = Literal["sh", "powershell", "cmd"]
 _ENDINGS = "'.cmd','-failed.cmd'"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hubbound.artifact.archive import MAX_ARCHIVE
-from hubbound.artifact.manifest import Name
+from hubbound.artifact.vocabulary import Name
 from hubbound.errors import HubBoundError
 from hubbound.files.lock import Notify, file_locked
 from hubbound.files.text import indented_json, read_bytes

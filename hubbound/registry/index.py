@@ -5,7 +5,8 @@ from typing import Literal, Protocol
 
 import msgspec
 
-from hubbound.artifact.manifest import Name, Sha256, Version, version_key
+from hubbound.artifact.manifest import version_key
+from hubbound.artifact.vocabulary import Name, Sha256, Version
 from hubbound.errors import HubBoundError
 from hubbound.files.text import MB
 

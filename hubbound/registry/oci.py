@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from hubbound.artifact.archive import MAX_ARCHIVE
-from hubbound.artifact.manifest import Name, Version, version_key
+from hubbound.artifact.manifest import version_key
+from hubbound.artifact.vocabulary import Name, Version
 from hubbound.errors import HubBoundError
 from hubbound.files.lock import file_locked
 from hubbound.files.text import indented_json, sha256

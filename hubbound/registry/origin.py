@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-Kind = Literal["builtin", "folder", "zip", "url", "git", "registry"]
+Kind = Literal["builtin", "folder", "zip", "url", "git", "registry", "rule"]
 
 
 class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -18,6 +18,8 @@ class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
     commit: str = ""
 
     def __str__(self) -> str:
+        if self.kind == "rule":
+            return "a rule in config.toml"
         if self.registry:
             return f"registry {self.registry}"
         place = f"{self.location}#{self.ref}:{self.subfolder}".rstrip(":#")

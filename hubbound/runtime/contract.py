@@ -24,9 +24,12 @@ TEXT_FIELDS = {
 # The triggers on which a block keeps a call from running.
 BEFORE_A_CALL = ("pre_action", "permission_request")
 AFTER_A_CALL = ("post_action", "post_action_failure")
+#: The triggers on which a block keeps something from happening, and the user can be asked.
+GATES = (*BEFORE_A_CALL, "prompt_submit")
 FILE_KINDS = ("read", "write", "search")
 
 DEFAULT_TIMEOUT = 10
+MAX_TIMEOUT = 3600
 DEFAULT_ROUNDS = 3
 # The least time that a registration asks of the agent, and what the dispatcher keeps of it.
 USUAL_TIMEOUT = 60
@@ -64,8 +67,9 @@ OBSERVED = "observed"
 BLOCKED = "blocked"
 BECAME_A_BLOCK = "became a block"
 
-# The note on a hook that was passed over.
+# The notes on a hook that was passed over.
 UNTRUSTED = "this folder is not trusted"
+NESTED = "it has started this agent"
 
 # The note on an error whose block was not acted on.
 WOULD_BLOCK = "would block"

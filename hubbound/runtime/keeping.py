@@ -45,10 +45,13 @@ def _remove(paths: list[str]) -> None:
 
 
 def forget_old(folder: str, days: int) -> None:
-    """Remove a folder's files that were last written more than some days ago."""
+    """Remove what was last written to a folder more than some days ago."""
     try:
-        for name in os.listdir(folder):
-            if os.stat(f"{folder}/{name}").st_mtime < time() - days * 24 * 60 * 60:
-                os.unlink(f"{folder}/{name}")
+        for entry in os.scandir(folder):
+            if entry.stat().st_mtime < time() - days * 24 * 60 * 60:
+                from shutil import rmtree
+
+                rmtree(entry.path, ignore_errors=True)
+                _remove([entry.path])
     except OSError:
         pass

@@ -6,15 +6,13 @@ import os
 
 from . import fastjson
 from .answers.answer import Answer, failed, not_run
-from .contract import MANAGED, PROBE
+from .contract import MANAGED, PROBE, STOP_TRIGGERS
 from .event.fields import shows
 from .event.neutral import agent_folder, neutral_event
 from .event.payload import read_payload
 from .files import read_json
 from .hooks.clock import deadline_for
 from .hooks.matching import wants_tool
-from .hooks.protocol import is_imported
-from .hooks.run import Run
 from .host import host
 from .loader import COMPILE
 from .log import log
@@ -22,6 +20,7 @@ from .paths import absolute, may_have_worktrees, project_root, resolved
 from .replies.wording import merged_answer, reply_for
 from .routes import lacks_code, may_lack_an_entry, routed_hooks, routes_in
 from .state import disabled_names, remember_python
+from .turns import answers_of, parts_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,6 +81,8 @@ class Dispatcher:
         self.table: Json = {}
         #: Another provider whose agent is running this one's entry.
         self.guest = ""
+        #: The agent fires this event for something that the trigger does not mean.
+        self.is_false = False
         self.event: Json = {"provider": provider, "trigger": trigger}
         self.routes: list[Json] = []
         self.hooks: list[Json] = []
@@ -107,10 +108,10 @@ class Dispatcher:
             self.table = without_ways_out(self.table)
         if self.trigger not in self.table["events"]:
             return 0, "", ""
-        if any(map(is_imported, self.hooks)):
+        for kind in parts_for(self.hooks):
             from .parts import add_or_start_again
 
-            add_or_start_again(self.store, "imported")
+            add_or_start_again(self.store, kind)
         try:
             native = read_payload()
             if reply := self._reply_without_hooks(native):
@@ -118,6 +119,8 @@ class Dispatcher:
             self.event = self._event(native)
             if self._is_echo():
                 self.hooks = self._for_false_firings()
+            elif self.trigger == "prompt_submit" and not self.is_false:
+                self._start_turn()
             self.answers = self._run(self.hooks)
         except (MemoryError, OSError, ImportError, OverflowError, RecursionError) as error:
             self.answers = [not_run(hook, error) for hook in _awaited(self.hooks)]
@@ -143,9 +146,9 @@ class Dispatcher:
             if shows(native, sign):
                 self.guest = guest
                 self.hooks = self._hooks()
-        # The agent fires this event for something that the trigger does not mean.
         for sign in self.table["events"][self.trigger]["ignore"]:
             if shows(native, sign):
+                self.is_false = True
                 self.hooks = self._for_false_firings()
                 if not self.hooks:
                     return 0, sign["reply"], ""
@@ -157,10 +160,12 @@ class Dispatcher:
             disabled = disabled_names(self.states, self.real_store)
             self.routes = [route for route in self.routes if route["name"] not in disabled]
         hooks = routed_hooks(self.routes, self.provider, self.trigger)
-        for hook in hooks:
-            # The agent's own trust in a folder covers the store in it.
-            if hook.get("runs_project_code") and not self.is_in_project:
-                hook["trust_from"] = self.states
+        if not self.is_in_project:  # the agent's own trust in a folder covers the store in it
+            for hook in hooks:
+                # An administrator's rule runs its command everywhere, unless it says otherwise.
+                stated = hook.get("rule", hook) if self.is_managed else hook
+                if stated.get("runs_project_code"):
+                    hook["trust_from"] = self.states
         if self.is_managed:
             return [{**hook, "managed": True} for hook in hooks]
         if self.is_in_project and lacks_code(self.store):
@@ -217,14 +222,21 @@ class Dispatcher:
 
         return is_echo(self.state, self.event)
 
+    def _start_turn(self) -> None:
+        stops = [routed_hooks(self.routes, self.provider, each) for each in STOP_TRIGGERS]
+        if any(hook.get("wants") for hooks in stops for hook in hooks):
+            from .parts import add
+
+            if add(self.store, "wants"):
+                from .wants.changes import note_prompt
+
+                note_prompt(self.event, self.state)
+
     def _run(self, hooks: list[Json]) -> list[Answer]:
         setting = (self.event, self.table, self.state, self.real_store, self.start)
         hooks = self._for_this_tool(hooks)
-        background = [hook for hook in hooks if hook.get("background")]
-        if background:
-            host.detach(run_in_background, background, *setting)
-        deadline = deadline_for(_awaited(hooks), self.table, self.event["native"])
-        answers = _answers_of(_awaited(hooks), deadline, *setting)
+        deadline = deadline_for(hooks, self.table, self.event["native"])
+        answers = answers_of(hooks, deadline, setting)
         # An upgrade may have moved a hook's files while it ran. Then the new version answers.
         for _ in range(3):
             objectors = {answer.name for answer in answers if answer.error or answer.decision}
@@ -236,7 +248,7 @@ class Dispatcher:
                 break
             answers = [answer for answer in answers if answer.name not in moved]
             again = [hook for hook in _awaited(hooks) if hook["name"] in moved]
-            answers += _answers_of(again, deadline, *setting)
+            answers += answers_of(again, deadline, setting)
             answers.sort(key=lambda answer: answer.name)
         return answers
 
@@ -258,32 +270,6 @@ class Dispatcher:
 
             return with_own_words(reply, merged, answers, self.table["events"][self.trigger])
         return reply
-
-
-def run_in_background(
-    hooks: list[Json], event: Json, table: Json, state: str, store: str, start: str
-) -> None:
-    """Run hooks in a process that has left the agent behind. Only the log learns how they end."""
-    answers = _answers_of(hooks, float("inf"), event, table, state, store, start)
-    for answer in answers:
-        if answer.error:
-            answer.decision = ""
-        answer.notes.append("background")
-    log.append(state, store, event, answers)
-
-
-def _answers_of(
-    hooks: list[Json], deadline: float, event: Json, table: Json, state: str, store: str, start: str
-) -> list[Answer]:
-    """Without their part the imported hooks fail, and the others still run."""
-    if any(map(is_imported, hooks)):
-        from .parts import add
-
-        if add(store, "imported"):
-            from .imported.run import ImportedRun
-
-            return ImportedRun(event, table, state, store, start).answers_of(hooks, deadline)
-    return Run(event, table, state, store).answers_of(hooks, deadline)
 
 
 def _awaited(hooks: list[Json]) -> list[Json]:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from .fastjson import Json
 
-_OPTIONAL_KEYS = {"options", "mode", "environments", "bare", "parts"}
+_OPTIONAL_KEYS = {"options", "mode", "environments", "bare", "parts", "order"}
 
 
 def routes_in(store: str) -> list[Json]:

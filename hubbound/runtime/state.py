@@ -12,6 +12,10 @@ import sys
 from .contract import WINDOWS
 from .files import names_in, read_json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .fastjson import Json
+
 
 def switch_folder(state: str, store: str) -> str:
     """Where `NAME.off` or `NAME.until` disables an artifact. `store` has no links in it."""
@@ -46,12 +50,33 @@ def paused_until(state: str, store: str, name: str) -> float:
 def data_folder(state: str, name: str) -> str:
     """An artifact's writable folder."""
     folder = f"{state}/data/{name}"
-    if os.path.isdir(folder):
-        return folder
+    return folder if os.path.isdir(folder) else _made(folder)
+
+
+def session_folder(state: str, event: Json, name: str) -> str:
+    """An artifact's folder for an event's session. It goes a week after its last use."""
+    session = short_key(event["provider"], event["session_id"] or event["project_dir"])
+    folder = f"{state}/sessions/{session}-{name}"
+    try:
+        os.utime(folder)
+    except OSError:
+        from .keeping import forget_old
+
+        forget_old(f"{state}/sessions", 7)
+        return _made(folder)
+    return folder
+
+
+def short_key(*texts: str) -> str:
+    """A file's name for some texts. Importing hashlib would add a tenth to an event."""
+    return f"{int.from_bytes(ascii(texts).encode(), 'big') % (10**30 + 57):025x}"
+
+
+def _made(folder: str) -> str:
     try:
         os.makedirs(folder, 0o700, exist_ok=True)
     except OSError:
-        return _temporary_folder(name) or folder
+        return _temporary_folder(os.path.basename(folder)) or folder
     return folder
 
 

@@ -22,7 +22,8 @@ def find_code(store: str, hooks: list[Json]) -> None:
             raise ImportError("the dispatcher is older than its store")
     for hook in hooks:
         name, digest = hook["name"], hook["digest"]
-        if hook["folder"].startswith(f"{store}/{PENDING}/") or has_code(store, name, digest):
+        is_whole = "rule" in hook or hook["folder"].startswith(f"{store}/{PENDING}/")
+        if is_whole or has_code(store, name, digest):
             continue
         holders = [other for other in worktrees_of(store) if has_code(other, name, digest)]
         if holders:

@@ -46,11 +46,14 @@ def _checkouts_of(top: str) -> list[str]:
     return tops if top in tops and len(tops) > 1 else []
 
 
+def own_folder(top: str) -> str:
+    """The folder of git's that is one checkout's own."""
+    return f"{top}/.git" if os.path.isdir(f"{top}/.git") else _named_in(f"{top}/.git")
+
+
 def common_folder(top: str) -> str:
     """The folder of git's that all the checkouts share."""
-    if os.path.isdir(f"{top}/.git"):
-        return f"{top}/.git"
-    own = _named_in(f"{top}/.git")
+    own = own_folder(top)
     return _named_in(f"{own}/commondir") or own
 
 

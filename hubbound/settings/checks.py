@@ -22,6 +22,12 @@ def problems_of(values: dict[str, Any], file: str, is_own: bool) -> list[Problem
             problems.append(Problem(file, f"registries.{name}", "this name is taken", "rename it."))
     for name, entry in settings.hooks.items():
         problems += _entry_problems(entry, file, f"hooks.{name}")
+    for name in settings.hooks.keys() & settings.rules.keys():
+        problems.append(Problem(file, f"rules.{name}", "an artifact has this name", "rename it."))
+    if settings.rules:
+        from hubbound.artifact.rule_checks import rule_problems
+
+        problems += rule_problems(settings.rules, file)
     return problems
 
 

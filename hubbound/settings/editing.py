@@ -36,14 +36,15 @@ class SettingsEditor:
 
     def put_hook(self, name: str, entry: HookEntry | None) -> None:
         """Make an artifact's table say this, or remove it."""
-        old = self.settings.hooks.get(name)
+        old = self.file.hooks.get(name)
+        table = [self.settings.group_of(name), name]
         if entry is None:
             if old is not None:
-                self.text.remove(["hooks", name])
+                self.text.remove(table)
         elif old is None:
             self.text.add_table("hooks", name, _keys(entry))
         else:
-            self._update(["hooks", name], _keys(old), _keys(entry))
+            self._update(table, _keys(old), _keys(entry))
 
     def add_registry(self, name: str, entry: RegistryEntry) -> None:
         """Add a registry, or set the signers of one that has this name and location."""

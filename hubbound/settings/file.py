@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 from msgspec.structs import replace
 
+from hubbound.artifact.reading import with_tidy_rules
 from hubbound.errors import HubBoundError
 from hubbound.files.shape import invalid
 from hubbound.files.text import decode_strictly, parse_toml, read_bytes
@@ -18,7 +19,7 @@ from hubbound.settings.shares import refuse_untrusted_share
 
 # Most commands find no file, and so need not load its model.
 if TYPE_CHECKING:
-    from hubbound.settings.model import HookEntry, Settings
+    from hubbound.settings.model import HookEntry, RuleEntry, Settings
 
 FILE_NAME = "config.toml"
 # Finding a line costs a few parses.
@@ -32,6 +33,8 @@ class Amendment(msgspec.Struct, frozen=True):
     windows: bool | None = None
     #: Resolve a merge conflict that lies between whole tables.
     resolves: bool = False
+    #: The tables of rules to write, by their names.
+    rules: dict[str, dict[str, Any]] = {}
 
     @property
     def keys(self) -> dict[str, bool]:
@@ -69,6 +72,10 @@ class SettingsFile:
             from hubbound.settings.top_keys import with_key
 
             data = with_key(data, self.name, key, value)
+        for name, table in self.amendment.rules.items():
+            from hubbound.settings.rule_tables import with_rule
+
+            data = with_rule(data, self.name, name, table)
         return data
 
     @cached_property
@@ -81,19 +88,29 @@ class SettingsFile:
         if isinstance(written, int) and written > 1:
             message = f"{self.place('format')}: format {written} is from a newer HubBound."
             raise HubBoundError(message, "upgrade HubBound. The installed hooks keep working.")
-        if problems := problems_of(self._values, self.name, self.is_own):
+        values = with_tidy_rules(self._values, self.name)
+        if problems := problems_of(values, self.name, self.is_own):
             located = [replace(each, file=self.place(each.key)) for each in problems[:_MAX_LOCATED]]
             raise invalid(self.name, located + problems[_MAX_LOCATED:])
-        settings = msgspec.convert(self._values, Settings)
+        settings = msgspec.convert(values, Settings)
         if ".hubbound" in self.path.parts[-3:]:
             for location in settings.locations:
                 refuse_untrusted_share(location, self.machine)
         return settings
 
-    @property
+    @cached_property
     def hooks(self) -> "dict[str, HookEntry]":
-        """The artifacts that it lists."""
-        return {} if self.data is None else self.settings.hooks
+        """The artifacts that it lists, and its rules."""
+        return {} if self.data is None else self.settings.entries
+
+    @property
+    def rules(self) -> "dict[str, RuleEntry]":
+        """Its rules, in their order."""
+        return {} if self.data is None else self.settings.rules
+
+    def table_of(self, name: str) -> str:
+        """The dotted key of an artifact's or a rule's table."""
+        return f"{self.settings.group_of(name)}.{name}"
 
     def wants(self, key: Literal["vendor", "windows"]) -> bool:
         """The value of a key at the top. `check` reports a broken file."""
@@ -152,6 +169,6 @@ def named_settings(machine: Machine, given: str | Path, base: Path) -> SettingsF
     if file.data is None:
         raise HubBoundError(f"{given} does not exist.", "name the config.toml to check against.")
     if not file.hooks:
-        hint = "give it a [hooks.NAME] table for each artifact that it requires."
+        hint = "give it a [hooks.NAME] or [rules.NAME] table for each one that it requires."
         raise HubBoundError(f"{given} lists no artifact, so there is nothing to check.", hint)
     return file

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from hubbound.artifact.manifest import END, Mode, Model, Name, OnError
+from hubbound.artifact.rule import ONE_OR_MORE, Rule
+from hubbound.artifact.vocabulary import END, Mode, Model, Name, OnError
 
 DEFAULT = "default"
 BUILTIN = "builtin"
@@ -66,6 +67,15 @@ class HookEntry(Model, frozen=True):
         return "" if text == "*" else text
 
 
+class RuleEntry(Rule, frozen=True):
+    """One rule, as the scope should hold it."""
+
+    mode: Mode = "enforce"
+    providers: Annotated[
+        list[str], ONE_OR_MORE, Meta(description='List the agents, as in ["bob", "devin"].')
+    ] = []
+
+
 class Settings(Model, frozen=True):
     """config.toml. In a project it is the team file."""
 
@@ -78,6 +88,18 @@ class Settings(Model, frozen=True):
     ] = True
     registries: dict[_RegistryName, RegistryEntry] = {}
     hooks: dict[Name, HookEntry] = {}
+    rules: dict[Name, RuleEntry] = {}
+
+    @property
+    def entries(self) -> dict[str, HookEntry]:
+        """A table for each artifact. A rule is one too, and has two of the same keys."""
+        rules = self.rules.items()
+        own = {name: HookEntry(providers=rule.providers, mode=rule.mode) for name, rule in rules}
+        return self.hooks | own
+
+    def group_of(self, name: str) -> str:
+        """The first key of an artifact's table."""
+        return "rules" if name in self.rules else "hooks"
 
     @property
     def locations(self) -> list[str]:

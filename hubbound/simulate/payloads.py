@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from hubbound.provider.adapter import Adapter, Tool
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.registration import Registration
+from hubbound.runtime.fastjson import object_in
 from hubbound.runtime.imported.payloads import as_patch
 from hubbound.simulate.shells import run_entry
 
@@ -45,13 +46,15 @@ def native_payload(adapter: Adapter, event_name: str, fields: Json, project: Pat
         given["tool_input"] = {**tool.when, **_native_input(tool, fields["tool_input"])}
     for field, value in given.items():
         choices = getattr(adapter.payload, field)
+        if field == "transcript_path":
+            choices = choices or [field]
         if tool and field == "tool_output":
             choices = [*tool.output, *choices]
         if tool and field == "error" and "error" in choices:
             choices = ["error"]  # the places before it are those of agent_error
         place = next((choice for choice in choices if not choice.startswith("$")), None)
         if place:
-            payload = _with(payload, place.split("."), value)
+            payload = with_value(payload, place.split("."), value)
     return payload
 
 
@@ -61,17 +64,17 @@ def _native_input(tool: Tool, arguments: Json) -> Json:
     return {"command": as_patch(arguments)}
 
 
-def _with(holder: Any, keys: list[str], value: object) -> Any:
+def with_value(holder: Any, keys: list[str], value: object) -> Any:
     """A part of a payload, which may not be there yet, with a value at some place in it."""
     if not keys:
         return value
     key, *rest = keys
     if key.isdigit() or key == "*":
-        return [_with(None, rest, value)]
+        return [with_value(holder[0] if isinstance(holder, list) else None, rest, value)]
     if key == "{}":
-        return json.dumps(_with(None, rest, value))
+        return json.dumps(with_value(object_in(holder), rest, value))
     members = holder if isinstance(holder, dict) else {}
-    return {**members, key: _with(members.get(key), rest, value)}
+    return {**members, key: with_value(members.get(key), rest, value)}
 
 
 def fire(

@@ -17,6 +17,7 @@ from hubbound.settings.model import BUILTIN, REGISTRY_NAME, HookEntry
 from hubbound.source.builtin import builtin_names
 from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched, restored
+from hubbound.source.rule import fetched_rule
 
 
 class Entries:
@@ -33,9 +34,11 @@ class Entries:
 
     def fetch(self, name: str, tied: Origin | None) -> Fetched:
         """The best version that a table allows. One that names no source stays `tied`."""
+        if name in self.file.rules:
+            return fetched_rule(name, self.file.rules[name])
         entry = self.file.hooks[name]
         with self.file.blamed(f"hooks.{name}"):
-            found = self._fetch(name, entry, tied)
+            found = self._fetch(name, entry, None if tied == Origin("rule") else tied)
             manifest = found.artifact.manifest
             if manifest.name != name:
                 message = f"{entry.source} holds {manifest.name}, not {name}."
@@ -48,6 +51,8 @@ class Entries:
     def is_from(self, name: str, origin: Origin) -> bool:
         """Whether an origin is the one that an artifact's table names."""
         entry = self.file.hooks[name]
+        if origin.kind == "rule":
+            return name in self.file.rules
         if _is_built_in(name, entry):
             return origin.kind == "builtin"
         if entry.source:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from hubbound.artifact.manifest import NAME_PATTERN
+from hubbound.artifact.vocabulary import NAME_PATTERN
 from hubbound.errors import HubBoundError
 from hubbound.machine import Machine
 from hubbound.registry.locations import as_path, is_git, is_path

@@ -37,6 +37,8 @@ class Fetched(msgspec.Struct, frozen=True):
     environments: list[Environment] = []
     #: It is made from a plugin, and lacks some of that plugin's hooks.
     is_partial: bool = False
+    #: For a rule, its place in the order of its settings file.
+    order: int = 0
 
     @property
     def signer(self) -> str:

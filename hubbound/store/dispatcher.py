@@ -11,9 +11,14 @@ from hubbound.runtime.loader import HEADING, read
 from hubbound.runtime.parts import name_of
 
 #: The folders of `runtime` that are parts, each with the module that starts its file, if any.
-_PARTS = {"imported": "", "windows": "", "shell": "standalone"}
-#: The core names these by their hash. A guard's manifest names the shell part.
-NAMED_BY_THE_CORE = ("imported", "windows")
+KINDS_OF_PART = {
+    "fork": "",
+    "imported": "",
+    "rules": "",
+    "shell": "standalone",
+    "wants": "",
+    "windows": "",
+}
 #: The core's folders in the order of an event. Its other modules serve them all, and come last.
 _STEPS = ("event", "hooks", "posix", "answers", "replies", "log")
 _SOURCE = Path(runtime.__file__).parent
@@ -34,7 +39,7 @@ class Part(NamedTuple):
 @cache
 def core() -> bytes:
     """A table of contents, the loader, and then the modules in the order for reading them."""
-    names = {kind: part(kind).name for kind in NAMED_BY_THE_CORE}
+    names = {kind: part(kind).name for kind in KINDS_OF_PART}
     shared = [name for name in _modules_in("") if name not in ("loader", "main")]
     steps = [name for step in _STEPS for name in _modules_in(step)]
     contents = [
@@ -51,7 +56,7 @@ def core() -> bytes:
 @cache
 def part(kind: str) -> Part:
     """One part, as this HubBound has it."""
-    first = _PARTS[kind] and f"{kind}/{_PARTS[kind]}"
+    first = KINDS_OF_PART[kind] and f"{kind}/{KINDS_OF_PART[kind]}"
     modules = [name for name in _modules_in(kind) if name != first]
     text = _joined([f"A part of HubBound's dispatcher. {_summary_of(kind)}"], first, modules)
     return Part(name_of(kind, text), text)
@@ -60,7 +65,7 @@ def part(kind: str) -> Part:
 def part_named(name: str) -> Part | None:
     """The part of that name, if this HubBound has it."""
     kind = name.partition("-")[0]
-    if kind in _PARTS and part(kind).name == name:
+    if kind in KINDS_OF_PART and part(kind).name == name:
         return part(kind)
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from hubbound.runtime.contract import DISPATCHER, PARTS, RECEIPT, SYNCED
-from hubbound.store.dispatcher import NAMED_BY_THE_CORE, part
+from hubbound.store.dispatcher import KINDS_OF_PART, part
 from hubbound.store.other_tools import ESLINT_FILE
 from hubbound.store.store import Store
 
@@ -63,7 +63,8 @@ def is_fetched(path: str) -> bool:
 @cache
 def attributes() -> bytes:
     """A project's .gitattributes, up to the lines for its built-in artifacts."""
-    own = [*_OWN, *(f"{PARTS}/{part(kind).name}" for kind in NAMED_BY_THE_CORE)]
+    kinds = [kind for kind in KINDS_OF_PART if kind != "shell"]
+    own = [*_OWN, *(f"{PARTS}/{part(kind).name}" for kind in kinds)]
     return _ATTRIBUTES.encode() + _joined(f"/{path} {_GENERATED}" for path in own)
 
 
@@ -72,10 +73,11 @@ def marks_for(built_in: Mapping[str, Iterable[str]]) -> bytes:
 
     Each keeps its heading all the same, so that the lines which two branches add never touch.
     """
-    lines = []
+    parser = f"{PARTS}/{part('shell').name}"  # a guard of another release has one of its own
+    lines = [f"/{parser} {_GENERATED}"]
     for name, paths in built_in.items():
         lines.append(f"# {name}, built in")
-        lines += [f"/{path} {_GENERATED}" for path in paths]
+        lines += [f"/{path} {_GENERATED}" for path in paths if path != parser]
     return _joined(lines)
 
 

@@ -17,7 +17,7 @@ def never_executable(state: State) -> set[Path]:
     usual = launcher is None or launcher.executable
     groups = [([LAUNCHER], [LAUNCHER])]
     for name, receipt in state.receipts.items():
-        entrypoints = [f"hooks/{name}/{hook.entrypoint}" for hook in receipt.content]
+        entrypoints = [f"hooks/{name}/{path}" for path in receipt.entrypoints]
         groups.append((entrypoints, [f"hooks/{name}/{path}" for path in receipt.executable]))
     found: set[Path] = set()
     for entrypoints, programs in groups:

@@ -1,8 +1,9 @@
 """The parts of the dispatcher in a store: which it needs, and which it has."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from hubbound.artifact.manifest import Hook
 from hubbound.errors import HubBoundError
 from hubbound.runtime.contract import PARTS
 from hubbound.store.dispatcher import part
@@ -19,9 +20,22 @@ def needed_parts(routes: Iterable[Route], serves_windows: bool) -> list[str]:
         names.add(part("windows").name)
     for route in routes:
         names.update(route.parts)
-        if any(hook.is_imported for hook in route.content):
-            names.add(part("imported").name)
+        if route.bare:
+            names.add(part("fork").name)
+        names.update(part(kind).name for hook in route.content for kind in _kinds_for(hook))
     return sorted(names)
+
+
+def _kinds_for(hook: Hook) -> Iterator[str]:
+    rule = hook.rule
+    if hook.is_imported:
+        yield "imported"
+    if rule:
+        yield "rules"
+    if hook.wants or (rule and rule.branch):
+        yield "wants"
+    if "commands" in hook.wants or (rule and "shell" in hook.tools):
+        yield "shell"
 
 
 def part_path(name: str) -> str:

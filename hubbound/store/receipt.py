@@ -11,13 +11,13 @@ from hubbound.artifact.archive import archive_without_allow, write_archive
 from hubbound.artifact.checks import matcher_problem, path_problem
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.dependencies.environment import Environment
-from hubbound.artifact.manifest import (
-    Hook,
-    Manifest,
+from hubbound.artifact.manifest import Hook, Manifest, Option
+from hubbound.artifact.model import Artifact, is_program
+from hubbound.artifact.options import value_problems
+from hubbound.artifact.vocabulary import (
     Mode,
     Name,
     OnError,
-    Option,
     OptionName,
     PartName,
     Program,
@@ -25,8 +25,6 @@ from hubbound.artifact.manifest import (
     Value,
     Version,
 )
-from hubbound.artifact.model import Artifact, is_program
-from hubbound.artifact.options import value_problems
 from hubbound.files.paths import collisions
 from hubbound.files.text import conflict_line, json_line, sha256
 from hubbound.registry.origin import Origin
@@ -69,6 +67,18 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     on_error: OnError | None = None
     #: The artifact's files that would steer git in the store, and so are not written there.
     withheld: dict[str, bytes] = {}
+    #: For a rule of the settings file that runs a command: those with a lower number run first.
+    order: int = 0
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it is of a rule in the settings file."""
+        return self.source.kind == "rule"
+
+    @property
+    def entrypoints(self) -> list[str]:
+        """The scripts of its hooks, each once."""
+        return sorted({hook.entrypoint for hook in self.content if not hook.rule})
 
     @property
     def triggers(self) -> list[str]:
@@ -93,10 +103,10 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
         """Whether it has a guard that lets a call through when it fails, for lack of that key."""
         return any(hook.blocks_by_default for hook in self.content)
 
-    @property
-    def runs_project_code(self) -> bool:
-        """Whether any of its hooks starts programs that the project chooses."""
-        return any(hook.runs_project_code for hook in self.content)
+    def runs_project_code(self, is_managed: bool) -> bool:
+        """Whether any of its hooks needs trust. An administrator's rule must say so itself."""
+        stated = [hook.rule if hook.rule and is_managed else hook for hook in self.content]
+        return any(each.runs_project_code for each in stated)
 
     @property
     def pin(self) -> str:
@@ -161,6 +171,7 @@ def receipt_for(fetched: Fetched, providers: list[str]) -> Receipt:
         bare=declared_by(fetched.artifact).bare,
         signatures=fetched.signatures,
         withheld=withheld,
+        order=fetched.order,
     )
     return with_on_error(receipt, None)
 
@@ -186,6 +197,8 @@ def encode_receipt(receipt: Receipt) -> bytes:
 
 def _on_lines(brackets: str, items: Iterable[str], indent: str) -> str:
     inside = ",".join(f"\n{indent}  {item}" for item in items)
+    if not inside:
+        return brackets
     return f"{brackets[0]}{inside}\n{indent}{brackets[1]}"
 
 
@@ -228,7 +241,9 @@ def decode_receipt(data: bytes, name: str) -> Receipt:
     for one, other in collisions(receipt.files):
         raise ValueError(f"{one} and {other} are the same name on some file systems")
     for hook in receipt.content:
-        if hook.entrypoint not in receipt.files:
+        if hook.rule and (hook.entrypoint or len(hook.rule.actions) != 1):
+            raise ValueError(f"its rule {hook.rule.name} must have one action, and no entrypoint")
+        if not hook.rule and hook.entrypoint not in receipt.files:
             raise ValueError(f"its entrypoint {hook.entrypoint} is not among its files")
         if hook.exact and not hook.is_imported:
             raise ValueError("a hook has exact without an agent's protocol")

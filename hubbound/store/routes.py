@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping
 
 import msgspec
 
-from hubbound.artifact.manifest import Hook, Mode, Name, PartName, Value
+from hubbound.artifact.manifest import Hook
 from hubbound.artifact.options import in_force
+from hubbound.artifact.vocabulary import Mode, Name, PartName, Value
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.runtime_table import runtime_table
 from hubbound.runtime.answers.answer import Answer
@@ -40,6 +41,7 @@ class Route(msgspec.Struct, frozen=True, omit_defaults=True):
     environments: dict[str, str] = {}
     bare: list[str] = []
     parts: list[PartName] = []
+    order: int = 0
 
 
 def route_of(receipt: Receipt) -> Route:
@@ -53,6 +55,7 @@ def route_of(receipt: Receipt) -> Route:
         environments=routed(msgspec.to_builtins(receipt.environments)),
         bare=receipt.bare,
         parts=receipt.parts,
+        order=receipt.order,
     )
 
 

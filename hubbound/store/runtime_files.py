@@ -9,7 +9,8 @@ from typing import Literal
 import msgspec
 
 from hubbound import __version__
-from hubbound.artifact.manifest import Sha256, Version, version_key
+from hubbound.artifact.manifest import version_key
+from hubbound.artifact.vocabulary import Sha256, Version
 from hubbound.errors import HubBoundError
 from hubbound.files.text import fingerprint
 from hubbound.runtime.contract import DISPATCHER, MANAGED

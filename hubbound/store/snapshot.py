@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from hubbound.artifact.checks import path_problem
-from hubbound.artifact.manifest import NAME_PATTERN, Name
 from hubbound.artifact.model import MAX_BYTES, Artifact
+from hubbound.artifact.vocabulary import NAME_PATTERN, Name
 from hubbound.errors import HubBoundError
 from hubbound.files.paths import TEMPORARY_SUFFIX, shows_link
 from hubbound.files.text import read_bytes, sha256

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from tests.agents import calls
 from tests.agents.adapters import adapter_of
 from tests.agents.harness import run_agent

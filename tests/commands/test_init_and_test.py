@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from hubbound import api
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from tests.sizes import only_in_system, sizes
 from tests.world import CACHE
 

@@ -1,7 +1,7 @@
 """The hunks of a diff count from the top of the file, however little of it is compared."""
 
-from hubbound.files.timelimit import TooSlow
 from hubbound.plan.diff import diff_between
+from hubbound.runtime.rules.timelimit import TooSlow
 
 
 def hunks(old, new):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.machine import Machine
 from hubbound.provider.catalog import load_adapters
 from hubbound.provider.editing import format_of

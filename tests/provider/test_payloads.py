@@ -2,7 +2,7 @@
 
 import pytest
 
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from tests.provider.agents import FILES, file_of, fire
 from tests.sizes import sizes
 from tests.world import RECORDER, REPO, World, payload

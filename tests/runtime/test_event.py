@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hubbound.artifact.manifest import TRIGGERS
+from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.runtime.event.patch import read_patch
 from tests.sizes import sizes
 from tests.world import PATCH, PROVIDERS, RECORDER, REPO, WRITES, World, payload, shell_call

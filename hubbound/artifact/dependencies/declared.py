@@ -30,7 +30,7 @@ class Declared(msgspec.Struct):
 def declared_by(artifact: Artifact, digest: str = "") -> Declared:
     """Read the entrypoints' headers and any package.json. Most artifacts have neither."""
     declared = Declared(programs=dict(artifact.manifest.requires))
-    for entrypoint in sorted({hook.entrypoint for hook in artifact.manifest.hooks}):
+    for entrypoint in sorted({hook.entrypoint for hook in artifact.manifest.scripts}):
         if b"# /// script" in artifact.files[entrypoint]:
             _read_python(entrypoint, artifact.files[entrypoint], declared)
     if any(path.endswith("package.json") for path in artifact.files):

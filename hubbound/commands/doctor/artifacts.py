@@ -35,7 +35,7 @@ def artifact_findings(state: State, receipt: Receipt) -> Iterator[Finding]:
 def _missing_programs(store: Store, receipt: Receipt, artifact: Artifact) -> Iterator[Finding]:
     name = receipt.name
     fix = "install it, or put it on the agent's PATH"
-    for entrypoint in sorted({hook.entrypoint for hook in receipt.content}):
+    for entrypoint in receipt.entrypoints:
         program = missing_interpreter(artifact.files[entrypoint], store.for_hooks)
         if program and not has_own_python(receipt.environments, entrypoint):
             yield fault(f"{name} needs the interpreter {program}, which is not installed", fix)
@@ -82,7 +82,8 @@ def _newer_built_in(receipt: Receipt) -> str:
 
 
 def _missing_trust(store: Store, receipt: Receipt) -> Iterator[Finding]:
-    if not receipt.runs_project_code or store.rules.in_checkout or store.is_staged:
+    needs_trust = receipt.runs_project_code(store.is_managed)
+    if not needs_trust or store.rules.in_checkout or store.is_staged:
         return
     project = store.machine.project
     if project and not covering(store.machine, project):

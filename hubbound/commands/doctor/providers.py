@@ -8,7 +8,7 @@ from hubbound.plan.plan import Plan
 from hubbound.plan.steps.configs import Edit
 from hubbound.provider.finding import Finding, note
 from hubbound.provider.registration import Registration
-from hubbound.provider.status import status_of
+from hubbound.provider.status import statuses_in
 from hubbound.store.receipt import Receipt
 
 
@@ -51,8 +51,9 @@ def _limits(plan: Plan, receipt: Receipt, provider: str) -> Iterator[Finding]:
         message = f"{receipt.name} is installed for a provider that this HubBound does not know"
         yield note(message, "upgrade HubBound, or add the adapter", provider)
         return
-    for hook in receipt.content:
-        status = status_of(adapter, plan.store.scope, hook)
+    for status in statuses_in(adapter, plan.store.scope, receipt.content):
         if status.status == "limited":
-            message = f"{receipt.name} is limited: {status.reason}"
+            is_of_a_set = status.rule not in ("", receipt.name)
+            subject = f"{receipt.name}'s rule {status.rule}" if is_of_a_set else receipt.name
+            message = f"{subject} is limited: {status.reason}"
             yield note(message, "do not rely on it there", provider)

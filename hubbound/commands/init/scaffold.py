@@ -5,10 +5,12 @@ import re
 from pathlib import Path
 from typing import Any, Literal
 
-from hubbound.artifact.manifest import TRIGGERS
 from hubbound.artifact.model import build
+from hubbound.artifact.vocabulary import TRIGGERS
+from hubbound.commands.init.typings import jsdoc_types, python_types, typescript_types
 from hubbound.commands.test.cases import CASES_FILE
 from hubbound.errors import HubBoundError, suggest
+from hubbound.machine import data_folder
 from hubbound.runtime.contract import STOP_TRIGGERS, WINDOWS
 
 Language = Literal["sh", "python", "node", "typescript", "powershell"]
@@ -21,6 +23,9 @@ _SCRIPTS = {
     "typescript": "hook.mts",
     "powershell": "hook.ps1",
 }
+_TYPES = {"python": python_types, "node": jsdoc_types, "typescript": typescript_types}
+#: Copies, so that an editor needs neither the network nor a path of this machine. They do not ship.
+_SCHEMAS = ("schemas/manifest.schema.json", "schemas/cases.schema.json")
 #: The versions of Node that strip types without a flag.
 TYPESCRIPT_NODE = ">=22.18," + ",".join(f"!=23.{minor}.*" for minor in range(6))
 _GUARDED = {"pre_action": "command", "permission_request": "command", "prompt_submit": "prompt"}
@@ -48,6 +53,8 @@ def scaffold(name: str, trigger: str, language: Language) -> dict[str, bytes]:
         "VARIABLE": f"HUBBOUND_{subject.upper()}",
         "PYTHON_FIELD": '["prompt"]' if subject == "prompt" else '["tool_input"]["command"]',
         "NODE_FIELD": "prompt" if subject == "prompt" else "tool_input.command",
+        "TYPESCRIPT_FIELD": "prompt!" if subject == "prompt" else "tool_input!.command",
+        "TYPES": _TYPES[language]() if language in _TYPES else "",
     }
     files = {file: _render(file, kind, words) for file in (script, CASES_FILE)}
     hook: dict[str, Any] = {"trigger": trigger, "hook_category": "command", "entrypoint": script}
@@ -56,6 +63,7 @@ def scaffold(name: str, trigger: str, language: Language) -> dict[str, bytes]:
     if kind == "guard":
         hook |= {"on_error": "block", "needs": ["block"]}
     manifest: dict[str, Any] = {
+        "$schema": f"./{_SCHEMAS[0]}",
         "name": name,
         "version": "0.1.0",
         "description": f"Refuse forbidden {subject}s" if subject else f"Runs on {trigger}",
@@ -66,7 +74,8 @@ def scaffold(name: str, trigger: str, language: Language) -> dict[str, bytes]:
     if language == "typescript":
         manifest["requires"] = {"node": TYPESCRIPT_NODE}
     build(manifest, files, "the new manifest")
-    return {"hubbound.json": json.dumps(manifest, indent=2).encode() + b"\n", **files}
+    schemas = {path: (data_folder("schemas").parent / path).read_bytes() for path in _SCHEMAS}
+    return {"hubbound.json": json.dumps(manifest, indent=2).encode() + b"\n", **files, **schemas}
 
 
 def _kind_for(trigger: str) -> str:

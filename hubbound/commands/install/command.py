@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from hubbound.artifact.manifest import Mode
+from hubbound.artifact.vocabulary import Mode
 from hubbound.commands.install import refusals
 from hubbound.commands.install.goal import Request, install_goal
 from hubbound.commands.install.new_code import check_new_code, confirm_remote
@@ -64,7 +64,7 @@ def install(
         state = State(store)
         adjustment = adjustment_for(options, unset, mode)
         state.settings.check()
-        fetched = fetch_sources(state, map(str, sources), registry, named, adjustment)
+        fetched = fetch_sources(state, list(map(str, sources)), registry, named, adjustment)
         check_new_code(state, fetched, flags)
     detected = []
     if not named:

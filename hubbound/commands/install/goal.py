@@ -6,7 +6,13 @@ import msgspec
 
 from hubbound.plan.goal import Goal
 from hubbound.plan.options import Adjustment, with_options
-from hubbound.plan.providers import Adapters, able_providers, listed_providers, providers_holding
+from hubbound.plan.providers import (
+    Adapters,
+    able_providers,
+    listed_providers,
+    providers_holding,
+    served_providers,
+)
 from hubbound.source.origin import Fetched
 from hubbound.store.receipt import receipt_for
 from hubbound.store.snapshot import Installed, State
@@ -66,4 +72,6 @@ def _asked_providers(state: State, adapters: Adapters, name: str, request: Reque
     holding = providers_holding(state, [name])
     if holding and not request.updates_settings:
         return holding.union(request.named)
+    if name in state.settings.rules:
+        return served_providers(state, adapters) or set(request.detected)
     return holding.union(request.named or request.detected)

@@ -116,9 +116,14 @@ def what_will_run(item: Fetched) -> list[str]:
     """An artifact's source, signer, hooks and files, for a question."""
     manifest = item.artifact.manifest
     signed = f"signed by {item.signer}" if item.signer else "not signed"
+    rules = [f"rule {name}: {rule.described}" for name, rule in manifest.rules.items()]
+    if item.origin.kind == "rule":
+        return rules
     lines = [f"{manifest.name} {manifest.version} from {item.origin}, {signed}"]
-    lines += [f"  runs {hook.entrypoint} on {hook.trigger}" for hook in manifest.hooks]
-    lines.append(f"  files: {', '.join(manifest.files)}")
+    lines += [f"  runs {hook.entrypoint} on {hook.trigger}" for hook in manifest.scripts]
+    lines += [f"  {rule}" for rule in rules]
+    if manifest.files:
+        lines.append(f"  files: {', '.join(manifest.files)}")
     lines += [f"  packages: {environment}" for environment in item.environments]
     return lines
 

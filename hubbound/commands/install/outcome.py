@@ -8,6 +8,7 @@ from hubbound.artifact.options import in_force, shown
 from hubbound.commands.install.statuses import statuses_of
 from hubbound.plan.outcome import ArtifactOutcome, Outcome, outcome_of
 from hubbound.plan.plan import Plan
+from hubbound.plan.providers import providers_holding
 from hubbound.provider.checks.managed_settings import silencing
 from hubbound.source.origin import Fetched
 from hubbound.store import other_tools
@@ -46,6 +47,7 @@ def install_notes(plan: Plan) -> list[str]:
     return [
         *_on_warnings(plan),
         *_on_failing_closed(plan),
+        *_on_rules_left_out(plan),
         *_on_woken_hooks(plan),
         *_on_disabled(plan),
         *_on_project_root(plan),
@@ -76,7 +78,22 @@ def _on_failing_closed(plan: Plan) -> Iterator[str]:
 
 def _blocks_by_default(receipt: Receipt) -> bool:
     """Whether a guard blocks when it fails, though nobody has said that it should."""
-    return not receipt.on_error and any(hook.blocks_by_default for hook in receipt.stated_hooks)
+    scripts = [hook for hook in receipt.stated_hooks if not hook.rule]
+    return not receipt.on_error and any(hook.blocks_by_default for hook in scripts)
+
+
+def _on_rules_left_out(plan: Plan) -> Iterator[str]:
+    """A rule stays in the agents that have it, so one that is new to the store lacks it."""
+    state = plan.state
+    receipts = plan.goal.receipts
+    now = {provider for receipt in receipts.values() for provider in receipt.providers}
+    new = now - providers_holding(state, state.receipts)
+    rules = [name for name, rule in state.settings.rules.items() if not rule.providers]
+    if new and (names := [name for name in rules if name in state.receipts]):
+        yield (
+            f"{', '.join(sorted(new))} will not have the rules {', '.join(names)}: "
+            f"give them providers in {state.settings.name}, and {plan.store.run_sync}"
+        )
 
 
 def _on_woken_hooks(plan: Plan) -> list[str]:
@@ -155,7 +172,7 @@ def _changes(old: Receipt, new: Receipt, item: Fetched) -> Iterator[str]:
     yield from _changed_defaults(old, new)
     if old.signer and old.signer != new.signer:
         yield f"the signer changes from {old.signer} to {new.signer or 'nobody'}"
-    if old.version == new.version and not old.is_of(item):
+    if old.version == new.version and not old.is_of(item) and not new.is_rule:
         yield "the content changes, but not the version"
 
 

@@ -67,7 +67,7 @@ def refuse_overwriting(plan: Plan) -> None:
 
 def _refuse_damaged_receipt(state: State, name: str) -> None:
     why = state.damaged.get(name)
-    if why is not None and why != MISSING:
+    if why not in (None, MISSING) and name not in state.settings.rules:
         raise HubBoundError(
             f"the receipt of {name} is damaged: {why}.",
             "restore it from git, or add --force to replace the artifact.",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from hubbound.errors import HubBoundError
 from hubbound.plan.options import Adjustment
-from hubbound.plan.providers import Adapters, listed_providers
+from hubbound.plan.providers import Adapters, listed_providers, served_providers
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import choose, is_in_use
 from hubbound.source.origin import Fetched
@@ -14,15 +14,17 @@ from hubbound.store.snapshot import State
 
 def fetch_sources(
     state: State,
-    sources: Iterable[str],
+    sources: Collection[str],
     registry: str,
     providers: Collection[str],
     adjustment: Adjustment,
 ) -> dict[str, Fetched]:
     """The artifacts at some sources, by name. `providers` are those that the user named."""
     origins = state.origins()
+    _refuse_rules(state, sources)
     items = (state.sources.fetch(source, registry, origins) for source in sources)
     fetched = by_name(items, hint="install one of them.")
+    _refuse_rules(state, fetched)
     for name, item in fetched.items():
         old = state.receipts.get(name)
         if constrained := _within_listed_constraint(state, name, item):
@@ -30,6 +32,15 @@ def fetch_sources(
         elif old and _only_adjusts(item, old, providers, adjustment):
             fetched[name] = state.sources.again(name, old.source, old.constraint)
     return fetched
+
+
+def _refuse_rules(state: State, names: Iterable[str]) -> None:
+    for name in state.settings.rules.keys() & names:
+        raise HubBoundError(
+            f"{state.settings.place(f'rules.{name}')}: {name} is the name of a rule.",
+            f"to change the rule, edit it and {state.store.run_sync}. "
+            "To install an artifact of that name, rename the rule first.",
+        )
 
 
 def by_name(items: Iterable[Fetched], hint: str) -> dict[str, Fetched]:
@@ -106,9 +117,12 @@ def detected_providers(
 def _require_known_providers(state: State, adapters: Adapters, names: Collection[str]) -> None:
     """Refuse an artifact whose providers neither its receipt nor the settings file gives."""
     for name in names:
+        group = "rules" if name in state.settings.rules else "hooks"
+        if group == "rules" and served_providers(state, adapters):
+            continue
         if name not in state.receipts and not listed_providers(state, adapters, name):
             raise HubBoundError(
                 "no agent was found on this machine or in this project.",
-                "name one with --provider, or as providers under [hooks.NAME] in "
+                f"name one with --provider, or as providers under [{group}.NAME] in "
                 f"{state.settings.name}: {', '.join(adapters)}.",
             )

@@ -1,15 +1,17 @@
 """What each hook of a plan's artifacts does in each provider."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.environment import has_own_python
 from hubbound.artifact.interpreters import lacking_programs, missing_interpreter
+from hubbound.artifact.manifest import Hook
 from hubbound.files.text import first_line
 from hubbound.plan.plan import Plan
 from hubbound.provider.finding import Finding, fault
-from hubbound.provider.status import Status, status_of
+from hubbound.provider.status import Status, statuses_in
 from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.shebang import POWERSHELLS, language
 from hubbound.source.origin import Fetched
@@ -35,10 +37,16 @@ def statuses_of(plan: Plan, name: str) -> list[Status]:
         adapter = plan.adapters.get(provider)
         if adapter is None:
             continue
-        for hook in hooks:
-            own = [replace(finding, provider=provider) for finding in faults[hook.entrypoint]]
-            statuses.append(status_of(adapter, plan.store.scope, hook, plan.configs.findings + own))
+        found = partial(_findings_for, provider=provider, plan=plan, faults=faults)
+        statuses += statuses_in(adapter, plan.store.scope, hooks, found)
     return statuses
+
+
+def _findings_for(
+    hook: Hook, provider: str, plan: Plan, faults: dict[str, list[Finding]]
+) -> list[Finding]:
+    own = [replace(finding, provider=provider) for finding in faults[hook.entrypoint]]
+    return plan.configs.findings + own
 
 
 def _faults_by_entrypoint(plan: Plan, name: str) -> dict[str, list[Finding]]:
@@ -46,8 +54,8 @@ def _faults_by_entrypoint(plan: Plan, name: str) -> dict[str, list[Finding]]:
     item = plan.goal.fetched[name]
     lacking_files = [fault(text, "add it to files") for text in item.lacking]
     around = [*_added_files(plan, name), *_lacking_programs(plan.store, item)]
-    faults = {}
-    for hook in item.artifact.manifest.hooks:
+    faults = {"": around}  # a rule has no entrypoint
+    for hook in item.artifact.manifest.scripts:
         own = _interpreter_faults(plan.store, item, hook.entrypoint)
         faults[hook.entrypoint] = [*lacking_files, *own, *around]
     return faults

@@ -7,6 +7,7 @@ from hubbound.commands.install.goal import Request, install_goal
 from hubbound.plan.goal import Goal
 from hubbound.plan.options import as_listed
 from hubbound.plan.providers import Adapters
+from hubbound.plan.rules import deleted_rules
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import Installed, State
 
@@ -24,7 +25,10 @@ class Supplies(msgspec.Struct, frozen=True):
 def sync_goal(state: State, adapters: Adapters, supplies: Supplies, force: bool) -> Goal:
     """What the receipts and the settings file say, with the bytes that were fetched for that."""
     wanted = {}
+    deleted = deleted_rules(state)
     for name, item in state.resolved().items():
+        if name in deleted:
+            continue
         item = _with_restored_files(item, supplies)
         if name in state.settings.hooks and name not in supplies.fetched:
             item = replace(item, receipt=as_listed(state, adapters, item.receipt, state.settings))
@@ -36,7 +40,7 @@ def sync_goal(state: State, adapters: Adapters, supplies: Supplies, force: bool)
         wanted[name] = install.wanted[name]
     return Goal(
         wanted,
-        touched=list(wanted),
+        touched=[*wanted, *deleted],
         force=force,
         is_about_all=True,
         fetched=supplies.fetched,

@@ -27,7 +27,7 @@ def sync_outcome(plan: Plan, damage: Plan, preparation: Preparation, dry_run: bo
     repaired = with_unsynced_as_one(plan.store, repaired)
     repaired += _team_file_conflict(plan)
     for breach in preparation.breaches:
-        if breach.repair and breach.artifact in plan.goal.wanted:
+        if breach.repair and breach.artifact in plan.goal.touched:
             repaired.append(replace(breach, message=breach.repair))
         else:
             remaining.append(breach)

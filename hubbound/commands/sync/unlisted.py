@@ -49,7 +49,10 @@ def _never_listed(plan: Plan) -> list[tuple[str, str]]:
 def _lists(data: bytes, name: str, provider: str) -> bool:
     """A table without providers keeps whichever the receipt has."""
     try:
-        providers = as_names(parse_toml(data, "")["hooks"][name].get("providers", ["all"]))
+        values = parse_toml(data, "")
+        table = (values.get("hooks", {}) | values.get("rules", {}))[name]
+        given = table.get("providers", ["all"])
+        providers = as_names([given] if isinstance(given, str) else given)
         return provider in providers or "all" in providers
     except (HubBoundError, LookupError, TypeError, AttributeError):
         return False

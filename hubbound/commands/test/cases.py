@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
-from hubbound.artifact.manifest import Hook, Model, Tool, Trigger
+from hubbound.artifact.manifest import Hook
+from hubbound.artifact.vocabulary import Model, Tool, Trigger
 from hubbound.errors import Problem
 from hubbound.files.paths import collisions, why_unsafe
 from hubbound.files.shape import convert, invalid
 from hubbound.files.text import parse_toml
-from hubbound.runtime.contract import STOP_TRIGGERS, TEXT_FIELDS, TOOL_TRIGGERS
+from hubbound.runtime.contract import AFTER_A_CALL, STOP_TRIGGERS, TEXT_FIELDS, TOOL_TRIGGERS
 
 CASES_FILE = "cases.toml"
 DATA_PREFIX = "$HUBBOUND_DATA_DIR/"
@@ -34,6 +36,10 @@ _KIND_BY_INPUT = {
     "url": "fetch",
     "pattern": "search",
 }
+_EVENT_KEYS = (
+    *("trigger", "tool", "command", "path", "content", "input", "prompt", "output", "exit_code"),
+    *("source", "stop_hook_active"),
+)
 
 
 class Case(Model, frozen=True):
@@ -52,13 +58,37 @@ class Case(Model, frozen=True):
     output: Annotated[str, Meta(description="A tool's output or error, or a notification.")] = (
         "done"
     )
+    exit_code: Annotated[
+        int | None, Meta(description="After a shell call: how it ended. By default with 0.")
+    ] = None
     source: Annotated[str, Meta(description="By default startup, or auto for compaction.")] = ""
     stop_hook_active: bool = False
-    files: Annotated[dict[str, str], Meta(description="Made in the project first.")] = {}
+    files: Annotated[dict[str, str], Meta(description="Made before the event.")] = {}
     git: Annotated[bool, Meta(description="Make the project a git repository on main.")] = False
     env: dict[str, str] = {}
     leaves: Annotated[dict[str, str], Meta(description="Text in files afterwards.")] = {}
     options: Annotated[dict[str, Any], Meta(description="Values for the artifact's options.")] = {}
+    steps: Annotated[list["Case"], Meta(description="Several events of one session.")] = []
+
+    @property
+    def events(self) -> list["Case"]:
+        """Its steps, each with what the case says for all of them, or else the case itself."""
+        if not self.steps:
+            return [self]
+        steps = [
+            replace(step, env=self.env | step.env, options=self.options | step.options)
+            for step in self.steps
+        ]
+        first = steps[0]
+        steps[0] = replace(first, files=self.files | first.files, git=self.git or first.git)
+        last = steps[-1]
+        steps[-1] = replace(
+            last,
+            expect=last.expect or self.expect,
+            contains=last.contains or self.contains,
+            leaves=self.leaves | last.leaves,
+        )
+        return steps
 
 
 class Cases(Model, frozen=True):
@@ -73,16 +103,31 @@ def read_cases(data: bytes) -> list[Case]:
     cases = convert(parse_toml(data, CASES_FILE), Cases, CASES_FILE).cases
     problems: list[Problem] = []
     for index, case in enumerate(cases):
-        problems += _case_problems(case, f"case[{index}]")
+        key = f"case[{index}]"
+        problems += [*_case_problems(case, key), *_step_problems(case, key)]
+        if all(event.expect is None for event in case.events):
+            fix = 'add it, as in "pass".'
+            problems.append(Problem(CASES_FILE, f"{key}.expect", "this key is missing", fix))
     if problems:
         raise invalid(CASES_FILE, problems)
     return cases
 
 
+def _step_problems(case: Case, key: str) -> Iterator[Problem]:
+    for index, step in enumerate(case.steps):
+        yield from _case_problems(step, f"{key}.steps[{index}]")
+        if step.steps:
+            message = "a step is one event"
+            yield Problem(CASES_FILE, f"{key}.steps[{index}].steps", message, "move them up.")
+    for name in _EVENT_KEYS if case.steps else ():
+        if getattr(case, name) != getattr(Case(), name):
+            message = "a case with steps has no event of its own"
+            yield Problem(CASES_FILE, f"{key}.{name}", message, "move it into a step.")
+
+
 def _case_problems(case: Case, key: str) -> Iterator[Problem]:
-    left = [path.removeprefix(DATA_PREFIX) for path in case.leaves]
-    for path in [*case.files, *left]:
-        if why := why_unsafe(path):
+    for path in [*case.files, *case.leaves]:
+        if why := why_unsafe(path.removeprefix(DATA_PREFIX)):
             yield Problem(CASES_FILE, key, f"{path} {why}", "name a file inside the project.")
     for one, other in collisions(case.files):
         yield Problem(CASES_FILE, key, f"{one} and {other} cannot both be files", "rename one.")
@@ -94,14 +139,14 @@ def _case_problems(case: Case, key: str) -> Iterator[Problem]:
     except (TypeError, ValueError):
         message = "an event holds no dates, times, inf or nan"
         yield Problem(CASES_FILE, f"{key}.input", message, "put the value in quotes.")
-    if case.expect is None:
-        yield Problem(CASES_FILE, f"{key}.expect", "this key is missing", 'add it, as in "pass".')
 
 
 def trigger_of(case: Case, hooks: list[Hook]) -> str:
     """The trigger that a case is for: its own, or that of the first hook that its fields suit."""
     if case.trigger:
         return case.trigger
+    if case.exit_code is not None:
+        return next((hook.trigger for hook in hooks if hook.trigger in AFTER_A_CALL), "post_action")
     if case.command is not None or case.path is not None or case.tool or case.input:
         return next((hook.trigger for hook in hooks if hook.trigger in TOOL_TRIGGERS), "pre_action")
     if case.prompt != Case().prompt:
@@ -147,6 +192,7 @@ def other_fields(case: Case, trigger: str) -> dict[str, Any]:
         "tool_output": case.output,
         "error": case.output,
         "message": case.output,
+        "last_message": case.output,
         "source": case.source or usual_source,
     }
     fields: dict[str, Any] = {

@@ -1,25 +1,31 @@
 """`hubbound test`: run an artifact's cases on each provider."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.declared import accepted_from
 from hubbound.artifact.interpreters import lacking_programs
-from hubbound.artifact.manifest import TRIGGERS, Manifest, Value
+from hubbound.artifact.manifest import Manifest
+from hubbound.artifact.rule import plain_rule
+from hubbound.artifact.vocabulary import TRIGGERS, Value
 from hubbound.commands.test.cases import CASES_FILE, Case, read_cases, trigger_of
+from hubbound.commands.test.examples import example_cases
 from hubbound.commands.test.in_place import suits
+from hubbound.commands.test.saved import read_saved
 from hubbound.commands.test.scratch import scratch_install
+from hubbound.commands.test.stage import Stage
 from hubbound.commands.test.trial import Result, Trial
 from hubbound.errors import HubBoundError, suggest
+from hubbound.files.shape import convert
 from hubbound.files.text import read_bytes
 from hubbound.machine import Machine
 from hubbound.migrate.recognise import intact_release
 from hubbound.plan import packages
-from hubbound.plan.options import Adjustment, Options, adjustment_for
-from hubbound.provider.adapter import Adapter
+from hubbound.plan.options import Options, adjustment_for
 from hubbound.provider.catalog import choose, load_adapters
 from hubbound.registry.origin import Origin
 from hubbound.runtime.contract import WINDOWS
@@ -28,6 +34,7 @@ from hubbound.source.fetch import Sources
 from hubbound.source.origin import Fetched, fetched
 from hubbound.store.parts import needed_parts, part_path
 from hubbound.store.routes import route_of
+from hubbound.store.rules import find_rule
 from hubbound.store.snapshot import State, first_holder
 from hubbound.store.store import Store
 
@@ -61,64 +68,91 @@ def run_cases(
     *,
     providers: Sequence[str] = (),
     case: Case | None = None,
+    event: str | Path | None = None,
     options: Options = (),
     machine: Machine | None = None,
 ) -> Tested:
     """Run an artifact's cases, or one given case, on every provider in a scratch home.
 
     `source` is a folder, an installed artifact, or anything else that `install` takes.
-    `options` are for every case, and come before a case's own.
+    `event` is a file with an event that was saved from a real agent, to run in place of a
+    made-up one. `options` are for every case, and come before a case's own.
     """
     machine = machine or Machine.current()
-    chosen = choose(load_adapters(machine), providers or ["all"])
-    return _run_on_providers(str(source), chosen, case, adjustment_for(options, (), None), machine)
-
-
-def _run_on_providers(
-    source: str,
-    adapters: list[Adapter],
-    case: Case | None,
-    adjustment: Adjustment,
-    machine: Machine,
-) -> Tested:
-    """Run one case, or else those of the artifact at a source."""
-    subject = _subject(source, machine)
+    adapters = choose(load_adapters(machine), providers or ["all"])
+    adjustment = adjustment_for(options, (), None)
+    subject = _subject(str(source), machine)
     manifest = subject.found.artifact.manifest
-    warnings = []
-    cases = [case] if case else read_cases(subject.cases or b"")
-    if not cases:
-        warnings.append(f"there are no cases in {CASES_FILE}, so one harmless event was tried")
-        cases = [msgspec.convert({"trigger": trigger}, Case) for trigger in _triggers(manifest)]
-    cases = _named(cases, manifest)
-    if not subject.is_installed and _hides_another(source, subject, bool(case), machine):
-        warnings.append(f"the folder was tried, not the installed {source} with its options")
-    lacking = lacking_programs(subject.found.artifact, machine)
-    warnings += [f"{manifest.name} {need}" for need in lacking]
+    saved = None
+    if event is not None:
+        case = case or Case()
+        saved = read_saved(machine.path(event), str(event), adapters, manifest.hooks, case.trigger)
+        adapters = [adapter for adapter in adapters if adapter.name in saved.triggers]
+        trigger = saved.triggers[adapters[0].name]
+        known = convert({"trigger": trigger}, Case, str(event))
+        case = replace(case, name=str(event), trigger=known.trigger)
+
+    warnings = list(_warnings(str(source), subject, bool(case), machine))
+    written = [case] if case else read_cases(subject.cases or b"")
+    made_up = [] if case else list(example_cases(manifest))
+    if not written and not made_up:
+        lacking = f"cases in {CASES_FILE}" if manifest.scripts else "examples"
+        warnings.append(f"there are no {lacking}, so one harmless event was tried")
+        made_up = [convert({"trigger": each}, Case, CASES_FILE) for each in _triggers(manifest)]
+    cases = _named([*written, *made_up], manifest)
+    is_trusted = subject.is_installed or subject.found.origin.kind in ("builtin", "rule")
+    project = machine.project if case and is_trusted and suits(case, manifest.hooks) else None
     # An author's cases are written for the defaults. An event that a user tries gets their values.
     values = dict(subject.values)
     if not case:
         values = {key: values[key] for key in values if manifest.options[key].default is None}
-    is_trusted = subject.is_installed or subject.found.origin.kind == "builtin"
-    project = machine.project if case and is_trusted and suits(case, manifest.hooks) else None
+
     results = []
     with scratch_install(_with_packages(subject.found, machine), adapters, machine) as scratch:
-        trial = Trial(scratch.store, manifest, machine if project else None)
+
+        def configure(step: Case) -> None:
+            scratch.install(values | step.options, adjustment, step.name)
+
         scratch.add_parts(subject.parts)
-        trial.note_installed()
+        configure(replace(cases[0].events[0], name=cases[0].name))
+        stage = Stage(scratch.store, manifest.name)
+        stage.note_installed()
+        trial = Trial(stage, manifest, configure, machine if project else None, saved)
         steps = len(cases) * len(adapters)
         with machine.listener.working(f"testing {manifest.name}", steps) as advance:
-            for each in cases:
-                trial.clear()
-                if scratch.install(values | each.options, adjustment, each.name):
-                    trial.note_installed()
+            for number, each in enumerate(cases):
                 for adapter in adapters:
-                    results.append(trial.run(each, adapter))
+                    result = trial.run(each, adapter)
+                    results.append(result if number < len(written) else _excused(result, manifest))
                     advance()
     warnings += dict.fromkeys(f"{r.case}: {text}" for r in results for text in r.warnings)
     if not trial.has_started_a_hook:
         warnings.append("no case started any hook")
     is_ok = all(result.result != "failed" for result in results)
     return Tested(manifest.name, manifest.version, is_ok, results, warnings, str(project or ""))
+
+
+def _warnings(source: str, subject: _Subject, has_options: bool, machine: Machine) -> Iterator[str]:
+    """What is doubtful before any case has run."""
+    artifact = subject.found.artifact
+    state = first_holder(source, machine)
+    if state and not subject.is_installed:
+        if has_options or state.artifact(source).files != artifact.files:
+            yield f"the folder was tried, not the installed {source} with its options"
+    elif state and state.receipts[source].is_rule:
+        rule = state.settings.rules.get(source)
+        if rule is None or plain_rule(rule) != artifact.manifest.rules[source]:
+            yield f"{state.settings.name} differs from what was tried: {state.store.run_sync}"
+    for need in lacking_programs(artifact, machine):
+        yield f"{artifact.manifest.name} {need}"
+
+
+def _excused(result: Result, manifest: Manifest) -> Result:
+    """A case that nobody wrote has none of the files that a rule's command may need."""
+    if result.has_crashed and not manifest.scripts:
+        detail = f"the scratch project has none of your files, and {result.detail}"
+        return replace(result, result="skipped", detail=detail)
+    return result
 
 
 def _with_packages(found: Fetched, machine: Machine) -> Fetched:
@@ -131,7 +165,7 @@ def _with_packages(found: Fetched, machine: Machine) -> Fetched:
     receipts = [state.receipts[name] for state in states if name in state.receipts]
     recorded = [environment for receipt in receipts for environment in receipt.environments]
     environments = [packages.pinned(environment, recorded) for environment in declared]
-    return packages.built(msgspec.structs.replace(found, environments=environments), machine)
+    return packages.built(replace(found, environments=environments), machine)
 
 
 def _triggers(manifest: Manifest) -> list[str]:
@@ -147,25 +181,18 @@ def _named(cases: list[Case], manifest: Manifest) -> list[Case]:
     named: dict[str, Case] = {}
     triggers = _triggers(manifest)
     for number, case in enumerate(cases, start=1):
-        trigger = trigger_of(case, manifest.hooks)
-        name = case.name or case.command or case.path or trigger
-        if trigger not in triggers:
+        last = case.events[-1]
+        trigger = trigger_of(last, manifest.hooks)
+        name = case.name or last.command or last.path or trigger
+        if not any(trigger_of(step, manifest.hooks) in triggers for step in case.events):
             raise HubBoundError(
                 f"the case {name!r} is for {trigger}, and {manifest.name} has no hook on that.",
                 f"its triggers are {', '.join(triggers)}.",
             )
         if name in named:
             name = f"{name} ({number})"
-        named[name] = msgspec.structs.replace(case, name=name)
+        named[name] = replace(case, name=name)
     return list(named.values())
-
-
-def _hides_another(source: str, subject: _Subject, with_options: bool, machine: Machine) -> bool:
-    """Whether an installed artifact of that name might have answered otherwise."""
-    state = first_holder(source, machine)
-    if state is None:
-        return False
-    return with_options or state.artifact(source).files != subject.found.artifact.files
 
 
 def _subject(source: str, machine: Machine) -> _Subject:
@@ -178,7 +205,7 @@ def _subject(source: str, machine: Machine) -> _Subject:
         values = state.receipts[source].values
         cases = artifact.files.get(CASES_FILE)
         return _Subject(found, cases, values, is_installed=True, parts=_parts_for(source, state))
-    found = Sources(machine, None).fetch(source)
+    found = find_rule(source, machine) or Sources(machine, None).fetch(source)
     question = "Run its code? It runs with your rights."
     details = [f"{source} is from {found.origin}"]
     if found.is_remote and machine.listener.confirm(question, details) is False:

@@ -37,10 +37,10 @@ class Scratch:
         for name, text in parts.items():
             write_file(self.store.path / part_path(name), text)
 
-    def install(self, values: Mapping[str, Any], adjustment: Adjustment, case: str) -> bool:
-        """Install with these values, adjusted. False if it is installed so already."""
+    def install(self, values: Mapping[str, Any], adjustment: Adjustment, case: str) -> None:
+        """Install with these values, adjusted, unless it is installed so already."""
         if repr(values) == self._values:
-            return False
+            return
         self._values = repr(values)
         manifest = self.found.artifact.manifest
         replaced = {each.key for each in adjustment.assignments if not each.appends}
@@ -61,7 +61,6 @@ class Scratch:
             hint = "give the case `options`, or add --set KEY=VALUE."
             problems = [replace(problem, file=f"the case {case!r}") for problem in error.problems]
             raise HubBoundError(error.cause, hint, problems) from None
-        return True
 
 
 @contextmanager

@@ -1,31 +1,30 @@
 """Run cases through the real registered commands of a scratch install."""
 
 import re
-import shutil
 import time
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Manifest
-from hubbound.artifact.model import is_program
-from hubbound.commands.test.cases import DATA_PREFIX, Case, other_fields, tool_call, trigger_of
+from hubbound.commands.test.cases import Case, other_fields, tool_call, trigger_of
 from hubbound.commands.test.in_place import fire_in_place
 from hubbound.commands.test.judging import NO_HOOK, judge, summary_of, warnings_in
-from hubbound.files import programs
-from hubbound.files.transaction import Step, apply, write_file
+from hubbound.commands.test.saved import Saved, call_in
+from hubbound.commands.test.stage import Stage
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.editing import registered_in
 from hubbound.provider.events import Event
-from hubbound.runtime.contract import LOG, PROBE, RECORD, TOOL_TRIGGERS, WINDOWS
+from hubbound.runtime.contract import AFTER_A_CALL, LOG, PROBE, TOOL_TRIGGERS, WINDOWS
+from hubbound.simulate.outcomes import why_untold, with_exit_code
 from hubbound.simulate.payloads import Json, fire, in_a_project, native_payload, native_tool
 from hubbound.simulate.shells import windows_shell
 from hubbound.simulate.verdicts import Verdict, verdict_of
 from hubbound.store.log import LogEntry, read_entries
-from hubbound.store.store import Store
 
 _BACKGROUND_WAIT = 2
 
@@ -58,44 +57,116 @@ class _Fired(NamedTuple):
     stderr: str = ""
 
 
+class _Sent(NamedTuple):
+    """An event that is ready to be sent."""
+
+    trigger: str
+    payload: Json
+    #: The tool's name for a matcher, and the neutral input if the call writes a file.
+    tool: str = ""
+    write: Json | None = None
+
+
 class Trial:
     """A scratch project in which one artifact is installed for every provider."""
 
-    def __init__(self, store: Store, manifest: Manifest, real: Machine | None = None) -> None:
-        self.store = store
+    def __init__(
+        self,
+        stage: Stage,
+        manifest: Manifest,
+        configure: Callable[[Case], object],
+        real: Machine | None = None,
+        saved: Saved | None = None,
+    ) -> None:
+        self.stage = stage
+        self.store = stage.store
+        self.machine = stage.machine
+        self.manifest = manifest
+        #: Gives the artifact the options of a step.
+        self.configure = configure
         #: The machine whose folders the calls are about, if not the scratch one.
         self.real = real
-        self.machine = store.machine
-        self.manifest = manifest
-        self.project = store.machine.cwd
-        self._installed: set[Path] = set()
+        self.saved = saved
         self._is_warm = False
         self.has_started_a_hook = False
 
     def run(self, case: Case, adapter: Adapter) -> Result:
         """One case in one provider, in a project that no other case has touched."""
         adapter = in_a_project(adapter)
-        trigger = trigger_of(case, self.manifest.hooks)
-        event = adapter.event_for(trigger)
-        if event is None or "project" not in adapter.scopes:
-            return Result(case.name, adapter.name, "skipped", detail=f"no event for {trigger}")
         if WINDOWS and not windows_shell(adapter, self.machine.env):
             return Result(case.name, adapter.name, "skipped", detail="no entry that runs here")
-        fields = other_fields(case, trigger)
+        self.stage.clear()
+        results = []
+        for number, step in enumerate(case.events, start=1):
+            result = self._step(replace(step, name=case.name), adapter)
+            if case.steps and result.result != "passed":
+                result = replace(result, detail=f"step {number}: {result.detail}")
+            results.append(result)
+            if result.result in ("failed", "skipped"):
+                return result
+        telling = next((each for each in results if each.result == "limited"), results[-1])
+        warnings = [warning for each in results for warning in each.warnings]
+        return replace(telling, ms=max(each.ms for each in results), warnings=warnings)
+
+    def _step(self, step: Case, adapter: Adapter) -> Result:
+        trigger = trigger_of(step, self.manifest.hooks)
+        if self.saved:
+            trigger = self.saved.triggers[adapter.name]
+        event = adapter.event_for(trigger)
+        if event is None or "project" not in adapter.scopes:
+            return Result(step.name, adapter.name, "skipped", detail=f"no event for {trigger}")
+        sent = self._replayed(adapter, trigger) or self._made_up(step, adapter, trigger, event)
+        if isinstance(sent, str):
+            return Result(step.name, adapter.name, "skipped", detail=sent)
+        self.configure(step)
+        self.stage.prepare(step)
+        (self.machine.state / LOG).unlink(missing_ok=True)
+        write = None if self.real else sent.write
+        if write and trigger == "post_action":
+            self.stage.carry_out(write)
+        fired = self._fire(adapter, sent, step)
+        if write and trigger == "pre_action" and fired.verdict.decision not in ("block", "ask"):
+            self.stage.carry_out(write)
+        return self._judged(step, adapter, event, fired, self._log_entries(trigger))
+
+    def _made_up(self, step: Case, adapter: Adapter, trigger: str, event: Event) -> _Sent | str:
+        """A step as the provider would send it, or why it never would."""
+        hooks = self.manifest.hooks
         place = self.real or self.machine
-        tool = ""
+        fields = other_fields(step, trigger)
+        kind = tool = ""
         if trigger in TOOL_TRIGGERS:
-            kind, arguments = tool_call(case, self.manifest.hooks, place.cwd, place.home)
+            kind, arguments = tool_call(step, hooks, place.cwd, place.home)
             tool = native_tool(adapter, kind, arguments) or ""
             if not tool:
-                return Result(case.name, adapter.name, "skipped", detail=f"no {kind} tool")
-            fields |= {"tool_name": tool, "tool_input": arguments}
+                return f"no {kind} tool"
+            fields |= {"tool_name": tool, "tool_input": arguments, "call_id": "call_1"}
             if tool in adapter.tools:
                 tool = adapter.tools[tool].of or tool
-        self._prepare(case)
+        transcript = adapter.transcript
+        if transcript and (not transcript.only_on or trigger in transcript.only_on):
+            fields["transcript_path"] = str(self.stage.add_to_transcript(transcript, trigger, step))
         payload = native_payload(adapter, event.name, fields, place.cwd)
-        fired = self._fire(adapter, trigger, payload, tool, case)
-        return self._judged(case, adapter, event, fired, self._log_entries(trigger))
+        tells = step.exit_code is not None or any("outcome" in hook.abilities for hook in hooks)
+        if tells and kind == "shell" and trigger in AFTER_A_CALL:
+            usual = 0 if trigger == "post_action" else 1
+            code = usual if step.exit_code is None else step.exit_code
+            if why := why_untold(adapter, trigger, code):
+                return why
+            payload = with_exit_code(payload, adapter, trigger, code)
+        # Without a text of its own, a write leaves a file that the case has made as it is.
+        keeps_file = step.content is None and not step.input and step.path in step.files
+        write = fields["tool_input"] if kind == "write" and not keeps_file else None
+        return _Sent(trigger, payload, tool, write)
+
+    def _replayed(self, adapter: Adapter, trigger: str) -> _Sent | None:
+        if self.saved is None:
+            return None
+        project = (self.real.project if self.real else None) or self.machine.cwd
+        payload = self.saved.moved_to(project)
+        call = call_in(payload, adapter, trigger, project)
+        write = call["tool_input"] if call.get("tool_kind") == "write" else None
+        return _Sent(trigger, payload, call.get("tool_name", ""), write)
 
     def _judged(
         self, case: Case, adapter: Adapter, event: Event, fired: _Fired, entries: list[LogEntry]
@@ -103,7 +174,7 @@ class Trial:
         if entries:
             self.has_started_a_hook = True
         result, detail = judge(case, event, fired.verdict, entries, fired.stderr)
-        if result != "failed" and (missing := self._unmet_leaves(case)):
+        if result != "failed" and (missing := self.stage.unmet_leaves(case)):
             result = "failed"
             detail = missing
         answer, text = summary_of(fired.verdict)
@@ -132,34 +203,8 @@ class Trial:
                 output = re.sub(re.escape(spelling) + r"[/\\]hooks[/\\]", "", output)
         return output
 
-    def note_installed(self) -> None:
-        """Take what is in the project now for what every case starts with."""
-        self._installed = set(self.project.rglob("*"))
-
-    def clear(self) -> None:
-        """Remove what cases have left in the project."""
-        for path in sorted(set(self.project.rglob("*")) - self._installed, reverse=True):
-            if path.is_dir() and not path.is_symlink():
-                path.rmdir()
-            else:
-                path.unlink()
-
-    def _prepare(self, case: Case) -> None:
-        self.clear()
-        for folder in ("data", "stops", RECORD):
-            shutil.rmtree(self.machine.state / folder, ignore_errors=True)
-        (self.machine.state / LOG).unlink(missing_ok=True)
-        files = {self.project / path: text.encode() for path, text in case.files.items()}
-        apply([[Step(path, None, data, is_program(data)) for path, data in files.items()]])
-        if case.git:
-            programs.run(["git", "init", "-b", "main"], cwd=self.project, env=self.machine.env)
-            # The configs of twenty agents would crowd out the case's own changes.
-            configs = [p for p in self._installed if not p.is_relative_to(self.store.path)]
-            names = [self.store.key_of(path) for path in configs if path.is_file()]
-            excluded = "".join(f"/{name}\n" for name in names)
-            write_file(self.project / ".git/info/exclude", excluded.encode())
-
-    def _fire(self, adapter: Adapter, trigger: str, payload: Json, tool: str, case: Case) -> _Fired:
+    def _fire(self, adapter: Adapter, sent: _Sent, case: Case) -> _Fired:
+        trigger, payload, tool, _ = sent
         config_file = self.store.config_file(adapter)
         registered = registered_in(config_file)
         entry = next((entry for entry in registered if entry.trigger == trigger), None)
@@ -187,14 +232,3 @@ class Trial:
             if has_ended or time.monotonic() >= deadline:
                 return entries
             time.sleep(0.01)
-
-    def _unmet_leaves(self, case: Case) -> str:
-        """The first file that lacks the text which a case `leaves` in it, or nothing."""
-        data = self.machine.state / "data" / self.manifest.name
-        for name, text in case.leaves.items():
-            path = self.project / name
-            if name.startswith(DATA_PREFIX):
-                path = data / name.removeprefix(DATA_PREFIX)
-            if not path.is_file() or text not in path.read_text(errors="replace"):
-                return f"{name} does not hold {text!r}"
-        return ""

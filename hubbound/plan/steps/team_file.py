@@ -43,7 +43,8 @@ def step_for_settings(store: Store, file: SettingsFile, new: bytes | None) -> li
 
 def entries_for(receipts: Mapping[str, Receipt]) -> dict[str, HookEntry]:
     """Tables that say just what some receipts do. A new file starts with all that is installed."""
-    return {name: _entry_for(receipts[name]) for name in sorted(receipts)}
+    artifacts = [name for name in sorted(receipts) if not receipts[name].is_rule]
+    return {name: _entry_for(receipts[name]) for name in artifacts}
 
 
 def _entry_for(receipt: Receipt) -> HookEntry:
@@ -64,7 +65,9 @@ def _changed_entries(state: State, adapters: Adapters, goal: Goal) -> dict[str, 
     if file.stored is None:
         entries.update(entries_for(goal.receipts))
     for name in goal.listed:
-        entries[name] = _wanted_entry(state, adapters, goal, name)
+        old = state.receipts.get(name)
+        if name not in file.rules or old is None or old.is_rule:  # else it is a namesake's table
+            entries[name] = _wanted_entry(state, adapters, goal, name)
     return {name: entry for name, entry in entries.items() if entry != file.hooks.get(name)}
 
 
@@ -78,7 +81,7 @@ def _wanted_entry(state: State, adapters: Adapters, goal: Goal, name: str) -> Ho
     receipt = goal.wanted[name].receipt
     entry = state.settings.hooks.get(name)
     if entry is None:
-        return None if goal.leaving else _entry_for(receipt)
+        return None if goal.leaving or receipt.is_rule else _entry_for(receipt)
     listed = listed_providers(state, adapters, name)
     if goal.leaving:
         return _without_providers(entry, receipt, listed, goal.leaving)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from hubbound.artifact.checks import matcher_problem
 from hubbound.files.jsontext import Document
-from hubbound.files.timelimit import TooSlow, time_limit
 from hubbound.provider.checks.strictness import place
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
@@ -15,6 +14,7 @@ from hubbound.provider.formats.handlers import Handler, events_path, handlers, o
 from hubbound.provider.launcher import is_any_launcher
 from hubbound.provider.runtime_table import max_seconds
 from hubbound.runtime.contract import TOOL_TRIGGERS
+from hubbound.runtime.rules.timelimit import TooSlow, time_limit
 
 # xbot runs ten handlers for an event, and six are its own.
 SLOTS = 4

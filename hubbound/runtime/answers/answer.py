@@ -5,7 +5,7 @@ Every failure becomes an answer here, and only here is it decided whether one bl
 
 from __future__ import annotations
 
-from ..contract import BEFORE_A_CALL, DEFAULT_ROUNDS, STOP_TRIGGERS, UNTRUSTED
+from ..contract import DEFAULT_ROUNDS, GATES, NESTED, STOP_TRIGGERS, UNTRUSTED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Answer:
             return "context"
         if self.message:
             return "message"
-        if UNTRUSTED in self.notes:
+        if UNTRUSTED in self.notes or NESTED in self.notes:
             return "skipped"
         return "pass"
 
@@ -73,6 +73,13 @@ def failed(hook: Json, error: str, output: str = "", must_block: bool = False) -
             # Its error output may quote the very text that it was to mask.
             answer.reason = f"The hook {hook['name']} {error}."
             answer.updated_output = f"The output is withheld. {answer.reason}"
+    return answer
+
+
+def skipped(hook: Json, why: str) -> Answer:
+    """The answer of a hook that was passed over."""
+    answer = Answer(hook["name"])
+    answer.notes.append(why)
     return answer
 
 
@@ -103,5 +110,5 @@ def not_run(hook: Json, error: Exception) -> Answer:
 def is_guard(hook: Json) -> bool:
     """Whether a hook is there to block calls or prompts."""
     if "needs" in hook:
-        return hook["trigger"] in (*BEFORE_A_CALL, "prompt_submit") and "block" in hook["needs"]
+        return hook["trigger"] in GATES and "block" in hook["needs"]
     return hook["trigger"] == "pre_action" and not hook.get("background")

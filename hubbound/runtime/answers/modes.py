@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..contract import BEFORE_A_CALL, OBSERVED
+from ..contract import GATES, OBSERVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ def acted_on(answers: list[Answer], hooks: list[Json], trigger: str) -> list[Ans
     """The answers that count. The others are marked, for the log."""
     modes = {hook["name"]: hook.get("mode") for hook in hooks}
     # Once a call has run, or the agent stops, there is nothing to confirm: the block stands.
-    may_ask = trigger in BEFORE_A_CALL or trigger == "prompt_submit"
+    may_ask = trigger in GATES
     counted = []
     for answer in answers:
         mode = modes.get(answer.name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from ..contract import DEFAULT_TIMEOUT, MARGIN, USUAL_TIMEOUT
+from ..contract import DEFAULT_TIMEOUT, MARGIN, MAX_TIMEOUT, USUAL_TIMEOUT
 from ..event.fields import first
 
 TYPE_CHECKING = False
@@ -19,12 +19,23 @@ def deadline_for(hooks: list[Json], table: Json, native: Json) -> float:
     """When hooks must end, on the monotonic clock, so that `on_error` decides and not the agent."""
     allowed: float = table["max_seconds"]
     if not allowed:
-        timeouts = [hook.get("timeout", DEFAULT_TIMEOUT) for hook in hooks]
-        allowed = max([USUAL_TIMEOUT - MARGIN, *timeouts]) + _LEAST
+        allowed = max(USUAL_TIMEOUT - MARGIN, seconds_for(hooks)) + _LEAST
     spent = _seconds_since(first(native, table["payload"].get("started", [])))
     if 0 < spent < allowed + MARGIN:
         allowed = max(allowed - spent, _LEAST)
     return time.monotonic() + allowed
+
+
+def seconds_for(hooks: list[Json]) -> float:
+    """The longest that the hooks of one event may take together."""
+    in_turn = side_by_side = 0.0
+    for hook in hooks:
+        rule = hook.get("rule", ())
+        if hook.get("edits_files") or "run" in rule or "say_output" in rule:
+            in_turn += hook.get("timeout", DEFAULT_TIMEOUT)
+        elif not rule and not hook.get("background"):
+            side_by_side = max(side_by_side, hook.get("timeout", DEFAULT_TIMEOUT))
+    return min(in_turn + side_by_side, MAX_TIMEOUT)
 
 
 def _seconds_since(stamp: object) -> float:

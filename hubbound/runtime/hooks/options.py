@@ -29,7 +29,7 @@ def option_variables(options: Json) -> dict[str, str]:
     return variables
 
 
-def with_options(event: Pieces, options: Json) -> Pieces:
-    """An encoded event with `options` put in front, so that the rest is not encoded again."""
-    head = f'{{"options": {dumps(options)}, '.encode()
+def with_fields(event: Pieces, fields: Json) -> Pieces:
+    """An encoded event with more fields put in front, so that the rest is not encoded again."""
+    head = f"{dumps(fields)[:-1]}, ".encode()
     return [head, memoryview(event[0])[1:], *event[1:]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..answers.ending import read_answer
 from ..fastjson import dumps
 from .matching import meets_when
-from .options import with_options
+from .options import with_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,12 +14,15 @@ if TYPE_CHECKING:
     from ..process import Pieces, Process
 
 OWN = "hubbound"
+RULE = "rule"
 PARTLY_APPROVED = "approved only some of the files"
 UNKNOWN_TOOL = "the tool is not known"
 
 
 def protocol_of(hook: Json) -> str:
-    """`hubbound`, `claude`, or `exact` for any hook that runs by the rules of its own agent."""
+    """`hubbound`, `rule`, `claude`, or `exact` for a hook that runs as in its own agent."""
+    if "rule" in hook:
+        return RULE
     if "exact" in hook:
         return "exact"
     return "claude" if hook.get("protocol") == "claude" else OWN
@@ -27,7 +30,7 @@ def protocol_of(hook: Json) -> str:
 
 def is_imported(hook: Json) -> bool:
     """Whether a hook needs the part that speaks the agents' protocols."""
-    return protocol_of(hook) != OWN
+    return "exact" in hook or hook.get("protocol") == "claude"
 
 
 class Protocol:
@@ -43,7 +46,7 @@ class Protocol:
         if not self._encoded:
             self._encoded = [dumps(self.event).encode(), b"\n"]
         if "options" in hook:
-            return [with_options(self._encoded, hook["options"])]
+            return [with_fields(self._encoded, {"options": hook["options"]})]
         return [self._encoded]
 
     def prepare(self, hook: Json, process: Process) -> None:

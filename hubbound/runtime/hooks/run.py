@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from ..answers.answer import Answer, failed, is_guard, not_run, unjudged
-from ..contract import BYTECODE, DEFAULT_TIMEOUT
+from ..answers.answer import Answer, failed, is_guard, is_masker, not_run, skipped, unjudged
+from ..contract import BYTECODE, DEFAULT_TIMEOUT, NESTED
 from ..host import host
 from ..process import Process
 from ..shebang import SHELLS, first_line, language
 from .matching import meets_when
+from .options import with_fields
 from .protocol import OWN, Protocol, protocol_of
-from .variables import is_read_by, own_variables, shared_variables
+from .variables import has_started_the_agent, is_read_by, own_variables, shared_variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,11 +66,15 @@ class Run:
         if not is_blind and not meets_when(hook, self.event):
             return []
         protocol = self.protocols.get(protocol_of(hook))
-        inputs = protocol.inputs(hook) if protocol else []
+        inputs = self._inputs(hook, protocol) if protocol else []
+        if isinstance(inputs, Answer):
+            return [inputs]
         if protocol and not inputs:
             return []
         if is_blind:
             return [unjudged(hook, _CUT_SHORT)]
+        if not _protects(hook) and has_started_the_agent(hook, self.state, self.event):
+            return [skipped(hook, NESTED)]
         if "trust_from" in hook:
             from .trust import trusted_by, untrusted_answer
 
@@ -80,15 +85,19 @@ class Run:
             answer.message = "" if answer.decision else f"HubBound: {answer.name} {_UNSYNCED}."
             return [answer]
         if protocol is None:
-            return [failed(hook, _NO_PART.format(_sync_command(hook)))]
+            return [lacking_a_part(hook)]
         return self._processes(hook, protocol, inputs, deadline)
+
+    def _inputs(self, hook: Json, protocol: Protocol) -> list[Pieces] | Answer:
+        return protocol.inputs(hook)
 
     def _processes(
         self, hook: Json, protocol: Protocol, inputs: list[Pieces], deadline: float
     ) -> Jobs:
         parts = self._parts(hook)
-        if parts is None:
-            return [failed(hook, _NO_PART.format(_sync_command(hook)))]
+        wanted = self._wanted(hook) if hook.get("wants") else {}
+        if parts is None or wanted is None:
+            return [lacking_a_part(hook)]
         env = dict(self.env)
         runner = []
         if "environments" in hook:
@@ -102,18 +111,35 @@ class Run:
         path = f"{hook['folder']}/{hook['entrypoint']}"
         if self.unset and _fails_closed(hook) and language(first_line(path)) in SHELLS:
             return [failed(hook, _UNHOLDABLE.format(self.unset[0]))]
-        env.update(own_variables(hook, self.state))
+        env.update(own_variables(hook, self.state, self.event))
         timeout = hook.get("timeout", DEFAULT_TIMEOUT)
         processes: Jobs = []
         for stdin in inputs:
+            if wanted:
+                stdin = with_fields(stdin, wanted)
             process = Process([*runner, path], env, stdin, timeout, deadline)
-            if hook["entrypoint"] in hook.get("bare", ()) and not hook.get("background"):
+            if hook["entrypoint"] in hook.get("bare", ()) and self._can_fork(hook):
                 process.may_fork = True
                 process.bytecode = "" if "managed" in hook else f"{self.state}/{BYTECODE}"
                 process.parts = parts
             protocol.prepare(hook, process)
             processes.append(process)
         return processes
+
+    def _can_fork(self, hook: Json) -> bool:
+        from ..parts import add
+
+        return not hook.get("background") and add(self.store, "fork")
+
+    def _wanted(self, hook: Json) -> Json | None:
+        """The fields that a hook `wants`, or None if a part for them is missing or altered."""
+        from ..parts import add
+
+        if not add(self.store, "wants"):
+            return None
+        from ..wants.fields import wanted_fields
+
+        return wanted_fields(hook, self.event, self.state, self.store)
 
     def _parts(self, hook: Json) -> list[Importer] | None:
         """The parts that a hook's artifact names, or None if one is missing or altered."""
@@ -142,6 +168,15 @@ class Run:
                 answer.decision = ""
                 answer.notes += ["discarded", doubt]
         return answers
+
+
+def lacking_a_part(hook: Json) -> Answer:
+    """The answer of a hook that cannot run without a part of the dispatcher."""
+    return failed(hook, _NO_PART.format(_sync_command(hook)))
+
+
+def _protects(hook: Json) -> bool:
+    return is_guard(hook) or is_masker(hook) or hook.get("on_error") == "block"
 
 
 def _fails_closed(hook: Json) -> bool:

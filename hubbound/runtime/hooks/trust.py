@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..answers.answer import Answer, failed, is_guard
+from ..answers.answer import Answer, failed, is_guard, skipped
 from ..contract import TRUSTED, UNTRUSTED
 from ..files import read_json
 from ..paths import resolved
@@ -41,6 +41,4 @@ def untrusted_answer(hook: Json, project: str) -> Answer:
         return failed(
             hook, f"runs the project's programs, and this folder is not trusted; {advice}"
         )
-    answer = Answer(hook["name"])
-    answer.notes.append(UNTRUSTED)
-    return answer
+    return skipped(hook, UNTRUSTED)

@@ -6,14 +6,18 @@ import os
 
 from ..contract import BYTECODE
 from ..event.neutral import command_of
+from ..files import names_in
 from ..host import host
-from ..state import data_folder
+from ..state import data_folder, session_folder
 from .bytecode import remove_bytecode
 from .options import PREFIX, option_variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..fastjson import Json
+
+#: A line for each hook that is running around this process, with its session's folder.
+_STARTED_BY = "HUBBOUND_STARTED_BY"
 
 
 def shared_variables(event: Json) -> tuple[dict[str, str], list[str]]:
@@ -48,14 +52,32 @@ def shared_variables(event: Json) -> tuple[dict[str, str], list[str]]:
     return env, unset
 
 
-def own_variables(hook: Json, state: str) -> dict[str, str]:
+def own_variables(hook: Json, state: str, event: Json) -> dict[str, str]:
     """The variables that differ from hook to hook."""
     data = data_folder(state, hook["name"])
     own = {"HUBBOUND_HOOK_DIR": hook["folder"], "HUBBOUND_DATA_DIR": data}
+    own["HUBBOUND_SESSION_DIR"] = session = session_folder(state, event, hook["name"])
+    mark = f"{os.path.basename(session)} {_identity(hook)}"
+    own[_STARTED_BY] = f"{os.environ.get(_STARTED_BY, '')}{mark}\n"
     own.update(option_variables(hook.get("options", {})))
     if "managed" not in hook and not remove_bytecode(hook["folder"]):
         own["PYTHONPYCACHEPREFIX"] = f"{state}/{BYTECODE}/hooks"
     return own
+
+
+def has_started_the_agent(hook: Json, state: str, event: Json) -> bool:
+    """A project's settings can set the variable, but cannot know the folder of a real session."""
+    for line in os.environ.get(_STARTED_BY, "").splitlines():
+        folder, _, identity = line.partition(" ")
+        if identity == _identity(hook):
+            sessions = os.path.dirname(session_folder(state, event, hook["name"]))
+            if folder in names_in(sessions):
+                return True
+    return False
+
+
+def _identity(hook: Json) -> str:
+    return f"{hook['name']} {hook['trigger']} {hook['entrypoint'] or hook['rule']['name']}"
 
 
 def is_read_by(hook: Json, name: str) -> bool:

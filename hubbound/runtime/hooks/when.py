@@ -11,6 +11,8 @@ from ..worktrees import worktree_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..fastjson import Json
 
 
@@ -19,22 +21,23 @@ def any_matches(when: Json, event: Json) -> bool:
     command = command_of(event)
     if command and _matches_command(when.get("command", []), command, event["shell"]):
         return True
-    paths = event.get("paths")
-    if not paths:
-        return False
+    return any(map(fits_a_path(when.get("paths", []), event), event.get("paths", ())))
+
+
+def fits_a_path(globs: list[str], event: Json) -> Callable[[str], bool]:
+    """What says whether an absolute path matches any of some globs."""
     is_caseless = ignores_case(event["project_dir"])
-    by_project: dict[str, list[str]] = {}
-    for path in paths:
+    forms: dict[str, set[str]] = {}
+
+    def fits(path: str) -> bool:
         project = worktree_at(path, event.get("worktrees", [])) or event["project_dir"]
-        by_project.setdefault(project, []).append(path)
-    for glob in when.get("paths", ()):
-        for project, inside in by_project.items():
-            for form in _forms_of(glob, project):
-                if any(_matches_path(form, path, project, is_caseless) for path in inside):
-                    return True
-        if event["tool_kind"] == "search" and any(_may_select(path, glob) for path in paths):
+        if project not in forms:
+            forms[project] = {form for glob in globs for form in _forms_of(glob, project)}
+        if event.get("tool_kind") == "search" and any(_may_select(path, each) for each in globs):
             return True
-    return False
+        return any(_matches_path(form, path, project, is_caseless) for form in forms[project])
+
+    return fits
 
 
 def _matches_command(globs: list[str], command: str, shell: str) -> bool:

@@ -83,10 +83,12 @@ def _entry(now: float, store: str, event: Json, answer: Answer) -> Json:
     elif answer.rule:
         notes.append("its rule is no short id")
     if answer.error and answer.error_output:
-        from .masking import masked
+        from .masking import crash_site, masked
 
         output = answer.error_output.replace(f"{answer.folder}/", "")
-        entry["error"] = f"{answer.error}: {masked(output, event.get('native'), answer.folder)}"
+        site = crash_site(answer.error_output, event.get("native"), answer.folder)
+        output = masked(output, event.get("native"), answer.folder)
+        entry["error"] = f"{answer.error}{site}: {output}"
     elif answer.error:
         entry["error"] = answer.error
     return entry

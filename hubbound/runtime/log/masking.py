@@ -7,17 +7,19 @@ the system and the interpreters do. It must also be nowhere in the input.
 
 from __future__ import annotations
 
+import builtins
 import os
 import re
 
 from ..contract import RECEIPT
-from ..files import read_json
+from ..files import read_bytes, read_json
 from ..secrets import without_secrets
 
 MASK = "[***]"
 # Past this much input, checking each word would hold the agent up.
 _MAX_INPUT = 64 * 1024
 _MAX_WORD = 32
+_ENDINGS_OF_TYPES = ("Error", "Exception", "Expired", "Iteration", "Interrupt")
 _WORD = re.compile(r"(?P<place>\b(?:line|Errno) \d{1,5}\b)|[^\W_]+")
 _MESSAGE_WORD = re.compile(
     r"(?!x[0-9a-f]{2}|u[0-9a-f]{4})"  # no escape of a character
@@ -64,6 +66,24 @@ def masked(text: str, payload: object, folder: str) -> str:
     marked = _WORD.sub(keep_or_mask, without_secrets(text, "\0"))
     # What stands between two masked words came from the input too.
     return re.sub(r"\0(?:[\W_]*\0)?", MASK, marked)
+
+
+def crash_site(text: str, payload: object, folder: str) -> str:
+    """The error's type and the last line of the artifact's own that ran, as ` (TYPE in ...)`."""
+    text = text.replace("\\", "/")
+    own = rf"{re.escape(folder)}/([^\n\":]+)(?:\", line |: line |: ?)(\d{{1,6}})\b"
+    places = re.findall(own, text)
+    # Python names the innermost call last, and the others name it first.
+    for file, line in reversed(places) if "most recent call last" in text else places:
+        path = f"{folder}/{file}"
+        if ".." in file or not os.path.isfile(path) or int(line) > read_bytes(path).count(10) + 1:
+            continue  # the input can imitate a place, but not choose its words
+        given = "\n".join(_texts(payload))
+        kinds = re.findall(r"(?m)^(?:[\w.]+\.)?([A-Z][A-Za-z]{0,40})(?=:|$| \[)", text)
+        kinds = [kind for kind in kinds if kind.endswith(_ENDINGS_OF_TYPES)]
+        kinds = [kind for kind in kinds if kind in vars(builtins) or kind not in given]
+        return f" ({''.join(f'{kind} ' for kind in kinds[-1:])}in {file}, line {line})"
+    return ""
 
 
 def _own_text(folder: str) -> str:

@@ -235,7 +235,7 @@ class _Child:
 
 def _spawn(process: Process, ends: tuple[int, int, int]) -> int:
     if process.may_fork:
-        from .fork import fork
+        from ..fork.fork import fork
 
         return fork(process, ends, _SELECTABLE)
     actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate(ends)]

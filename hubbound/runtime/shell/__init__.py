@@ -1,4 +1,4 @@
-"""What the two guards share: the shell parser, and how rules are read and applied.
+"""What the guards and the rules share: the shell parser, and how patterns are applied.
 
 It is no public interface. A guard's manifest names this part by its hash, so each guard keeps the
 text that it was released with, and nothing here may import the rest of the dispatcher.

@@ -17,6 +17,15 @@ def mark(name: str) -> str:
     return OPEN + name + CLOSE
 
 
+def readable(word: str) -> str:
+    """An argument with `$NAME` or `...` in the place of each value that is not known."""
+    text, *marked = word.split(OPEN)
+    for piece in marked:
+        name, _, rest = piece.partition(CLOSE)
+        text += (f"${name}" if name.isidentifier() else "...") + rest
+    return text
+
+
 class Site:
     """Where commands run: `local`, `ssh`, in a `container`, or in a `throwaway` one."""
 
@@ -113,6 +122,12 @@ class Call:
     def has_switch(self, *switches: str) -> bool:
         """Whether a Windows program gets a switch such as `/s`, which Git Bash writes `//s`."""
         return any(word.lower().replace("//", "/") in switches for word in self.args)
+
+    @property
+    def spellings(self) -> list[str]:
+        """Every name for its program holds one of these."""
+        others = [name for name, program in _SAME_AS.items() if program == self.program]
+        return [each.lstrip("[") for each in (self.program, *others)]
 
     @property
     def is_cmdlet(self) -> bool:

@@ -41,7 +41,7 @@ def printed(stage: Stage | None) -> list[str]:
     call = stage.calls[-1]
     program = call.program
     if program in ("echo", "printf"):
-        return _echoed(call)
+        return echoed(call)
     if program == "write-output":
         return call.args
     if program in _UNCHANGING or (program == "cat" and not call.operands()):
@@ -91,7 +91,8 @@ def _first_of(words: list[str], wanted: tuple[str, ...]) -> int:
     return next((at for at, word in enumerate(words) if word in wanted), len(words))
 
 
-def _echoed(call: Call) -> list[str]:
+def echoed(call: Call) -> list[str]:
+    """The words that `echo` or `printf` prints."""
     words = [word for word in call.args if word not in ("-n", "-e", "-E", "--")]
     if call.program == "printf" and words[1:] and "%s" in words[0]:
         words = [words[0].replace("%s", word) for word in words[1:]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _json
 import sys
 
-from .calls import CLOSE, OPEN
+from .calls import readable
 from .walk import calls_in
 from .wildcards import fits
 
@@ -130,9 +130,5 @@ def _listed(subjects: list[str]) -> str:
 
 
 def _readable(subject: str) -> str:
-    first, *marked = subject[:MAX_SUBJECT].split(OPEN)
-    for piece in marked:
-        name, _, rest = piece.partition(CLOSE)
-        shown = f"${name}" if name.isidentifier() else "..."
-        first += shown + rest
-    return "".join(character if character.isprintable() else " " for character in first)
+    text = readable(subject[:MAX_SUBJECT])
+    return "".join(character if character.isprintable() else " " for character in text)

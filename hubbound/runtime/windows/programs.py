@@ -76,6 +76,8 @@ def title_of(name: str) -> str:
 
 def command_for(argv: list[str], env: dict[str, str]) -> str:
     """The line that starts the script or program `argv[0]`. LookupError says what is missing."""
+    if argv[0].endswith("\\cmd.exe"):  # it knows no escapes, and takes the rest as it stands
+        return f'"{argv[0]}" /d /v:off /s /c "{argv[1]}"'
     line = first_line(argv[0])
     name = language(line)
     if not name:

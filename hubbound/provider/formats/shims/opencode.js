@@ -12,7 +12,7 @@ export const HubBound = async ({ client, directory }) => {
   async function onFailure({ sessionID, callID, tool, state }) {
     callContexts.delete(callID);
     if (blockedCalls.delete(callID)) return;
-    const fields = { tool_name: tool, tool_input: state.input, error: state.error };
+    const fields = { tool_name: tool, tool_use_id: callID, tool_input: state.input, error: state.error };
     await send("post_action_failure", sessionID, fields);
   }
 
@@ -51,7 +51,7 @@ export const HubBound = async ({ client, directory }) => {
     },
 
     "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
-      const answer = await send("pre_action", sessionID, { tool_name: tool, tool_input: args });
+      const answer = await send("pre_action", sessionID, { tool_name: tool, tool_use_id: callID, tool_input: args });
       if (objection(answer)) {
         blockedCalls.add(callID);
         throw new Error(objection(answer));
@@ -63,7 +63,8 @@ export const HubBound = async ({ client, directory }) => {
     "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
       const isMcp = Array.isArray(result.content);
       const tool_response = isMcp ? textOf(result.content) : result.output;
-      const answer = await send("post_action", sessionID, { tool_name: tool, tool_input: args, tool_response });
+      const call = { tool_name: tool, tool_use_id: callID, tool_input: args };
+      const answer = await send("post_action", sessionID, { ...call, tool_response, exit_code: result.metadata?.exit });
       if (answer.updated_output && isMcp) result.content = [{ type: "text", text: answer.updated_output }];
       else if (answer.updated_output) result.output = answer.updated_output;
       const text = joined(callContexts.get(callID), objection(answer), answer.context);

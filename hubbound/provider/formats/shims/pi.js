@@ -46,7 +46,7 @@ export default function (pi) {
   });
 
   pi.on("tool_call", async ({ toolName, toolCallId, input }, session) => {
-    const answer = await send("pre_action", session, { tool_name: toolName, tool_input: withPlainPath(input) });
+    const answer = await send("pre_action", session, { tool_name: toolName, tool_use_id: toolCallId, tool_input: withPlainPath(input) });
     if (objection(answer)) return { block: true, reason: objection(answer) };
     Object.assign(input, answer.updated_input);
     if (answer.context) callContexts.set(toolCallId, answer.context);
@@ -54,7 +54,7 @@ export default function (pi) {
   });
 
   pi.on("tool_result", async ({ toolName, toolCallId, input, content, isError }, session) => {
-    const call = { tool_name: toolName, tool_input: withPlainPath(input) };
+    const call = { tool_name: toolName, tool_use_id: toolCallId, tool_input: withPlainPath(input) };
     const answer = isError
       ? await send("post_action_failure", session, { ...call, error: textOf(content) })
       : await send("post_action", session, { ...call, tool_response: textOf(content) });

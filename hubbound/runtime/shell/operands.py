@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hubbound.runtime.shell.calls import Call
+    from .calls import Call
 
 _VIEWERS = """
     cat tac head tail less more most bat batcat nl od xxd hexdump strings base64 base32 sort uniq
@@ -187,7 +187,7 @@ def _filtered(call: Call) -> list[str]:
     wanted = [glob for glob in globs if not glob.startswith("!")]
     if not wanted:
         return files
-    from hubbound.runtime.shell.braces import without_braces
+    from .braces import without_braces
 
     return files + [choice for glob in wanted for choice in without_braces(glob)]
 

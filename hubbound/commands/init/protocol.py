@@ -1,10 +1,17 @@
-"""Models of the event and the reply, for their schemas. The dispatcher cannot import msgspec."""
+"""Models of the event and the reply, for schemas and types. The dispatcher uses neither."""
 
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from hubbound.artifact.manifest import ToolKind, Trigger, Value
+from hubbound.artifact.vocabulary import ToolKind, Trigger, Value
+
+
+class Command(Struct, forbid_unknown_fields=True):
+    """One command of a shell call."""
+
+    argv: list[str]
+    cwd: str
 
 
 class Event(Struct, forbid_unknown_fields=True):
@@ -37,6 +44,18 @@ class Event(Struct, forbid_unknown_fields=True):
     ) = UNSET
     truncated: (
         Annotated[bool, Meta(description="The arguments arrived cut short. No guard is started.")]
+        | UnsetType
+    ) = UNSET
+    call_id: (
+        Annotated[str, Meta(description="The agent's id for the call, if it has one.")] | UnsetType
+    ) = UNSET
+    commands: Annotated[list[Command], Meta(description="Only with wants.")] | UnsetType = UNSET
+    succeeded: (
+        Annotated[bool | None, Meta(description="Null if the agent does not tell.")] | UnsetType
+    ) = UNSET
+    exit_code: int | UnsetType | None = UNSET
+    changed_paths: (
+        Annotated[list[str] | None, Meta(description="Only with wants. Null if it is not known.")]
         | UnsetType
     ) = UNSET
     tool_output: str | UnsetType = UNSET

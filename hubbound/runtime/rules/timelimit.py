@@ -1,12 +1,16 @@
 """Stop work whose cost cannot be known beforehand, such as a user's regular expression."""
 
+from __future__ import annotations
+
 import gc
 import signal
 import sys
-import threading
-from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import NoReturn
 
 
 class TooSlow(Exception):
@@ -19,7 +23,9 @@ def time_limit(seconds: float = 0.1) -> Iterator[None]:
 
     Only a signal can stop `re`, and only the main thread gets signals. Others have no limit.
     """
-    if threading.current_thread() is not threading.main_thread():
+    try:
+        handler = signal.signal(_SIGNAL, _stop)
+    except ValueError:
         yield
         return
     # In a large program, one collection could use up the time.
@@ -29,37 +35,42 @@ def time_limit(seconds: float = 0.1) -> Iterator[None]:
         with _alarm(seconds):
             yield
     finally:
+        signal.signal(_SIGNAL, handler)
         if collects:
             gc.enable()
 
 
 if sys.platform == "win32":
+    _SIGNAL = signal.SIGBREAK
 
     @contextmanager
     def _alarm(seconds: float) -> Iterator[None]:
         """`re` lets no Python thread run, so a timer of Windows itself calls C's `raise`."""
-        from hubbound.files.windows import raising_later
+        from ctypes import CDLL, WinDLL, byref, c_void_p
 
-        handler = signal.signal(signal.SIGBREAK, _stop)
+        kernel = WinDLL("kernel32")
+        timer = c_void_p()
+        call = CDLL("ucrtbase")["raise"]
+        # This clock also runs while the machine is busy with something else.
+        due = round(1000 * max(seconds, min(10 * seconds, 3)))
+        kernel.CreateTimerQueueTimer(byref(timer), None, call, c_void_p(_SIGNAL), due, 0, 0)
         try:
-            # This clock also runs while the machine is busy with something else.
-            with raising_later(signal.SIGBREAK, 10 * seconds):
-                yield
+            yield
         finally:
-            signal.signal(signal.SIGBREAK, handler)
+            wait_for_the_call = c_void_p(-1)
+            kernel.DeleteTimerQueueTimer(None, timer, wait_for_the_call)
 
 else:
+    _SIGNAL = signal.SIGVTALRM
 
     @contextmanager
     def _alarm(seconds: float) -> Iterator[None]:
         """A busy machine does not count against this clock."""
-        handler = signal.signal(signal.SIGVTALRM, _stop)
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
             yield
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-            signal.signal(signal.SIGVTALRM, handler)
 
 
 def _stop(_number: int, _frame: object) -> NoReturn:

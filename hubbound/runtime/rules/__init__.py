@@ -1,0 +1,1 @@
+"""Rules: hooks without a script, which are conditions and one action."""

@@ -1,0 +1,69 @@
+"""Run an event's hooks in their order, each group with the part that it needs."""
+
+from __future__ import annotations
+
+from .contract import GATES
+from .hooks.protocol import is_imported
+from .hooks.run import Run
+from .host import host
+from .log import log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .answers.answer import Answer
+    from .fastjson import Json
+
+    #: The event, the provider's table, the state folder, the store, and where the agent started.
+    Setting = tuple[Json, Json, str, str, str]
+
+
+def parts_for(hooks: list[Json]) -> list[str]:
+    """The kinds of part that speak some hooks' protocols."""
+    kinds = ["imported"] if any(map(is_imported, hooks)) else []
+    return [*kinds, "rules"] if any("rule" in hook for hook in hooks) else kinds
+
+
+def answers_of(hooks: list[Json], deadline: float, setting: Setting) -> list[Answer]:
+    """First each hook that edits files, and then the rules and the other hooks as a group each."""
+    rules = [hook for hook in hooks if "rule" in hook]
+    scripts = [hook for hook in hooks if "rule" not in hook]
+    answers = []
+    for editor in [hook for hook in scripts if hook.get("edits_files")]:
+        scripts.remove(editor)
+        answers += _of_group([editor], deadline, setting)
+    if background := [hook for hook in scripts if hook.get("background")]:
+        host.detach(run_in_background, background, setting)
+    awaited = [hook for hook in scripts if not hook.get("background")]
+    # A rule's command must not use up a guard's time. After a call, it may be a formatter.
+    groups = [awaited, rules] if setting[0]["trigger"] in GATES else [rules, awaited]
+    for group in filter(None, groups):
+        answers += _of_group(group, deadline, setting)
+    return answers if len(awaited) == len(hooks) else sorted(answers, key=lambda each: each.name)
+
+
+def run_in_background(hooks: list[Json], setting: Setting) -> None:
+    """Run hooks in a process that has left the agent behind. Only the log learns how they end."""
+    event, _, state, store, _ = setting
+    answers = _of_group(hooks, float("inf"), setting)
+    for answer in answers:
+        if answer.error:
+            answer.decision = ""
+        answer.notes.append("background")
+    log.append(state, store, event, answers)
+
+
+def _of_group(hooks: list[Json], deadline: float, setting: Setting) -> list[Answer]:
+    """Without its part a rule or an imported hook fails, and the others still run."""
+    event, table, state, store, start = setting
+    for kind in parts_for(hooks):
+        from .parts import add
+
+        if kind == "rules" and add(store, kind):
+            from .rules.run import RuleRun
+
+            return RuleRun(event, table, state, store).answers_of(hooks, deadline)
+        if add(store, kind):
+            from .imported.run import ImportedRun
+
+            return ImportedRun(event, table, state, store, start).answers_of(hooks, deadline)
+    return Run(event, table, state, store).answers_of(hooks, deadline)
