@@ -22,6 +22,9 @@ BUDGETS = {
     "system": "3.5 (aim 1.6)",
     "staged": "3.5",
     "guards": "2.2 (aim 1.6)",
+    "rules": "1.9 (aim 1.5)",
+    "rules and guards": "2.5 (aim 1.8)",
+    "200 rules": "1.2",
     "install": "14 (aim 9)",
     "install 100": "26 (aim 14)",
     "install 1000": "10, 150 MB",
@@ -129,6 +132,23 @@ def events(bench: Bench) -> None:
     row("Both, on `git status --short`", floor, ms["guards"] / ms["floor"], BUDGETS["guards"], peer)
 
 
+def rules(bench: Bench) -> None:
+    """What rules add to a shell call that none of them matches."""
+    jobs = {
+        "floor": bench.job("sh", "-c", "python3 -I -S -c pass"),
+        "ten": bench.event_with_rules(10),
+        "guards": bench.event_with_rules(10, ["block-dangerous-commands", "protect-paths"]),
+        "many": bench.event_with_rules(200),
+    }
+    ms = medians(jobs, 200)
+    floor = f"`sh -c 'python3 -I -S -c pass'` ({ms['floor']:.1f} ms)"
+    head("Rules", "Against", "HubBound", "Budget")
+    row("Ten, on `git status --short`", floor, ms["ten"] / ms["floor"], BUDGETS["rules"])
+    both = ms["guards"] / ms["floor"]
+    row("The same, with both guards", "the same", both, BUDGETS["rules and guards"])
+    row("200", "ten", ms["many"] / ms["ten"], BUDGETS["200 rules"])
+
+
 def installs(bench: Bench) -> None:
     """The command's cost."""
     artifacts = [bench.artifact() for _ in range(1000)]
@@ -234,7 +254,7 @@ if __name__ == "__main__":
     if [name for _, name in socket.if_nameindex()] != ["lo"]:  # the other tools get no network
         unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
         os.execvp("unshare", [*unshare, sys.executable, "-m", "scripts.bench", *sys.argv[1:]])
-    sections = {"events": events, "installs": installs, "growth": growth}
+    sections = {"events": events, "rules": rules, "installs": installs, "growth": growth}
     for name in sys.argv[1:] or sections:
         with tempfile.TemporaryDirectory(prefix="hubbound-bench-") as scratch:
             sections[name](Bench(Path(scratch)))

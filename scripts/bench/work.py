@@ -12,6 +12,10 @@ TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hubb
 HUBBOUND = str(TOOLS / "hubbound/bin/hubbound")
 _NINE = "--provider=bob,devin,xbot,claude,codex,gemini,copilot,qwen,cursor"
 QUICK = "#!/bin/sh\nexit 0\n"
+_PATTERNS = (
+    *("npm install|i|ci|add", "pip|pip3 install", "git push", "yarn add", "make deploy-*"),
+    *("docker compose down", "kubectl delete", "git commit", "terraform apply", "cargo publish"),
+)
 _AGENTSEAM_MANY = """\
 import contextlib
 from agentseam import adapters, install
@@ -115,6 +119,20 @@ class Bench:
         command = _command_in(install.cwd / ".claude/settings.json")
         stdin = stdin.replace(b'"/"', json.dumps(str(install.cwd)).encode(), 1)
         return Job(["sh", "-c", command], install.cwd, install.env, stdin)
+
+    def event_with_rules(self, count: int, artifacts: Sequence[str] = ()) -> Job:
+        """The same for rules about commands. A fifth are about git, and none matches."""
+        job = self.event([*artifacts, self.artifact()])
+        patterns = [f"{_PATTERNS[at % len(_PATTERNS)]}|word{at}" for at in range(count)]
+        tables = [
+            f'[rules.rule{at}]\ncommand = "{pattern}"\nblock = "This project does that otherwise."\n'
+            for at, pattern in enumerate(patterns)
+        ]
+        _write(job.cwd, {".hubbound/config.toml": "\n".join(tables)})
+        Job([HUBBOUND, "sync"], job.cwd, job.env).run()
+        (placeholder,) = job.cwd.glob(".hubbound/hooks/hook*")
+        Job([HUBBOUND, "uninstall", placeholder.name], job.cwd, job.env).run()
+        return job
 
     def event_with_options(self) -> Job:
         """The same for one hook that has an option of each type."""
