@@ -17,7 +17,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files.temporary import TemporaryFolder
 from hubbound.files.transaction import write_file
 from hubbound.machine import Machine
-from hubbound.runtime.hooks.packages import built_at, pointer_for
+from hubbound.runtime.packages.builds import built_at, pointer_for
 
 
 def is_built(environment: Environment, artifact: Artifact, machine: Machine) -> bool:

@@ -14,7 +14,7 @@ from hubbound.files.programs import find
 from hubbound.files.text import indented_json, read_bytes
 from hubbound.files.transaction import Step, apply
 from hubbound.machine import Machine
-from hubbound.runtime.hooks.packages import COPY
+from hubbound.runtime.packages.builds import COPY
 
 
 def build_node(artifact: Artifact, folder: Path, machine: Machine) -> None:

@@ -18,7 +18,7 @@ from hubbound.files.programs import find
 from hubbound.files.text import read_bytes
 from hubbound.machine import Machine
 from hubbound.runtime.contract import WINDOWS
-from hubbound.runtime.hooks.packages import PYTHON
+from hubbound.runtime.packages.builds import PYTHON
 
 _NEWEST_MINOR = 30
 _PACKAGES = "Lib/site-packages" if WINDOWS else "lib/*/site-packages"

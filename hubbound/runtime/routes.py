@@ -12,18 +12,32 @@ if TYPE_CHECKING:
     from .fastjson import Json
 
 _OPTIONAL_KEYS = {"options", "mode", "environments", "bare", "parts", "order"}
+_FEW = 30
 
 
 def routes_in(store: str) -> list[Json]:
     """The route of each artifact in name order: its providers, and its hooks by their trigger."""
     stand_ins = names_in(f"{store}/{PENDING}/hooks")
+    names = sorted({*names_in(f"{store}/hooks"), *names_in(f"{store}/{ROUTES}")})
+    if len(names) > _FEW and not stand_ins and (known := _remembered(store, names)):
+        return known
     routes = []
-    for name in sorted({*names_in(f"{store}/hooks"), *names_in(f"{store}/{ROUTES}")}):
+    for name in names:
         route = _route(_receipt, f"{store}/{PENDING}", name) if name in stand_ins else None
         route = route or _route(_receipt, store, name) or _recovered(store, name)
         if route:
             routes.append(route)
     return routes
+
+
+def _remembered(store: str, names: list[str]) -> list[Json] | None:
+    from .parts import add
+
+    if not add(store, "rules"):
+        return None
+    from .rules.remembered import remembered_routes
+
+    return remembered_routes(store, names, lambda name: _route(_receipt, store, name))
 
 
 def _receipt(under: str, name: str) -> Json:
@@ -69,11 +83,12 @@ def routed_hooks(routes: list[Json], provider: str, trigger: str) -> list[Json]:
 
 def may_lack_an_entry(store: str, routes: list[Json], trigger: str) -> bool:
     """Whether some hook needs another event than this one, or a provider without a table."""
-    providers: set[str] = set()
+    providers: list[str] = []
     for route in routes:
         if len(route["triggers"]) > 1 or trigger not in route["triggers"]:
             return True
-        providers.update(route["providers"])
+        if route["providers"] != providers:  # which is seldom, and quicker than a set
+            providers = sorted({*providers, *route["providers"]})
     return not {f"{name}.json" for name in providers} <= {*names_in(f"{store}/providers")}
 
 

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 def parts_for(hooks: list[Json]) -> list[str]:
     """The kinds of part that speak some hooks' protocols."""
-    kinds = ["imported"] if any(map(is_imported, hooks)) else []
-    return [*kinds, "rules"] if any("rule" in hook for hook in hooks) else kinds
+    scripts = [hook for hook in hooks if "rule" not in hook]
+    kinds = ["imported"] if any(map(is_imported, scripts)) else []
+    return kinds if len(scripts) == len(hooks) else [*kinds, "rules"]
 
 
 def answers_of(hooks: list[Json], deadline: float, setting: Setting) -> list[Answer]:

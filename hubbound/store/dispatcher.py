@@ -14,6 +14,7 @@ from hubbound.runtime.parts import name_of
 KINDS_OF_PART = {
     "fork": "",
     "imported": "",
+    "packages": "",
     "rules": "",
     "shell": "standalone",
     "wants": "",

@@ -20,6 +20,8 @@ def needed_parts(routes: Iterable[Route], serves_windows: bool) -> list[str]:
         names.add(part("windows").name)
     for route in routes:
         names.update(route.parts)
+        if route.environments:
+            names.add(part("packages").name)
         if route.bare:
             names.add(part("fork").name)
         names.update(part(kind).name for hook in route.content for kind in _kinds_for(hook))

@@ -15,7 +15,7 @@ from hubbound.provider.adapter import Adapter
 from hubbound.provider.runtime_table import runtime_table
 from hubbound.runtime.answers.answer import Answer
 from hubbound.runtime.contract import ROUTES, STOP_TRIGGERS
-from hubbound.runtime.hooks.packages import routed
+from hubbound.runtime.packages.builds import routed
 from hubbound.runtime.replies.styles import style_of
 from hubbound.store.receipt import Receipt
 

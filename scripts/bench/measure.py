@@ -1,5 +1,6 @@
 """Time commands in interleaved rounds, and measure their memory."""
 
+import random
 import statistics
 import subprocess
 import time
@@ -44,12 +45,16 @@ class Job:
 
 
 def medians(jobs: Mapping[str, Job], rounds: int, warm_up: bool = True) -> dict[str, float]:
-    """Each job's median milliseconds. Every round runs them all, so noise hits them alike."""
+    """Each job's median milliseconds. Every round runs them all, so noise hits them alike.
+
+    Their order changes, since a job is slower after a heavy one.
+    """
     if warm_up:
         for job in jobs.values():
             job.run()
     times: dict[str, list[float]] = {name: [] for name in jobs}
+    order = random.Random(0)
     for _ in range(rounds):
-        for name, job in jobs.items():
-            times[name].append(job.run()[0] * 1000)
+        for name in order.sample(list(jobs), len(jobs)):
+            times[name].append(jobs[name].run()[0] * 1000)
     return {name: statistics.median(values) for name, values in times.items()}

@@ -124,10 +124,8 @@ class Bench:
         """The same for rules about commands. A fifth are about git, and none matches."""
         job = self.event([*artifacts, self.artifact()])
         patterns = [f"{_PATTERNS[at % len(_PATTERNS)]}|word{at}" for at in range(count)]
-        tables = [
-            f'[rules.rule{at}]\ncommand = "{pattern}"\nblock = "This project does that otherwise."\n'
-            for at, pattern in enumerate(patterns)
-        ]
+        table = '[rules.rule{}]\ncommand = "{}"\nblock = "This project does that in another way."\n'
+        tables = [table.format(*each) for each in enumerate(patterns)]
         _write(job.cwd, {".hubbound/config.toml": "\n".join(tables)})
         Job([HUBBOUND, "sync"], job.cwd, job.env).run()
         (placeholder,) = job.cwd.glob(".hubbound/hooks/hook*")

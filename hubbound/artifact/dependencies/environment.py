@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from hubbound.runtime.hooks.packages import identity_of
+from hubbound.runtime.packages.builds import identity_of
 
 
 class Environment(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -101,7 +101,9 @@ class Run:
         env = dict(self.env)
         runner = []
         if "environments" in hook:
-            from .packages import enter
+            if not self._add("packages"):
+                return [lacking_a_part(hook)]
+            from ..packages.builds import enter
 
             unbuilt = _UNBUILT.format(_sync_command(hook))  # before `enter` changes its folder
             try:
@@ -118,24 +120,22 @@ class Run:
             if wanted:
                 stdin = with_fields(stdin, wanted)
             process = Process([*runner, path], env, stdin, timeout, deadline)
-            if hook["entrypoint"] in hook.get("bare", ()) and self._can_fork(hook):
-                process.may_fork = True
+            if hook["entrypoint"] in hook.get("bare", ()) and not hook.get("background"):
+                process.may_fork = self._add("fork")
                 process.bytecode = "" if "managed" in hook else f"{self.state}/{BYTECODE}"
                 process.parts = parts
             protocol.prepare(hook, process)
             processes.append(process)
         return processes
 
-    def _can_fork(self, hook: Json) -> bool:
+    def _add(self, kind: str) -> bool:
         from ..parts import add
 
-        return not hook.get("background") and add(self.store, "fork")
+        return add(self.store, kind)
 
     def _wanted(self, hook: Json) -> Json | None:
         """The fields that a hook `wants`, or None if a part for them is missing or altered."""
-        from ..parts import add
-
-        if not add(self.store, "wants"):
+        if not self._add("wants"):
             return None
         from ..wants.fields import wanted_fields
 

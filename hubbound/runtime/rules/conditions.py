@@ -50,17 +50,20 @@ class Subject:
             self._calls = calls_in(line, self.event["shell"], site, self.event["cwd"])
         return self._calls or []
 
-    def without_other_programs(self, hooks: list[Json]) -> list[Json]:
-        """Leave out the rules about programs that the call does not run, which are most."""
+    def likely(self, hooks: list[Json]) -> list[Json]:
+        """Leave out the rules that are plainly about other commands, which are most."""
         if "truncated" in self.event or not any("command" in hook["rule"] for hook in hooks):
             return hooks
         try:
-            signs = {"*"}.union(*(call.spellings for call in self.calls))
+            calls = self.calls
         except Exception:  # each rule meets it again, and answers for itself
             return hooks
-        patterns = [" ".join(hook["rule"].get("command", "*")).lower() for hook in hooks]
-        likely = {at for sign in signs for at, text in enumerate(patterns) if sign in text}
-        return [hooks[at] for at in sorted(likely)]
+        if not calls:
+            return hooks
+        from ..shell.patterns import sieve_for
+
+        may_match = sieve_for(calls)
+        return [hook for hook in hooks if any(map(may_match, hook["rule"].get("command", ["*"])))]
 
     def fitting(self, rule: Json) -> list[str] | None:
         """The files that fit, which may be none, or None if a condition does not hold."""

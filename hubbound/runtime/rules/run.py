@@ -29,7 +29,7 @@ class RuleRun(Run):
         self.files: list[str] = []
 
     def answers_of(self, hooks: list[Json], deadline: float) -> list[Answer]:
-        likely = self.subject.without_other_programs(hooks)
+        likely = self.subject.likely(hooks)
         self.subject.deadline = deadline
         answers = []
         for hook in sorted(likely, key=lambda hook: hook.get("order", 0)):

@@ -10,6 +10,8 @@ from .wildcards import fits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .calls import Call
 
 
@@ -17,6 +19,20 @@ def is_about(pattern: str, program: str) -> bool:
     """Whether a pattern is for a program."""
     names = pattern.split(None, 1)[0].split("|")
     return any(fits(program, program_of(name)) for name in names)
+
+
+def sieve_for(calls: list[Call]) -> Callable[[str], bool]:
+    """A quick test that no pattern fails if it matches one of some calls."""
+    names = {"*", *(name for call in calls for name in call.spellings)}
+    words = {word.lower() for call in calls for word in call.args}
+
+    def may_match(pattern: str) -> bool:
+        program, first, *_ = *pattern.lower().split(None, 2), ""
+        if first[:1].isalnum() and "*" not in first and words.isdisjoint(first.split("|")):
+            return False
+        return any(name in program for name in names)
+
+    return may_match
 
 
 def matches(pattern: str, call: Call) -> bool:

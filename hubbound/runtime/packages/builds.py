@@ -1,4 +1,4 @@
-"""Start a hook in the environment that was built for its packages. Nothing is built here."""
+"""Find a build of packages, and fit a hook to it. Nothing is built here."""
 
 from __future__ import annotations
 

@@ -1,0 +1,1 @@
+"""Start a hook in the environment that was built for its packages."""
