@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -37,16 +38,25 @@ def generated() -> dict[Path, str]:
     """Each generated file's content."""
     files = {released.FILE: released_json(), **guard_files(), **commands_page()}
     for name, model in MODELS.items():
-        schema = {
+        schema: dict[str, Any] = {
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             **msgspec.json.schema(model),
         }
+        _allow_lone_texts(schema["$defs"])
         files[REPO / f"schemas/{name}.schema.json"] = json.dumps(schema, indent=2) + "\n"
     hook_files = hook_files_json(built_in_adapters().values())
     files[REPO / "artifacts/protect-paths/hook_files.json"] = hook_files
     files |= providers_page()
     files |= names_module(built_in_adapters())
     return files
+
+
+def _allow_lone_texts(definitions: dict[str, Any]) -> None:
+    """In a rule, one text stands for a list of one."""
+    for name in definitions.keys() & {"Rule", "RuleEntry", "Examples"}:
+        for field in definitions[name]["properties"].values():
+            if field.get("type") == "array":
+                field["type"] = ["array", "string"]
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import pytest
 
 from hubbound import api
 from hubbound.cli.root import hubbound
+from tests.session import Session
 from tests.world import REPO
 
 PAGES = [
@@ -20,6 +21,7 @@ PAGES = [
     *sorted(REPO.glob("docs/**/*.md")),
 ]
 API_PAGE = REPO / "docs/reference/python.md"
+WRITING = REPO / "docs/writing-hooks.md"
 BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$')
 # A command goes on in the next line after a pipe.
 COMMAND = re.compile(r"(?m)^\$ ((?:.*\|\n)*.*)\n((?:(?!\$ ).*\n)*)")
@@ -70,10 +72,16 @@ def follow(world, page):
     return typed
 
 
-def test_the_manuals_readme_installs_a_guard_that_blocks(world):
+def test_the_manuals_readme_installs_a_rule_and_a_guard_that_block(world):
     assert follow(world, REPO / "README.md")
     for provider in ("claude", "bob"):
         assert "git.reset-hard" in world.shell(provider, "git reset --hard").reason
+        assert world.shell(provider, "npm ci").reason == "Rule use-pnpm: Use pnpm."
+
+
+def test_the_manuals_rules_are_written_synced_and_shared(world):
+    assert follow(world, REPO / "docs/rules.md")
+    assert "This project uses pnpm." in world.shell("claude", "npm ci").reason
 
 
 def test_the_manuals_tutorial_publishes_a_hook_and_leaves_only_its_source(world):
@@ -83,8 +91,15 @@ def test_the_manuals_tutorial_publishes_a_hook_and_leaves_only_its_source(world)
 
 
 def test_the_manuals_python_hook_masks_a_token(world):
-    assert follow(world, REPO / "docs/writing-hooks.md")
+    assert follow(world, WRITING)
     world.run("validate", "mask-tokens")
+    saving = next(body for _, _, body in BLOCK.findall(text_of(WRITING)) if "--event" in body)
+    install, _, uninstall, test = saving.replace("~", shlex.quote(str(world.home))).splitlines()
+    output_of(world, f"{install} --provider claude")
+    call = {"tool_response": {"stdout": "saved ghp_1"}}
+    Session(world, scope="user").send("post_action", "PostToolUse-Bash", **call)
+    output_of(world, uninstall)
+    assert "saved [token]" in output_of(world, test)
 
 
 def test_the_manuals_guards_take_the_options_that_it_sets(world):

@@ -14,18 +14,16 @@ NO_VERSION = "0.0.0"
 ACTIONS = ("block", "ask", "say", "run", "say_output")
 #: The conditions that examples can be for, with the likeliest first.
 Exemplified = Literal["command", "paths", "changed", "unchanged", "prompt", "content", "branch"]
-#: In a schema, one text stands for a list of one.
-ONE_OR_MORE = Meta(min_length=1, extra_json_schema={"type": ["array", "string"]})
+ONE_OR_MORE = Meta(min_length=1)
 _Text = Annotated[str, Meta(pattern=r"^(?=\s*\S)[^\x00]*$", description="Write some text.")]
 _Texts = Annotated[list[_Text], ONE_OR_MORE]
-_Examples = Annotated[list[str], Meta(extra_json_schema=ONE_OR_MORE.extra_json_schema)]
 
 
 class Examples(Model, frozen=True):
     """What the rule's first condition must fit, and what it must not."""
 
-    match: _Examples = []
-    skip: _Examples = []
+    match: list[str] = []
+    skip: list[str] = []
     of: Annotated[Exemplified | None, Meta(description="The condition, if not the first.")] = None
 
 

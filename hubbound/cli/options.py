@@ -72,7 +72,9 @@ def sources(context: click.Context, parameter: click.Parameter, start: str) -> l
 def _remember_destdir(context: click.Context, _: click.Parameter, folder: str | None) -> None:
     if folder == "":
         raise click.BadParameter("it is empty, and would mean this machine itself.")
-    is_made = context.command.name in ("install", "add", "show") or context.resilient_parsing
+    is_made = (
+        context.command.name in ("install", "rule", "add", "show") or context.resilient_parsing
+    )
     if folder and not is_made and not os.path.isdir(os.path.expanduser(folder)):
         raise click.BadParameter(f"{folder} is not a folder.")
     context.meta["destdir"] = folder

@@ -17,11 +17,24 @@ if TYPE_CHECKING:
     Setting = tuple[Json, Json, str, str, str]
 
 
-def parts_for(hooks: list[Json]) -> list[str]:
-    """The kinds of part that speak some hooks' protocols."""
-    scripts = [hook for hook in hooks if "rule" not in hook]
-    kinds = ["imported"] if any(map(is_imported, scripts)) else []
-    return kinds if len(scripts) == len(hooks) else [*kinds, "rules"]
+def parts_for(hooks: list[Json]) -> set[str]:
+    """The kinds of part that some hooks need, each with its artifact's keys."""
+    kinds = set()
+    for hook in hooks:
+        rule, wants = hook.get("rule"), hook.get("wants", ())
+        if rule:
+            kinds.add("rules")
+        elif is_imported(hook):
+            kinds.add("imported")
+        if wants or (rule and "branch" in rule):
+            kinds.add("wants")
+        if "commands" in wants or (rule and "shell" in hook.get("tools", ())):
+            kinds.add("shell")
+        if "bare" in hook:
+            kinds.add("fork")
+        if "environments" in hook:
+            kinds.add("packages")
+    return kinds
 
 
 def answers_of(hooks: list[Json], deadline: float, setting: Setting) -> list[Answer]:
@@ -56,14 +69,14 @@ def run_in_background(hooks: list[Json], setting: Setting) -> None:
 def _of_group(hooks: list[Json], deadline: float, setting: Setting) -> list[Answer]:
     """Without its part a rule or an imported hook fails, and the others still run."""
     event, table, state, store, start = setting
-    for kind in parts_for(hooks):
+    if "rule" in hooks[0] or any(map(is_imported, hooks)):
         from .parts import add
 
-        if kind == "rules" and add(store, kind):
+        if "rule" in hooks[0] and add(store, "rules"):
             from .rules.run import RuleRun
 
             return RuleRun(event, table, state, store).answers_of(hooks, deadline)
-        if add(store, kind):
+        if "rule" not in hooks[0] and add(store, "imported"):
             from .imported.run import ImportedRun
 
             return ImportedRun(event, table, state, store, start).answers_of(hooks, deadline)

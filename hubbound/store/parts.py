@@ -1,11 +1,13 @@
 """The parts of the dispatcher in a store: which it needs, and which it has."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from hubbound.artifact.manifest import Hook
+import msgspec
+
 from hubbound.errors import HubBoundError
 from hubbound.runtime.contract import PARTS
+from hubbound.runtime.turns import parts_for
 from hubbound.store.dispatcher import part
 from hubbound.store.routes import Route
 from hubbound.store.snapshot import State
@@ -20,24 +22,10 @@ def needed_parts(routes: Iterable[Route], serves_windows: bool) -> list[str]:
         names.add(part("windows").name)
     for route in routes:
         names.update(route.parts)
-        if route.environments:
-            names.add(part("packages").name)
-        if route.bare:
-            names.add(part("fork").name)
-        names.update(part(kind).name for hook in route.content for kind in _kinds_for(hook))
+        shared = msgspec.to_builtins(route)
+        kinds = parts_for([hook | shared for hook in shared["content"]])
+        names.update(part(kind).name for kind in kinds)
     return sorted(names)
-
-
-def _kinds_for(hook: Hook) -> Iterator[str]:
-    rule = hook.rule
-    if hook.is_imported:
-        yield "imported"
-    if rule:
-        yield "rules"
-    if hook.wants or (rule and rule.branch):
-        yield "wants"
-    if "commands" in hook.wants or (rule and "shell" in hook.tools):
-        yield "shell"
 
 
 def part_path(name: str) -> str:

@@ -27,7 +27,7 @@ class Store:
         self.scope: Scope = scope
         self.rules = RULES[scope]
         self.place = self.rules.place(machine)
-        if amendment and self.rules.committed:
+        if amendment and (self.rules.committed or amendment.rules):
             self.place = replace(self.place, amendment=amendment)
         elif amendment and amendment.keys:
             keys = " and ".join(amendment.keys)
@@ -104,7 +104,9 @@ class Store:
 
     def read_settings(self) -> SettingsFile:
         """The scope's settings file, as it is now."""
-        return self.rules.settings(self.place)
+        file = self.rules.settings(self.place)
+        file.amendment = self.place.amendment
+        return file
 
     def config_file(self, adapter: Adapter) -> ConfigFile:
         """Where this store registers with a provider that has a file for its scope."""

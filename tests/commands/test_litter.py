@@ -56,6 +56,8 @@ def test_the_next_event_removes_what_a_killed_one_left(world):
     world.seeds_bytecode = False
     world.install("block-dangerous-commands", "claude")
     world.shell("claude", "ls")
+    for path in world.state.glob("bytecode/*.keeping"):  # only a session's first event loads it
+        path.unlink()
     whole = files_in(world.state)
     for path in list(world.state.glob("bytecode/*")):
         path.rename(f"{path}.12345")

@@ -33,7 +33,7 @@ def test_a_shell_call_gives_the_same_keys_and_variables(world, provider):
     command = "echo \"$(touch pwned)\" 'é'\nls"
     call = shell_call(provider, command, world.project)
     event = seen(world, provider, call)
-    assert [key for key in event if key != "transcript_path"] == [
+    assert [key for key in event if key not in ("transcript_path", "call_id")] == [
         "trigger",
         "provider",
         "session_id",
@@ -52,6 +52,8 @@ def test_a_shell_call_gives_the_same_keys_and_variables(world, provider):
     assert event["project_dir"] == event["cwd"] == str(world.project)
     assert (world.home / "pwd").read_text().strip() == str(world.project)
     ours = {name: value for name, value in variables(world).items() if name.startswith("HUBBOUND")}
+    assert ours.pop("HUBBOUND_SESSION_DIR").startswith(f"{world.state}/sessions/")
+    assert ours.pop("HUBBOUND_STARTED_BY").endswith(" recorder pre_action hook.sh\n")
     assert ours == {
         "HUBBOUND_TRIGGER": "pre_action",
         "HUBBOUND_PROVIDER": provider,

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from hubbound.store.dispatcher import part
 from tests.world import REPO
 
 GUARDS = ("block-dangerous-commands", "protect-paths")
@@ -29,10 +30,10 @@ def test_a_store_has_a_part_only_for_a_hook_that_needs_it(world):
     core = (world.store / "dispatcher").read_bytes()
     world.install(world.artifact("theirs", protocol="claude"), "bob")
     world.run("install", *GUARDS, "-p", "bob")
-    assert kinds_of_parts(world.store) == ["imported", "shell", "windows"]
+    assert kinds_of_parts(world.store) == ["fork", "imported", "shell", "windows"]
     assert (world.store / "dispatcher").read_bytes() == core
     world.run("uninstall", "theirs", GUARDS[0])
-    assert kinds_of_parts(world.store) == ["shell", "windows"]
+    assert kinds_of_parts(world.store) == ["fork", "shell", "windows"]
     world.run("uninstall", GUARDS[1])
     assert kinds_of_parts(world.store) == ["windows"]
 
@@ -53,6 +54,9 @@ def test_a_store_that_serves_no_windows_has_no_part_for_it(world):
 def test_every_module_is_stored_once_and_no_two_files_share_their_code(world):
     world.install(world.artifact("theirs", protocol="claude"), "bob")
     world.run("install", *GUARDS, "-p", "bob")
+    world.run("rule", "it", "--branch", "main", "--block", "no")
+    packages = part("packages")
+    world.write(world.store / "parts" / packages.name, packages.text)
     texts = [path.read_text() for path in files_of(world.store) if path.suffix != ".json"]
     stored = re.findall(r"(?m)^### module (\S+)$", "\n".join(texts))
     sources = [path.relative_to(REPO) for path in REPO.glob("hubbound/runtime/**/*.py")]
@@ -75,4 +79,4 @@ def test_every_event_loads_only_the_modules_of_a_plain_pass(world):
     # The loader keeps the bytecode of each module that it has run.
     loaded = {path.name.partition(".runtime.")[2] for path in world.state.glob("bytecode/*")}
     assert {"main", "hooks.run", "posix.host", "log.log"} <= loaded
-    assert not loaded & {"parts", "posix.fork", "answers.merge", "replies.styles", "receipts"}
+    assert not loaded & {"parts", "fork.fork", "answers.merge", "replies.styles", "receipts"}

@@ -5,21 +5,33 @@ import re
 
 import pytest
 
-from tests.world import REPO, World
+from hubbound.store.dispatcher import KINDS_OF_PART, core, part
+from tests.world import REPO
 
 #: The libraries that act on the machine. The others compute, or are judged by what is used of them.
-ACTING_LIBRARIES = {"subprocess", "tempfile", "ctypes", "_winapi", "msvcrt", "fcntl", "_signal"}
+ACTING_LIBRARIES = {
+    "subprocess",
+    "tempfile",
+    "ctypes",
+    "_winapi",
+    "msvcrt",
+    "fcntl",
+    "_signal",
+    "signal",
+    "shutil",
+}
 OTHER_LIBRARIES = {
     *("__future__", "_imp", "_json", "binascii", "builtins", "difflib"),
     *("errno", "fnmatch", "gc", "hashlib", "json", "marshal", "ntpath"),
     *("os", "re", "select", "shlex", "stat", "sys", "threading", "time"),
+    *("contextlib", "glob", "itertools", "posixpath", "warnings"),
     *("unicodedata", "urllib.parse", "_frozen_importlib_external"),
 }
 #: What of `os` only reads, or changes only this process.
 HARMLESS_OS = {
     *("path", "environ", "fsencode", "fsdecode", "pathsep", "defpath", "devnull", "_exit"),
     *("access", "F_OK", "X_OK", "listdir", "scandir", "walk", "read", "getcwd", "chdir"),
-    *("strerror", "sep"),
+    *("strerror", "sep", "stat", "lstat", "readlink", "get_exec_path", "name"),
 }
 ACTING_CALLS = {
     *("exec", "eval", "__import__", "replace_file", "open_private", "forget_old"),
@@ -28,13 +40,11 @@ ACTING_CALLS = {
 
 
 @pytest.fixture(scope="module")
-def modules(tmp_path_factory):
-    """Those of the core, and of the parts that the core imports. A guard imports the shell part."""
-    world = World(tmp_path_factory.mktemp("reach"))
-    world.install(world.artifact(protocol="claude"), "bob")
+def modules():
+    """Those of the core, and of all its parts."""
     texts = {}
-    for path in (world.store / "dispatcher", *world.store.glob("parts/*")):
-        head, *sections = path.read_text().split("\n### module hubbound.runtime.")
+    for text in (core(), *(part(kind).text for kind in KINDS_OF_PART)):
+        head, *sections = text.decode().split("\n### module hubbound.runtime.")
         texts.setdefault("loader", head)
         for section in sections:
             name, _, texts[name] = section.partition("\n")

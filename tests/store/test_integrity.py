@@ -9,6 +9,7 @@ import pytest
 
 from hubbound.artifact.manifest import Exact, Hook, Manifest, Option, When
 from hubbound.artifact.model import Artifact
+from hubbound.artifact.rule import Rule
 from hubbound.registry.origin import Origin
 from hubbound.source.origin import Fetched
 from hubbound.store.receipt import decode_receipt, manifest_of, receipt_for
@@ -108,14 +109,19 @@ def test_a_receipt_gives_back_every_field_of_its_manifest():
     hook = Hook(
         *("pre_action", "command", "a.sh", ["shell"], When(["a"], ["b"]), 5, "block", ["block"]),
         *(True, "claude", "Bash", 5, Exact("PreToolUse", "Bash(a)", True, 1), True),
+        *(["commands"], True, True),
     )
     option = Option("string", "low", "How strict", ["low", "high"])
     needs = {"options": {"a": option}, "requires": {"jq": "*"}, "parts": ["shell-" + "0" * 32]}
-    manifest = Manifest("guard", "1.0.0", hook, ["a.sh"], "Guards", **needs)
+    manifest = Manifest(
+        "guard", "1.0.0", hook, ["a.sh"], "Guards", **needs, rules={"a": Rule(block="no")}
+    )
     for value in (manifest, hook, option):
         for field in msgspec.structs.fields(value):
             is_set = getattr(value, field.name) and getattr(value, field.name) != field.default
-            assert is_set or field.name == "schema", f"give {field.name} a value in this test"
+            assert is_set or field.name in ("schema", "rule"), (
+                f"give {field.name} a value in this test"
+            )
     found = Fetched(Artifact(manifest, {"a.sh": b"#!"}), "0" * 64, Origin("folder"))
     stored = msgspec.json.encode(receipt_for(found, ["bob"]))
     assert manifest_of(decode_receipt(stored, "guard")) == manifest
