@@ -88,7 +88,10 @@ def main() -> None:
     project = "".join(char if char.isprintable() and char not in "<>&\\" else " " for char in name)
     state = "has finished" if event["trigger"] == "agent_stop" else "is waiting for you"
     text = f"{agent} {state} in {project}"
-    if not on_the_desktop("HubBound", text) and not in_the_terminal(text):
+    where = event["options"]["where"]
+    if where == "desktop" and on_the_desktop("HubBound", text):
+        return
+    if where == "message" or not in_the_terminal(text):
         print(json.dumps({"message": text}))
 
 

@@ -15,7 +15,7 @@ import sys
 FOLDER = __file__.replace("\\", "/").rpartition("/")[0] or "."
 if "hubbound" not in sys.modules:  # only a guard that the dispatcher forks has its part already
     store = "../../.." if FOLDER.split("/")[-3:-2] == ["pending"] else "../.."
-    with open(f"{FOLDER}/{store}/parts/shell-00efd89231e4fc0a9f0d1677a3a08318", "rb") as file:
+    with open(f"{FOLDER}/{store}/parts/shell-fd5197225b838d1b5725491dec343116", "rb") as file:
         text = file.read()
     exec(text.partition(b"\n### module ")[0] + b"serve(text)", {"text": text})
 

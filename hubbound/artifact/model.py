@@ -40,7 +40,7 @@ def build(
     if any(problem.fatal for problem in problems):
         raise invalid(file, problems)
     manifest = msgspec.convert(values, Manifest)
-    if declared := _declaration_problems(manifest, file):
+    if declared := _declaration_problems(manifest, clean, file):
         raise invalid(file, problems + declared)
     # Only for a guard does a stated allow differ from the default.
     hooks = [hook if hook.is_guard else without_allow(hook) for hook in manifest.hooks]
@@ -55,7 +55,9 @@ def build(
     return Artifact(listed, clean, problems)
 
 
-def _declaration_problems(manifest: Manifest, file: str) -> list[Problem]:
+def _declaration_problems(
+    manifest: Manifest, files: Mapping[str, bytes], file: str
+) -> list[Problem]:
     problems = list(declaration_problems(manifest.options, file))
     if manifest.requires:
         from hubbound.artifact.requires import constraint_problems
@@ -64,7 +66,7 @@ def _declaration_problems(manifest: Manifest, file: str) -> list[Problem]:
     if manifest.rules:
         from hubbound.artifact.rule_checks import rule_problems
 
-        problems += rule_problems(manifest.rules, file)
+        problems += rule_problems(manifest.rules, file, files)
     return problems
 
 

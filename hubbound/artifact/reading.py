@@ -42,7 +42,7 @@ def read_manifest(data: bytes, file: str) -> dict[str, Any]:
         values["content"] = [_hook(hook) for hook in content]
     elif isinstance(content, dict):
         values["content"] = _hook(content)
-    _expand_braces([(when, "paths") for when in _whens(values.get("content"))], file)
+    _expand_braces([(when, "paths") for when in _whens(values.get("content"))], file, _glob)
     return with_tidy_rules(values, file)
 
 
@@ -52,7 +52,7 @@ def with_tidy_rules(values: dict[str, Any], file: str) -> dict[str, Any]:
         return values
     rules = {name: _rule(rule) for name, rule in values["rules"].items()}
     tables = [rule for rule in rules.values() if isinstance(rule, dict)]
-    _expand_braces([(rule, key) for rule in tables for key in _GLOB_KEYS], file)
+    _expand_braces([(rule, key) for rule in tables for key in _GLOB_KEYS], file, _rules_glob)
     return {**values, "rules": rules}
 
 
@@ -113,7 +113,11 @@ def _text(text: str) -> str:
 
 def _rules_glob(text: str) -> str:
     mark = "!" if text.strip().startswith("!") else ""
-    return mark + _glob(text.strip().removeprefix("!"))
+    without_spaces = re.sub(r"\{[^{}]*\}", lambda inner: re.sub(r", +", ",", inner[0]), text)
+    glob = without_spaces.strip().removeprefix("!")
+    # Without its ./, such a glob would fit in any folder.
+    start = "./" if re.match(r"\.[/\\](?:\*|[^/\\]*$)", glob) else ""
+    return mark + start + _glob(glob)
 
 
 def _when(values: dict[str, Any]) -> dict[str, Any]:
@@ -169,7 +173,9 @@ def _glob(text: str) -> str:
     return f"{glob}*" if glob.endswith("/") else glob
 
 
-def _expand_braces(places: list[tuple[dict[str, Any], str]], file: str) -> None:
+def _expand_braces(
+    places: list[tuple[dict[str, Any], str]], file: str, tidy: Callable[[str], str]
+) -> None:
     """Write `*.{py,js}` as the globs that it stands for, since the dispatcher knows no braces."""
     room = MAX_TEXT
     for table, key in places:
@@ -177,7 +183,7 @@ def _expand_braces(places: list[tuple[dict[str, Any], str]], file: str) -> None:
             continue
         globs = []
         for glob in itertools.chain.from_iterable(map(_without_braces, table[key])):
-            globs.append(glob)
+            globs.append(tidy(glob) if isinstance(glob, str) else glob)
             room -= len(str(glob)) + len('"",')
             if room < 0:
                 message = f"{file} is over {MAX_TEXT // MB} MB once its braces are written out."
@@ -200,7 +206,7 @@ def _without_braces(glob: Any) -> Iterator[Any]:
     for count, choice in enumerate(_choices(glob, _MAX_DEPTH), 1):
         if count > _MAX_CHOICES:
             raise _too_many(glob)
-        yield _glob(choice)
+        yield choice
 
 
 def _choices(glob: str, depth: int) -> Iterator[str]:

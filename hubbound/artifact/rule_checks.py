@@ -1,7 +1,7 @@
 """What a rule must satisfy beyond its shape."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from hubbound.artifact.checks import regex_problem
@@ -21,16 +21,27 @@ _TRIGGERS_OF = {
     "prompt": ("prompt_submit",),
     "ask": GATES,
 }
+_PROGRAMS = "npm|pnpm|yarn|bun|pip|uv|git|gh|docker|kubectl|terraform|cargo|make"
 #: What is wrong with a pattern in which each of these is found.
 _BAD_PATTERNS = {
     r"&&|;|(?:^|\s)[|&<>]+(?:\s|$)": "a pattern is for one command, without &&, ; or a pipe",
     r"""["']""": "a pattern has no quotes, since those of the command are taken off",
-    r"\\[sbwd.]|^\s*\^|[()\[\]]|\w\$(?:\s|$)": "a pattern is no regular expression",
+    r"\\[sbwd.]|\.\*-|^\s*\^|[()\[\]]|\w\$(?:\s|$)": "a pattern is no regular expression",
     r"\|\||\|(?:\s|$)|(?:^|\s)!?\|": "a | needs a word on each side, without a space",
+    rf"\s\S*\|(?:{_PROGRAMS})\s+\w": "| joins single words, so make a list of the two commands",
     r"^\s*(?:[-!$]|\.\.\.|\w+=)": "a pattern starts with a program's name",
     r"\s\$(?:\s+[-!]\S*)*\s+[^-!\s]": "no operand can follow $",
     r"\s\.\.\.(?:\s+[-!]\S*)*\s*$|\s!(?:\s|$)": "... and ! need a word after them",
 }
+_BAD_GLOBS = {
+    r"^!?$|\[[^\]]*$|\{[^}]*$": "it is empty, or a bracket is not closed",
+    r"^!?\^|\w\$$|\(.*\|.*\)": "a glob is no regular expression",
+    r",\s|[,\s]\*\.": "several globs go into a list",
+    r"^!?\$\{?HOME": "the home folder is ~",
+    r"^!?\.(?:py|[jt]sx?|json|md|go|rs|rb|java|sql|sh|css|html|ya?ml)$": "an ending needs * first",
+}
+#: The programs whose text is known from a command line.
+_WRITING = r"(?i)^\S*(?:\*|\b(?:cat|echo|printf|tee|sponge|out-file|set-content|add-content)\b)"
 _ESCAPE_OR_CLASS = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*\]"
 
 
@@ -42,7 +53,9 @@ class _Flaw(NamedTuple):
     fix: str
 
 
-def rule_problems(rules: Mapping[str, Rule], file: str) -> Iterator[Problem]:
+def rule_problems(
+    rules: Mapping[str, Rule], file: str, files: Collection[str] = ()
+) -> Iterator[Problem]:
     """The rules that could never do what they say. Examples are tried only on a sound one."""
     for name, rule in rules.items():
         flaws = [
@@ -51,7 +64,7 @@ def rule_problems(rules: Mapping[str, Rule], file: str) -> Iterator[Problem]:
             *_pattern_flaws(rule),
             *_expression_flaws(rule),
             *_glob_flaws(rule),
-            *_line_flaws(rule),
+            *_line_flaws(rule, files),
         ]
         for flaw in flaws or _example_flaws(rule):
             yield Problem(file, f"rules.{name}.{flaw.key}".rstrip("."), flaw.message, flaw.fix)
@@ -69,7 +82,8 @@ def _trigger_flaws(rule: Rule) -> Iterator[_Flaw]:
     for key, triggers in _TRIGGERS_OF.items():
         if getattr(rule, key) not in (None, []) and rule.on not in triggers:
             message = f"a rule on {rule.on} never has this"
-            yield _Flaw(key, message, f"remove it, or set `on` to {' or '.join(triggers)}.")
+            first = "use changed" if key == "paths" and rule.on in STOP_TRIGGERS else "remove it"
+            yield _Flaw(key, message, f"{first}, or set `on` to {' or '.join(triggers)}.")
 
 
 def _contradictions(rule: Rule) -> Iterator[_Flaw]:
@@ -81,6 +95,15 @@ def _contradictions(rule: Rule) -> Iterator[_Flaw]:
         yield _Flaw("tools", "only a write has content", "remove tools, or add write.")
     if rule.paths and {"fetch", "subagent"}.issuperset(rule.kinds):
         yield _Flaw("tools", "such a call has no paths", "remove one of the two keys.")
+    if (
+        rule.content
+        and rule.command
+        and not any(re.search(_WRITING, each) for each in rule.command)
+    ):
+        message = "it is about the text that goes into a file, and this command shows none"
+        yield _Flaw(
+            "content", message, 'put the word into the pattern, as in "git commit -m=*WIP*".'
+        )
     is_after = rule.on not in BEFORE_A_CALL and not rule.tools
     if is_after and rule.command and (rule.paths or rule.content):
         message = "after a call, a command does not count as changing files"
@@ -100,6 +123,10 @@ def _expression_flaws(rule: Rule) -> Iterator[_Flaw]:
         for expression in getattr(rule, key):
             if why := regex_problem(expression):
                 yield _Flaw(key, why, "correct it. In TOML, put it in 'single quotes'.")
+            elif re.search(r"\[:[a-z]+:\]\]", expression):
+                yield _Flaw(
+                    key, "Python knows no classes such as [:space:]", "write \\s, \\d or \\w."
+                )
             elif "\b" in expression:
                 yield _Flaw(key, "TOML has read \\b as a backspace", "put it in 'single quotes'.")
             elif re.search(r"\(\?>|[*+?}]\+", re.sub(_ESCAPE_OR_CLASS, "x", expression)):
@@ -110,16 +137,20 @@ def _expression_flaws(rule: Rule) -> Iterator[_Flaw]:
 def _glob_flaws(rule: Rule) -> Iterator[_Flaw]:
     for key in ("paths", "changed", "unchanged", "branch"):
         for glob in getattr(rule, key):
-            if re.search(r"^!?$|^!?\^|\[[^\]]*$|\{[^}]*$|\w\$$", glob):
-                fix = 'write a glob, as in "src/**", "*.{js,ts}" or "!vendor/**".'
-                yield _Flaw(key, f"{glob[:200]!r} is a bad glob", fix)
+            causes = [why for sign, why in _BAD_GLOBS.items() if re.search(sign, glob)]
+            for why in causes[:1]:
+                fix = 'write it as in "src/**", "*.{js,ts}" or ["*.py", "!vendor/**"].'
+                yield _Flaw(key, f"{glob[:200]!r} is a bad glob: {why}", fix)
 
 
-def _line_flaws(rule: Rule) -> Iterator[_Flaw]:
+def _line_flaws(rule: Rule, files: Collection[str]) -> Iterator[_Flaw]:
     key = "run" if rule.run else "say_output"
     for line in map(unquoted, rule.lines):
         if re.search(r"(?<!\$)\{(?:file|paths?|filenames?|staged_files)\}", line):
             yield _Flaw(key, f"the only placeholder is {FILES}", f"write {FILES}.")
+        for path in re.findall(r'HUBBOUND_HOOK_DIR\}?"?/([\w./-]*\w)', line):
+            if not any(f"{each}/".startswith(path) for each in files):
+                yield _Flaw(key, f"{path} is not shipped", "list it in the files of a manifest.")
         if FILES not in line:
             continue
         if not (rule.paths or rule.content or rule.changed or rule.tools == ["write"]):

@@ -41,4 +41,5 @@ def _fits(condition: str, values: list[str], example: str) -> bool:
         return subject.search({condition: values}, condition)(example)
     if condition == "branch":
         return fits_name(values, example)
-    return bool(fitting_paths(values, [absolute(example.replace("\\", "/"), _PROJECT)], event))
+    path = absolute(example.replace("\\", "/"), _PROJECT)
+    return bool(fitting_paths(values, [path], event, anywhere=True))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Option
 from hubbound.artifact.model import Artifact
+from hubbound.artifact.rule import Rule
 from hubbound.artifact.secret_shapes import kind_of_secret, shapes_in
 from hubbound.errors import Problem
 from hubbound.files.shape import MAX_PROBLEMS
@@ -32,12 +33,9 @@ def secret_problems(artifact: Artifact, is_published: bool = False) -> Iterator[
     defaults = {key: option.default for key, option in manifest.options.items()}
     yield from secrets_among("the manifest", manifest.options, defaults)
     options = {key: replace(option, default=None) for key, option in manifest.options.items()}
-    # A rule that looks for secrets has made-up ones as its examples.
-    rules = {
-        name: replace(rule, examples=None) if rule.content or rule.prompt else rule
-        for name, rule in manifest.rules.items()
-    }
-    rest = replace(manifest, options=options, rules=rules)
+    for name, rule in manifest.rules.items():
+        yield from _secrets_of_rule(name, rule)
+    rest = replace(manifest, options=options, rules={})
     yield from secrets_in("the manifest", msgspec.json.format(msgspec.json.encode(rest)))
     for path, data in artifact.files.items():
         if is_published and re.search(_ENV_FILE, path):
@@ -45,6 +43,15 @@ def secret_problems(artifact: Artifact, is_published: bool = False) -> Iterator[
             yield Problem(path, "", "an .env file holds secrets", fix)
         else:
             yield from secrets_in(path, data)
+
+
+def _secrets_of_rule(name: str, rule: Rule) -> Iterator[Problem]:
+    # A rule that looks for secrets has made-up ones as its examples.
+    checked = replace(rule, examples=None) if rule.content or rule.prompt else rule
+    for key, value in msgspec.to_builtins(checked).items():
+        text = msgspec.json.format(msgspec.json.encode(value))
+        for problem in secrets_in(f"the rule {name}", text):
+            yield replace(problem, key=key)
 
 
 def secrets_in(path: str, data: bytes) -> Iterator[Problem]:

@@ -76,6 +76,9 @@ def config(
     adjustment = adjustment_for(options, unset, mode)
     state = _first_holding(Store.every(machine, scope), name)
     _require_receipt(state, name)
+    if adjustment.keys and state.receipts[name].is_rule:
+        hint = f"edit its table in {state.settings.name}, and {state.store.run_sync}."
+        raise HubBoundError(f"{name} is a rule, and has no options.", hint)
     if adjustment:
         return _change(state.store, name, adjustment, dry_run)
     return _show(state, name)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from hubbound.artifact.reading import with_tidy_rules
@@ -13,6 +14,7 @@ from hubbound.commands.install.refusals import Flags
 from hubbound.commands.install.request import detected_providers, named_providers
 from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.files.shape import invalid
+from hubbound.files.text import json_line
 from hubbound.machine import Machine
 from hubbound.plan.outcome import Outcome
 from hubbound.provider.adapter import Scope
@@ -81,7 +83,8 @@ def _check(name: str, table: dict[str, Any]) -> None:
 def _on_replacing(state: State, name: str) -> list[str]:
     """A note with the rule that gives way. No artifact does."""
     if old := state.settings.rules.get(name):
-        return [f"this replaces the rule {name} that was {old.described}"]
+        examples = f", examples {json_line(to_builtins(old.examples))}" if old.examples else ""
+        return [f"this replaces the rule {name} that was {old.described}{examples}"]
     is_installed = name in state.receipts and not state.receipts[name].is_rule
     if is_installed or name in state.settings.hooks or name in state.damaged:
         raise HubBoundError(f"an artifact is called {name}.", "give the rule another name.")

@@ -171,7 +171,8 @@ class Policy:
 
     def _wrong_code(self, name: str, key: str, what_it_is: str) -> Finding:
         """A breach that `sync` mends by fetching what the table names."""
-        breach = self._for_sync(name, key, f"is {what_it_is}", repair=f"was {what_it_is}")
+        repair = "is now as its table says" if name in self.file.rules else f"was {what_it_is}"
+        breach = self._for_sync(name, key, f"is {what_it_is}", repair)
         return replace(breach, needs_fetch=True)
 
     def _for_sync(self, name: str, key: str, message: str, repair: str) -> Finding:

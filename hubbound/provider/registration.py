@@ -46,8 +46,7 @@ def wanted_registrations(
     """
     by_trigger: dict[str, list[Hook]] = {}
     for hook in hooks:
-        event = adapter.event_for(hook.trigger)
-        if event and not (hook.optional and event.silent):
+        if hook.trigger in adapter.events:
             for trigger in hook.triggers:
                 by_trigger.setdefault(trigger, [])
             by_trigger[hook.trigger].append(hook)

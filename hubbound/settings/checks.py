@@ -12,6 +12,10 @@ from hubbound.settings.model import BUILTIN, DEFAULT, HookEntry, Settings
 
 def problems_of(values: dict[str, Any], file: str, is_own: bool) -> list[Problem]:
     """Its problems of shape or, if it has none, its contradictions."""
+    rules = values.get("rules", {})
+    if not isinstance(rules, dict) or not all(isinstance(each, dict) for each in rules.values()):
+        fix = "give each rule a table with a name and single brackets, as in [rules.use-pnpm]."
+        return [Problem(file, "rules", "a rule is not a table of its own", fix)]
     if problems := list(problems_in(values, Settings, file)):
         return problems
     settings = msgspec.convert(values, Settings)

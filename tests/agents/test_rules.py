@@ -55,7 +55,7 @@ def test_a_hook_hears_how_each_command_ended(tmp_path, agent):
     triggers = ("post_action", "post_action_failure")
     hook = stage.artifact("seen", RECORDER, triggers=triggers, tools=["shell"])
     stage.install(hook, agent, scope=stage.scope)
-    stage.play(calls.shell(agent, "echo fine"), calls.shell(agent, "echo broken; exit 3"))
+    stage.play(calls.shell(agent, "echo fine"), calls.shell(agent, "sh -c 'echo broken; exit 3'"))
     heard = [(event["succeeded"], event["exit_code"]) for event in stage.recorded()]
     passed = {"codex": (None, None), "cline": (True, None)}.get(agent, (True, 0))
     failed = {"codex": [(None, None)], "goose": [(False, None)], "droid": []}

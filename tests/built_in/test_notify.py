@@ -11,13 +11,13 @@ from tests.world import World
 
 
 def test_it_uses_whichever_triggers_an_agent_has(world):
-    outcome = world.json("install", "notify", "--provider=bob,devin,xbot,claude")
+    outcome = world.json("install", "notify", "--provider=bob,devin,xbot,claude,qwen")
     statuses = outcome["artifacts"][0]["statuses"]
     assert {status["status"] for status in statuses} == {"installed"}
-    assert not world.entries("xbot", "permission_request")
     has_programs(world, "notify-send")
-    for provider in ("bob", "xbot"):
-        assert not Session(world, provider).stop()
+    for provider in ("bob", "xbot", "qwen"):
+        agent = Session(world, provider)
+        assert not agent.stop() and agent.reply.passes and not agent.reply.stderr
     for provider in ("devin", "claude"):
         agent = Session(world, provider)
         agent.shell("s3cr3t", "permission_request")
@@ -27,6 +27,7 @@ def test_it_uses_whichever_triggers_an_agent_has(world):
     assert [run[-1] for run in runs(world)] == [
         "bob has finished in my project",
         "xbot has finished in my project",
+        "qwen has finished in my project",
         "devin is waiting for you in my project",
         "claude is waiting for you in my project",
     ]

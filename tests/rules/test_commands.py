@@ -139,3 +139,16 @@ def test_without_its_part_a_rule_fails_closed_and_other_hooks_run(world, kind):
     assert "that is forbidden" in said and "it needs a part" in said
     world.run("sync")
     assert not Session(world).shell("ls")
+
+
+def test_the_first_of_several_lines_can_fail(world):
+    one_rule(world, 'run = """\nfalse\ntrue\n"""')
+    assert "failed with status 1" in Session(world).shell("ls")
+
+
+def test_an_error_does_not_use_up_a_rules_one_time(world):
+    one_rule(world, 'run = "check"', "once = true")
+    agent = Session(world)
+    assert agent.shell("ls") and agent.shell("ls")
+    has_programs(world, "check")
+    assert not agent.shell("ls") and not agent.shell("ls") and runs(world) == [["check"]]

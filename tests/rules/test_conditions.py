@@ -1,5 +1,6 @@
 """What each condition fits. Every command is text for a parser: none is ever run."""
 
+import json
 import os
 
 import pytest
@@ -172,6 +173,8 @@ def test_the_branch_is_that_on_which_the_command_would_run(world):
         "git -C ../other commit",
         "cd ../other; git commit",
     ]
+    fitting += ["mkdir new && cd new && git commit", "cd $SOMEWHERE && git commit"]
+    others += ["git worktree add n -b n && cd n && git commit", "cd $(mktemp -d); git commit"]
     assert fitted(agent.shell, *fitting, *others) == fitting
     world.git("checkout", "--detach")
     assert not agent.shell("git commit") and agent.shell("git checkout main && git commit")
@@ -205,3 +208,56 @@ def test_an_edit_to_one_of_many_rules_takes_effect_at_once(world):
     assert agent.shell("tool7") == "Rule r7: on"
     receipt.unlink()
     assert agent.shell("tool7") == "Rule r7: no"
+
+
+def test_a_pattern_fits_the_forms_that_people_mean_by_it(world):
+    patterns = ["rm -rf", "make deploy-*", "deploy.sh", "kubectl --context prod", "pip install"]
+    one_rule(world, f"command = {json.dumps([*patterns, 'npm ci', 'helm --dry-run'])}", BLOCK)
+    fitting = [
+        *("rm -fr x", "rm -r -f x", "make ENV=prod deploy-eu", "bash ./deploy.sh now"),
+        *("kubectl get pods --context prod", "kubectl --context=prod get pods"),
+        *("pip3.12 install x", "npm --prefix web ci", "helm install --dry-run"),
+    ]
+    others = ["rm -r x", "bash -n deploy.sh", "kubectl --context dev get prod"]
+    others += ["npm --silent run ci", "npm ci --help", "pipx install x"]
+    assert fitted(Session(world).shell, *fitting, *others) == fitting
+
+
+def test_searching_or_copying_a_folder_reads_its_files(world):
+    world.write("exports/2024/a.csv", "")
+    one_rule(world, 'paths = "exports/**"', 'tools = ["read", "search", "shell"]', BLOCK)
+    agent = Session(world)
+    fitting = ["grep -r x exports", "rg x exports/2024/", "cp -r exports /tmp/x"]
+    fitting += ["tar czf a.tgz exports", "cd exports && grep -r x"]
+    assert fitted(agent.shell, *fitting, "grep -r x .", "rg x", "ls exports") == fitting
+    assert agent.call("Grep", pattern="x", path="exports") and not agent.call("Grep", pattern="x")
+
+
+def test_a_convention_stays_in_the_project_and_a_secrets_name_counts_anywhere(world):
+    rules = (
+        '[rules.a]\npaths = ["*.md", "~/notes", "app/[id]/*", "*.{c, h}", "dist"]\nblock = "no"\n'
+    )
+    sync_rules(world, rules + '[rules.b]\npaths = "*.pem"\ntools = "read"\nblock = "no"\n')
+    agent = Session(world)
+    fitting = ["a.md", world.home / "notes/a.txt", "app/[id]/page.tsx", "a.h", "web/dist/a"]
+    assert fitted(agent.write, *fitting, world.home / ".claude/plans/a.md") == fitting
+    assert agent.call("Read", file_path=str(world.home / "key.pem"))
+
+
+def test_with_a_command_that_changes_nothing_paths_are_those_that_it_names(world):
+    one_rule(world, 'command = ["git add", "cp"]', 'paths = "*.db"', BLOCK)
+    fitting = ["git add a.db", "cp a.txt b.db"]
+    assert fitted(Session(world).shell, *fitting, "git add a.py; cat a.db", "cp a.db b") == fitting
+
+
+def test_the_home_folder_in_a_pattern_and_an_option_with_a_suffix(world):
+    one_rule(world, 'command = ["rm -r ~", "chmod ... $HOME/.ssh/*", "sed -i"]', BLOCK)
+    fitting = ["rm -rf ~", 'rm -rf "$HOME/"', "chmod 644 ~/.ssh/id", "sed -i.bak s/a/b/ f"]
+    assert fitted(Session(world).shell, *fitting, "rm -r ~/build", "sed s/a/b/ f") == fitting
+
+
+def test_a_glob_with_a_dot_starts_at_the_project_root(world):
+    rules = '[rules.a]\npaths = ["/**", "!./**"]\nblock = "no"\n'
+    sync_rules(world, rules + '[rules.b]\npaths = "./{a,b}.txt"\nblock = "no"\n')
+    fitting = [world.home / "a.py", "a.txt"]
+    assert fitted(Session(world).write, *fitting, "a.py", "sub/a.txt") == fitting

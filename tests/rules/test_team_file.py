@@ -30,6 +30,16 @@ MISTAKES = {
     'content = "\\bword"' + BLOCK: "as a backspace",
     "content = 'a++'" + BLOCK: "possessive",
     "paths = 'src/[a'" + BLOCK: "bad glob",
+    'paths = "*.py, *.js"' + BLOCK: "several globs go into a list",
+    'paths = ".py"' + BLOCK: "an ending needs *",
+    'paths = "*.(js|ts)"' + BLOCK: "no regular expression",
+    'paths = "$HOME/.ssh/*"' + BLOCK: "the home folder is ~",
+    'paths = "*.py"\non = "agent_stop"' + BLOCK: "use changed",
+    'command = "npm install|yarn add"' + BLOCK: "make a list of the two commands",
+    'command = "git push.*--force"' + BLOCK: "no regular expression",
+    "content = 'a[[:space:]]'" + BLOCK: "knows no classes",
+    'content = "WIP"\ncommand = "git commit"' + BLOCK: "this command shows none",
+    'run = "sh $HUBBOUND_HOOK_DIR/check.sh"': "check.sh is not shipped",
     'run = "sh -c \'x {files}\'"\npaths = "*"': "a word of its own",
     'run = "eval x {files}"\npaths = "*"': "a word of its own",
     'run = "x {file}"\npaths = "*"': "the only placeholder",
@@ -49,7 +59,26 @@ def test_a_mistake_is_named_with_its_line_and_the_installed_rules_keep_running(w
         assert "config.toml, line 6" in output and message in output, output
     world.write(TEAM_FILE, f'{GOOD}[rules.bad]\ncommand = "x"\n')
     assert "line 5, rules.bad: it has no action" in world.fails("sync")
+    world.write(TEAM_FILE, '[[rules]]\nblock = "no"\n')
+    assert "as in [rules.use-pnpm]" in world.fails("sync")
     assert Session(world).shell("npm i") == "Rule good: no"
+
+
+def test_sync_points_to_a_check_that_runs_too_early_and_to_edits_in_another_scope(world):
+    world.write(world.home / ".config/hubbound/config.toml", GOOD)
+    notes = " ".join(one_rule(world, 'paths = "*.py"', 'run = "lint {files}"')["notes"])
+    assert 'give it on = "post_action"' in notes and "`hubbound sync --scope user`" in notes
+    world.run("sync", "--scope", "user")
+    assert world.json("sync")["notes"] == []
+
+
+def test_test_says_how_its_trial_differs_from_the_installed_rule(world):
+    one_rule(world, f'run = "echo x >> {world.root}/runs"', 'mode = "observe"')
+    world.write(TEAM_FILE, (world.project / TEAM_FILE).read_text() + GOOD)
+    said = " ".join(world.json("test", "it", "--command", "ls")["warnings"])
+    assert "scratch project" in said and "really run" in said and "observe mode" in said
+    assert (world.root / "runs").read_text() == "x\n"
+    assert "not installed yet" in world.run("test", "good", "--command", "npm i", "-p", "bob")
 
 
 def test_a_manifests_rules_are_checked_in_the_same_way(world):

@@ -35,11 +35,13 @@ def test_conditions_know_windows_paths_and_commands(world):
 def test_a_files_name_reaches_a_command_as_one_argument(world, shell):
     if shell == "sh" and not SH:
         pytest.skip("it needs the rig's shell")
-    if shell == "sh":
+    line = "python note.py {files}"
+    if shell == "sh":  # under Wine it cannot start a Windows program
         world.env["PATH"] += f";{SH}"
+        line = """printf '["%s"]' {files}; exit 3"""
     world.write("note.py", NOTING)
     after = ("--on", "post_action", "--paths", "*.txt")
-    world.run("rule", "it", *after, "--run", "python note.py {files}", "-p", "bob")
+    world.run("rule", "it", *after, "--run", line, "-p", "bob")
     for name in ("a&mkdir pwned&%OS% !OS! ^'$(x) é.txt", "-x.txt"):
         world.write(name, "")
         said = write(world, name, trigger="post_action").stdout
@@ -48,6 +50,8 @@ def test_a_files_name_reaches_a_command_as_one_argument(world, shell):
         assert json.loads(said.splitlines()[-1]) != ["-x.txt"]
     assert not (world.project / "pwned").exists()
 
+
+def test_cmd_tells_a_missing_program_from_a_failure(world):
     world.run("rule", "gate", "--run", "no-such-tool", "-p", "bob")
     assert "cannot be started" in world.shell("bob", "dir").reason
 

@@ -3,6 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hubbound.commands.install.refusals import (
     Flags,
     confirm_other_hooks,
@@ -12,6 +14,7 @@ from hubbound.commands.install.refusals import (
 )
 from hubbound.commands.sync.check import check_store
 from hubbound.commands.sync.goal import sync_goal
+from hubbound.commands.sync.other_scopes import unapplied_elsewhere
 from hubbound.commands.sync.outcome import sync_outcome
 from hubbound.commands.sync.preparation import Preparation, prepare
 from hubbound.commands.sync.refusals import refuse_unregistering
@@ -62,7 +65,10 @@ def sync(
         return check_store(store, adapters, other)
     if config is not None:
         raise HubBoundError("another config file can only be checked against.", "add --check.")
-    return _sync_store(store, adapters, Flags(dry_run=dry_run, force=force, yes=yes))
+    outcome = _sync_store(store, adapters, Flags(dry_run=dry_run, force=force, yes=yes))
+    if store.is_managed:
+        return outcome
+    return replace(outcome, notes=[*outcome.notes, *unapplied_elsewhere(store, adapters)])
 
 
 def _sync_store(store: Store, adapters: Adapters, flags: Flags) -> Outcome:

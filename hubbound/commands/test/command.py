@@ -83,6 +83,8 @@ def run_cases(
     adjustment = adjustment_for(options, (), None)
     subject = _subject(str(source), machine)
     manifest = subject.found.artifact.manifest
+    if not providers and (holders := _holders_of_a_command(str(source), machine)):
+        adapters = [adapter for adapter in adapters if adapter.name in holders] or adapters
     saved = None
     if event is not None:
         case = case or Case()
@@ -96,7 +98,9 @@ def run_cases(
     written = [case] if case else read_cases(subject.cases or b"")
     made_up = [] if case else list(example_cases(manifest))
     if not written and not made_up:
-        lacking = f"cases in {CASES_FILE}" if manifest.scripts else "examples"
+        lacking = (
+            f"cases in {CASES_FILE}" if manifest.scripts else "examples that make a whole event"
+        )
         warnings.append(f"there are no {lacking}, so one harmless event was tried")
         made_up = [convert({"trigger": each}, Case, CASES_FILE) for each in _triggers(manifest)]
     cases = _named([*written, *made_up], manifest)
@@ -126,6 +130,12 @@ def run_cases(
                     results.append(result if number < len(written) else _excused(result, manifest))
                     advance()
     warnings += dict.fromkeys(f"{r.case}: {text}" for r in results for text in r.warnings)
+    if manifest.rules and case and not project:
+        warnings.append(
+            "it was tried in a scratch project, which has none of your files or changes"
+        )
+    if trial.has_started_a_hook and any(rule.lines for rule in manifest.rules.values()):
+        warnings.append("a matching rule's command was really run, once for each provider")
     if not trial.has_started_a_hook:
         warnings.append("no case started any hook")
     is_ok = all(result.result != "failed" for result in results)
@@ -143,8 +153,20 @@ def _warnings(source: str, subject: _Subject, has_options: bool, machine: Machin
         rule = state.settings.rules.get(source)
         if rule is None or plain_rule(rule) != artifact.manifest.rules[source]:
             yield f"{state.settings.name} differs from what was tried: {state.store.run_sync}"
+    if subject.found.origin.kind == "rule" and not state:
+        yield f"{source} is not installed yet: run `hubbound sync`"
+    if state and subject.is_installed and (mode := state.receipts[source].mode) != "enforce":
+        yield f"{source} is installed in {mode} mode, and was tried in enforce mode"
     for need in lacking_programs(artifact, machine):
         yield f"{artifact.manifest.name} {need}"
+
+
+def _holders_of_a_command(name: str, machine: Machine) -> list[str]:
+    """The providers of an installed rule that has a command, which each provider would run."""
+    state = first_holder(name, machine)
+    if state and state.receipts[name].is_rule and state.receipts[name].order:
+        return state.receipts[name].providers
+    return []
 
 
 def _excused(result: Result, manifest: Manifest) -> Result:

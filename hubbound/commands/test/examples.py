@@ -15,15 +15,15 @@ _ANSWERS: dict[str, Expectation] = {"block": "block", "ask": "ask", "say": "cont
 
 
 def example_cases(manifest: Manifest) -> Iterator[Case]:
-    """A case expects an answer only where nothing but its example decides that."""
+    """Only a rule with one condition has any, and a case expects what its example decides."""
     triggers = [hook.trigger for hook in manifest.hooks]
     for rule in manifest.rules.values():
         condition = condition_for(rule)
-        if rule.examples is None or condition in ("branch", "unchanged"):
+        is_enough = [key for key in _CONDITIONS if getattr(rule, key)] == [condition]
+        if rule.examples is None or not is_enough or condition in ("branch", "unchanged"):
             continue
         is_alone = triggers.count(rule.on) == 1
-        is_enough = [key for key in _CONDITIONS if getattr(rule, key)] == [condition]
-        answer = _ANSWERS.get(rule.actions[0]) if is_enough and (is_alone or rule.block) else None
+        answer = _ANSWERS.get(rule.actions[0]) if is_alone or rule.block else None
         for example in rule.examples.match:
             yield _case(rule, condition, example, answer)
         for example in rule.examples.skip:

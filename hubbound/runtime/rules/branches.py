@@ -33,12 +33,22 @@ def branch_at(folder: str, store: str) -> str:
 
 def branch_for(call: Call, calls: list[Call], store: str) -> str:
     """The same for one command, after those before it on its line."""
-    top = _top_of(call.cwd) or _top_of(call.site.project)
+    top = _top_for(call)
     branch = branch_at(top, store) if top else ""
+    is_new = os.path.isabs(call.cwd) and not os.path.isdir(call.cwd)
     for earlier in calls[: calls.index(call)]:
-        if earlier.program == "git" and _top_of(earlier.cwd) == top:
+        if earlier.program != "git":
+            continue
+        if is_new and earlier.args[:1] in (["worktree"], ["clone"], ["init"]):
+            return ""  # it runs in a checkout that is not there yet
+        if _top_for(earlier) == top:
             branch = _switched_to(earlier) or branch
     return branch
+
+
+def _top_for(call: Call) -> str:
+    """A folder that cannot be known is taken to be in the project."""
+    return _top_of(call.cwd if os.path.isabs(call.cwd) else call.site.project)
 
 
 def _switched_to(call: Call) -> str:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # The processor time for the regular expressions of one rule.
 _SEARCH_SECONDS = 2.0
+_DRY_RUNS = ("-dry", "-help", "-what", "-pretend")
 
 
 class Unjudged(Exception):
@@ -80,7 +81,7 @@ class Subject:
         if "changed" in rule or "unchanged" in rule:
             return self._changed_files(rule)
         if "paths" in rule or "content" in rule:
-            return self._touched_files(rule)
+            return self._touched_files(rule, calls)
         return self.event.get("paths", []) if "write" in self.kinds else []
 
     def search(self, rule: Json, key: str) -> Callable[[str], bool]:
@@ -103,11 +104,15 @@ class Subject:
             return []
         from ..shell.patterns import is_about, matches
 
-        return [
-            call
-            for call in self.calls
-            if any(is_about(each, call.program) and matches(each, call) for each in patterns)
-        ]
+        fitting = []
+        for call in self.calls:
+            own = [
+                each for each in patterns if is_about(each, call.program) and matches(each, call)
+            ]
+            # As with the guards a dry run passes, unless it is what the pattern asks for.
+            if own and (not call.is_dry_run or any(sign in " ".join(own) for sign in _DRY_RUNS)):
+                fitting.append(call)
+        return fitting
 
     def _is_on_branch(self, globs: list[str], calls: list[Call]) -> bool:
         from .branches import branch_at, branch_for
@@ -133,13 +138,13 @@ class Subject:
             return list(paths)
         return fitting_paths(rule["changed"], paths, self.event) or None
 
-    def _touched_files(self, rule: Json) -> list[str] | None:
+    def _touched_files(self, rule: Json, fitting: list[Call]) -> list[str] | None:
         from .touched import touched_files
 
         tools = rule.get("tools", ())
         sees_commands = "shell" in tools or self.event["trigger"] in BEFORE_A_CALL
         calls = self.calls if sees_commands and ("shell" in tools or not tools) else []
-        texts = touched_files(rule, self.event, self.kinds[-1], calls)
+        texts = touched_files(rule, self.event, self.kinds[-1], calls, fitting)
         if "content" in rule and any(texts.values()):
             search = self.search(rule, "content")
             return [path for path, text in texts.items() if text and search(text)] or None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..hooks.when import escaped, fits_a_path, matches
-from ..paths import absolute
+from ..paths import absolute, is_absolute
+from ..worktrees import worktree_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,22 +17,34 @@ def split(globs: list[str]) -> tuple[list[str], list[str]]:
     return selecting or ["*"], [glob[1:] for glob in globs if glob.startswith("!")]
 
 
-def fitting_paths(globs: list[str], paths: list[str], event: Json) -> list[str]:
-    """Those of some absolute paths that fit."""
+def fitting_paths(
+    globs: list[str], paths: list[str], event: Json, anywhere: bool = False
+) -> list[str]:
+    """Those of some absolute paths that fit.
+
+    Outside the project only an absolute glob selects, unless `anywhere` lets a name do so. An agent
+    keeps its own plans and scratch files there, and a project's conventions are not about those.
+    """
     project = event["project_dir"]
-    selected, excluded = (fits_a_path(meanings(each, project), event) for each in split(globs))
-    return [path for path in paths if selected(path) and not excluded(path)]
+    selecting, excluding = (meanings(each, project) for each in split(globs))
+    inside, excluded = fits_a_path(selecting, event), fits_a_path(excluding, event)
+    outside = inside if anywhere else fits_a_path([*filter(is_absolute, selecting)], event)
+    trees = [project.rstrip("/"), *event.get("worktrees", ())]
+    selected = [path for path in paths if (inside if worktree_at(path, trees) else outside)(path)]
+    return [path for path in selected if not excluded(path)]
 
 
 def meanings(globs: list[str], project: str) -> list[str]:
-    """A glob may name a folder, and may start at the home folder or, with `/`, at the project."""
-    found = []
-    for glob in globs:
-        found.append(glob)
-        if glob.startswith(("/", "~/")):
-            start = project if glob[0] == "/" else absolute("~", "/")
-            found.append(escaped(start.rstrip("/"), "*?[") + glob.lstrip("~"))
-    return found + [f"{glob}/*" for glob in found if not {"*", "?"} & {*glob.rpartition("/")[2]}]
+    """All that people mean by some globs, as globs of `when`."""
+    found = list(globs)
+    found += [escaped(glob, "[") for glob in globs if "[" in glob]  # as in app/[id]/page.tsx
+    for glob in [glob for glob in found if glob.startswith(("/", "./", "~/"))]:
+        start = absolute("~", "/") if glob[0] == "~" else project
+        found.append(escaped(start.rstrip("/"), "*?[") + glob.lstrip("~."))
+    found = [glob for glob in found if not glob.startswith("./")]
+    folders = [glob for glob in found if not {"*", "?"} & {*glob.rpartition("/")[2]}]
+    anywhere = [f"*/{glob}/*" for glob in folders if "/" not in glob]
+    return [*found, *(f"{glob}/*" for glob in folders), *anywhere]
 
 
 def fits_name(globs: list[str], name: str) -> bool:

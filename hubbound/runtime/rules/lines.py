@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 TYPE_CHECKING = False
@@ -25,7 +24,8 @@ def argv_for(line: str, files: list[str], env: dict[str, str], merges: bool) -> 
     """What starts a line in sh, or in cmd on a Windows without one. `env` may gain variables."""
     # Given a pipe, even an empty one, some programs read that in place of the project.
     streams = "exec </dev/null 2>&1; " if merges else "exec </dev/null; "
-    script = streams + unquoted(line).replace(FILES, '"$@"')
+    strictness = "set -e; " if "\n" in line else ""  # the first of several lines may fail too
+    script = streams + strictness + unquoted(line).replace(FILES, '"$@"')
     if sys.platform != "win32":
         return ["/bin/sh", "-c", script, "sh", *files]
     from ..windows.programs import find
@@ -34,11 +34,12 @@ def argv_for(line: str, files: list[str], env: dict[str, str], merges: bool) -> 
         env["HUBBOUND_LINE"] = script  # its start-up code would change the backslashes in a word
         return [sh, "-c", 'eval "$HUBBOUND_LINE"', "sh", *files]
     # Cmd reads nothing into a variable's value inside quotes, and no name can hold a quote.
-    names = {f"HUBBOUND_FILE_{at}": os.path.normpath(file) for at, file in enumerate(files)}
+    names = {f"HUBBOUND_FILE_{at}": file.replace("/", "\\") for at, file in enumerate(files)}
     env.update(names)
     quoted = " ".join(f'"%{name}%"' for name in names)
     cmd = env.get("SYSTEMROOT", "C:\\Windows") + "\\System32\\cmd.exe"
-    return [cmd, unquoted(line).replace(FILES, quoted)]
+    chain = " && ".join(filter(str.strip, unquoted(line).split("\n")))
+    return [cmd, chain.replace(FILES, quoted)]
 
 
 def is_missing(line: str, process: Process) -> bool:

@@ -6,47 +6,59 @@ import os
 
 from ..shell.calls import OPEN
 from ..shell.operands import changed, named
+from .folders import MAX_FILES, files_within, is_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from ..fastjson import Json
     from ..shell.calls import Call
 
-# A wildcard or a folder stands for at most this many files.
-_MAX_FILES = 10_000
 _REMOVING = ("rm", "rd", "del", "remove-item", "rimraf", "trash", "git", "mv", "move-item")
 _COPYING = ("cp", "ln", "install", "rsync", "scp", "copy-item", "xcopy", "mv", "move-item")
 
 
 def files_of_commands(
-    calls: list[Call], only_changes: bool, globs: list[str], event: Json
+    calls: list[Call], opening: list[Call], globs: list[str], event: Json
 ) -> dict[str, str]:
-    """Each file, with the text that a here-document or an `echo` puts into it."""
+    """Each file, with the text that a here-document or an `echo` puts into it.
+
+    For the calls in `opening`, that is every file which they name.
+    """
     texts: dict[str, str] = {}
+    project = event["project_dir"]
     for call in calls:
-        words = changed(call) + (call.operands("-d -t -r") if call.program == "touch" else [])
-        if not only_changes:
-            words += named(call)
-        if not words or call.site.kind != "local":
+        written = changed(call) + (call.operands("-d -t -r") if call.program == "touch" else [])
+        opened = _opened(call) if call in opening else []
+        if not (written or opened) or call.site.kind != "local":
             continue
         from ..event.whereabouts import whereabouts
 
-        files = [file for path in _paths(call, words) for file in _within(call, path, globs, event)]
+        files = []
+        for path in _written_paths(call, _paths(call, written)):
+            files += _within(path, globs, project, call.program in _REMOVING, from_above=True)
+        for path in _paths(call, opened):
+            files += _within(path, globs, project, is_recursive=True, from_above=False)
         text = _text_of(call)
-        for path in whereabouts(files, "/", event["project_dir"]):
+        for path in whereabouts(files, "/", project):
             texts[path] = texts.get(path, "") + text
     return texts
+
+
+def _opened(call: Call) -> list[str]:
+    searches = call.program in ("rg", "ag") or (call.program == "grep" and call.has("-r", "-R"))
+    return named(call) or (["."] if searches and not call.stage.source else [])
 
 
 def _paths(call: Call, words: list[str]) -> list[str]:
     from ..shell.places import path_of
 
     spelt = [path_of(call, word) for word in words if word]
-    paths = [each for path in spelt if not path.startswith(OPEN) for each in _expanded(path)]
+    return [each for path in spelt if not path.startswith(OPEN) for each in _expanded(path)]
+
+
+def _written_paths(call: Call, paths: list[str]) -> list[str]:
     if call.program == "git" and call.args[:1] != ["mv"]:  # its operand may be a branch
-        written = [path_of(call, word) for word in call.stage.writes]
+        written = _paths(call, call.stage.writes)
         return [path for path in paths if os.path.lexists(path) or path in written]
     if call.program in _COPYING:
         # The target and the name inside it are both listed, and only one is written.
@@ -67,44 +79,23 @@ def _expanded(path: str) -> list[str]:
     # `**` stands for what `find` selects, and walking all that could take minutes.
     if "/**/" in path:
         return [path]
-    return [each.replace(os.sep, "/") for each in islice(iglob(path), _MAX_FILES)]
+    return [each.replace(os.sep, "/") for each in islice(iglob(path), MAX_FILES)]
 
 
-def _within(call: Call, path: str, globs: list[str], event: Json) -> Iterator[str]:
-    """A path, or the files that go with a folder where a glob leads into that folder.
-
-    So removing `node_modules` is no change to `package.json`, though it holds such files.
-    """
-    folder, is_search, name = path.partition("/**/")
-    if not is_search and (not os.path.isdir(path) or os.path.islink(path)):
-        yield path
-        return
-    if not is_search and call.program not in _REMOVING:
-        return
+def _within(
+    path: str, globs: list[str], project: str, is_recursive: bool, from_above: bool
+) -> list[str]:
+    """A file's path, or the files that a folder or a `find` stands for."""
     from ..shell.wildcards import fits_glob
 
-    count = 0
-    for start in set(_starts(folder, globs, event["project_dir"])):
-        for inner, _, files in os.walk(start) if os.path.isdir(start) else [("", [], [start])]:
-            for file in files:
-                if not name or fits_glob(os.path.basename(file), os.path.basename(name)):
-                    yield os.path.join(inner, file).replace(os.sep, "/")
-            count += len(files) + 1
-            if count > _MAX_FILES:
-                break
-
-
-def _starts(folder: str, globs: list[str], project: str) -> Iterator[str]:
-    """Where a folder and the fixed start of a glob overlap."""
-    for glob in globs:
-        names = glob.split("/")
-        fixed = next((at for at, name in enumerate(names) if {*"*?["} & {*name}), len(names))
-        if not "".join(names[:fixed]):
-            continue
-        start = os.path.join(project, "/".join(names[:fixed])).replace(os.sep, "/")
-        outer, inner = sorted((start, folder), key=len)
-        if f"{inner}/".startswith(f"{outer.rstrip('/')}/") and os.path.lexists(inner):
-            yield inner
+    folder, is_search, name = path.partition("/**/")
+    if not is_search and not is_folder(path):
+        return [path]
+    if not is_search and not is_recursive:
+        return []
+    wanted = os.path.basename(name) or "*"
+    files = files_within(folder, globs, project, from_above)
+    return [file for file in files if fits_glob(os.path.basename(file), wanted)]
 
 
 def _text_of(call: Call) -> str:

@@ -6,6 +6,7 @@ import os
 
 from ..event.targets import texts_in
 from ..event.whereabouts import whereabouts
+from .folders import files_within, is_folder
 from .globs import fitting_paths, meanings, split
 
 TYPE_CHECKING = False
@@ -16,21 +17,35 @@ if TYPE_CHECKING:
 _TEXT_KEYS = ("content", "new_string", "new_source")
 
 
-def touched_files(rule: Json, event: Json, kind: str, calls: list[Call]) -> dict[str, str]:
-    """Those that fit a rule's `paths` and `exists`. `kind` is that of a call on files."""
+def touched_files(
+    rule: Json, event: Json, kind: str, calls: list[Call], fitting: list[Call]
+) -> dict[str, str]:
+    """Those that fit a rule's `paths` and `exists`.
+
+    `kind` is that of a call on files, and `fitting` are the calls that fit the rule's `command`.
+    """
     tools = rule.get("tools", ["write"])
+    is_about_changes = "write" in tools and "read" not in tools
+    project = event["project_dir"]
+    globs = meanings(split(rule.get("paths", []))[0], project)
     texts: dict[str, str] = {}
     if kind == "write" and kind in tools:
         texts = _written(event) if "content" in rule else dict.fromkeys(event["paths"], "")
     elif kind in tools or (kind == "mcp" and "tools" in rule):
-        texts = dict.fromkeys(event["paths"], "")
+        named = event["paths"] or ([event["cwd"]] if kind == "search" else [])
+        folders = filter(is_folder, named)
+        inside = [file for each in folders for file in files_within(each, globs, project, False)]
+        texts = dict.fromkeys([*event["paths"], *inside], "")
     if calls:
+        from ..shell.operands import changed
         from .shell_files import files_of_commands
 
-        only_changes = "write" in tools and "read" not in tools
-        globs = meanings(split(rule.get("paths", []))[0], event["project_dir"])
-        texts.update(files_of_commands(calls, only_changes, globs, event))
-    paths = fitting_paths(rule["paths"], list(texts), event) if "paths" in rule else list(texts)
+        # A rule about a command that changes nothing, such as `git add`, means the files it names.
+        opening = [call for call in fitting if not changed(call)] if is_about_changes else calls
+        texts.update(files_of_commands(calls, opening, globs, event))
+    paths = list(texts)
+    if "paths" in rule:
+        paths = fitting_paths(rule["paths"], paths, event, anywhere=not is_about_changes)
     if "exists" in rule:
         paths = [path for path in paths if os.path.lexists(path) == rule["exists"]]
     return {path: texts[path] for path in paths}

@@ -172,7 +172,7 @@ def program_of(word: str) -> str:
     name = name.partition("@")[0]
     if name.endswith((".exe", ".cmd", ".bat", ".com", ".ps1", ".phar")):
         name = name.rpartition(".")[0]
-    if name.startswith(("python", "pypy")):
+    if name.startswith(("python", "pypy", "pip")):
         name = name.rstrip("0123456789.")
     return _SAME_AS.get(name, name)
 

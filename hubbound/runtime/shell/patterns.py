@@ -28,7 +28,8 @@ def sieve_for(calls: list[Call]) -> Callable[[str], bool]:
 
     def may_match(pattern: str) -> bool:
         program, first, *_ = *pattern.lower().split(None, 2), ""
-        if first[:1].isalnum() and "*" not in first and words.isdisjoint(first.split("|")):
+        is_plain = first[:1].isalnum() and not ("*" in first or "~" in first or "$" in first)
+        if is_plain and words.isdisjoint(first.split("|")):
             return False
         return any(name in program for name in names)
 
@@ -38,6 +39,19 @@ def sieve_for(calls: list[Call]) -> Callable[[str], bool]:
 def matches(pattern: str, call: Call) -> bool:
     """Whether a call of the pattern's program has its words and options."""
     terms = pattern.split()[1:]
+    if _has_terms(call, terms):
+        return True
+    # A word after an option may be meant as its value.
+    joined: list[str] = []
+    for before, term in zip(["", *terms], terms):
+        if before[:1] == "-" and not {"=", "|"} & {*before} and term[:1] not in "-!$.":
+            joined[-1] += f"={term.replace('|', ',')}"
+        else:
+            joined.append(term)
+    return joined != terms and _has_terms(call, joined)
+
+
+def _has_terms(call: Call, terms: list[str]) -> bool:
     words = [term for term in terms if not term.startswith(("-", "!"))]
     if not _leads(words, _operands(call)):
         return False
@@ -50,12 +64,16 @@ def matches(pattern: str, call: Call) -> bool:
 
 
 def _operands(call: Call) -> list[tuple[str, bool]]:
-    """Each operand, with whether it may be the value of the option before it."""
-    return [
-        (word.lower(), before.startswith("-") and "=" not in before and before != "--")
-        for before, word in zip(["", *call.args], call.args)
-        if not word.startswith("-")
-    ]
+    """Each operand, with whether it may be a setting or the value of the option before it."""
+    operands = []
+    for before, word in zip(["", *call.args], call.args):
+        may_be_value = before.startswith("-") and "=" not in before and before != "--"
+        if word == "run" and call.program in ("npm", "pnpm", "yarn", "bun"):
+            may_be_value = False
+        is_setting = call.program in ("make", "just", "task") and "=" in word
+        if not word.startswith("-"):
+            operands.append((word.lower(), may_be_value or is_setting))
+    return operands
 
 
 def _leads(words: list[str], operands: list[tuple[str, bool]]) -> bool:
@@ -78,7 +96,20 @@ def _leads(words: list[str], operands: list[tuple[str, bool]]) -> bool:
 
 
 def _is_one_of(word: str, choices: str) -> bool:
-    return any(fits(word, choice) for choice in choices.lower().split("|"))
+    return any(
+        fits(word, choice) or _is_at_home(word, choice) for choice in choices.lower().split("|")
+    )
+
+
+def _is_at_home(word: str, choice: str) -> bool:
+    """In the call, the shell has put the home folder in the place of `~` or `$HOME`."""
+    start, slash, rest = choice.partition("/")
+    if start not in ("~", "$home"):
+        return False
+    import os
+
+    home = os.path.expanduser("~").replace(os.sep, "/").lower()
+    return fits(word.rstrip("/"), (home + slash + rest).rstrip("/"))
 
 
 def _has(call: Call, term: str) -> bool:
@@ -90,7 +121,16 @@ def _has(call: Call, term: str) -> bool:
             wanted = values.replace(",", "|")
             is_there = any(_is_one_of(value.lower(), wanted) for value in call.values(option))
         else:
-            is_there = call.has(option)
+            is_there = call.has(option) or _has_otherwise(call, option)
         if is_there:
             return True
     return False
+
+
+def _has_otherwise(call: Call, option: str) -> bool:
+    """`-i` is also `-i.bak`, and `-rf` is also `-f -r`. A longer term is a word."""
+    if call.is_cmdlet or not option[1:].isalpha() or len(option) > 4:
+        return False
+    if len(option) == 2:
+        return any(word.startswith(f"{option}.") for word in call.args)
+    return all(call.has(f"-{letter}") for letter in option[1:])

@@ -163,7 +163,9 @@ def _shell(shell: Shell, call: Call) -> None:
         elif word == "-s":
             break
         elif word[:1] not in "-+" and call.program not in ("su", "runuser"):
-            return  # a script's file, which is not read
+            if call.args[0] != "-n":  # a script's file is not read, but counts as a program
+                shell.start([word, *words], call.stage)
+            return
     shell.run_text(text_fed(call.stage), call.stage.spent())
 
 
