@@ -46,6 +46,7 @@ def test_six_artifacts_in_nine_agents_take_one_screen_and_end_in_the_next_steps(
     assert len(full.run("install", *SIX, "-p", NINE, "--verbose").splitlines()) > 70
 
 
+@pytest.mark.system
 def test_doctor_puts_faults_first_and_gathers_what_it_cannot_confirm(full):
     config = full.config("bob")
     healthy = config.read_bytes()

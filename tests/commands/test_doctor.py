@@ -89,6 +89,7 @@ def test_doctor_finds_what_is_planted_and_gives_the_fix(world, level, words):
     assert world.snapshot() == before
 
 
+@pytest.mark.system
 def test_doctor_probes_every_command_without_running_a_hook_and_shows_the_last_firing(world):
     for scope in ("project", "local", "user"):
         world.install(world.artifact(scope, RECORDER), "all", scope=scope)

@@ -66,6 +66,7 @@ def test_the_next_event_removes_what_a_killed_one_left(world):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.system
 def test_a_killed_commands_scratch_folder_goes_and_a_running_ones_stays(world, number):
     scratch = world.root / "tmp"
     scratch.mkdir()

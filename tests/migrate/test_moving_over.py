@@ -116,6 +116,7 @@ def test_a_stop_hook_that_runs_across_the_move_still_sends_the_agent_back(world,
 
 
 @pytest.mark.parametrize("version", ["0.0.9", "0.1.0"])
+@pytest.mark.system
 def test_a_record_cannot_vouch_for_an_altered_launcher(world, impatient, version):
     world.write(world.store / "run", "exit 0\n")
     record = json.loads((world.store / "store.json").read_text())

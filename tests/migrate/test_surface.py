@@ -30,6 +30,7 @@ def test_every_command_has_its_flags(release):
 
 
 @pytest.mark.parametrize("release", SURFACES)
+@pytest.mark.system
 def test_the_json_output_has_its_keys(tmp_path, release):
     world = released_world(tmp_path, release)
     for line, keys in SURFACES[release]["json"].items():

@@ -65,6 +65,7 @@ def test_an_entry_that_is_not_committed_is_plain(world, scope):
     assert not serves_windows(world, "copilot", scope=scope)
 
 
+@pytest.mark.system
 def test_the_entries_of_the_first_release_are_moved_and_need_a_new_approval(tmp_path):
     world = released_world(tmp_path)
     world.has_agents("codex")

@@ -32,6 +32,7 @@ def served(world, server):
     ],
     ids=["headers", "continue", "body", "chunk size"],
 )
+@pytest.mark.system
 def test_a_drip_is_announced_and_cut_off(world, server, location, monkeypatch, start, again):
     monkeypatch.setattr(web, "STEP_SECONDS", 0.2)
     monkeypatch.setattr(deadline, "QUIET_SECONDS", 0.01)

@@ -197,6 +197,7 @@ def test_a_call_that_arrives_cut_short_is_blocked_by_a_guard_alone(world):
     assert [(entry["hook"], entry["answer"]) for entry in world.json("log")] == [("a", "error")]
 
 
+@pytest.mark.system
 def test_an_edit_to_one_of_many_rules_takes_effect_at_once(world):
     tables = [f'[rules.r{at}]\ncommand = "tool{at}"\n{BLOCK}\n' for at in range(35)]
     sync_rules(world, "".join(tables))

@@ -136,6 +136,7 @@ def test_a_hook_need_not_read_a_large_event(obedient):
     assert obedient.fire("bob", large).passes
 
 
+@pytest.mark.system
 def test_a_timeout_ends_the_hooks_children_too(obedient):
     behave(obedient, 'sleep 60 & echo $! > "$HOME/pid"; wait')
     pid = int((obedient.home / "pid").read_text())

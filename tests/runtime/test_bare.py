@@ -57,6 +57,7 @@ def install(world, header, code, **hook):
 
 
 @pytest.mark.parametrize("code", BEHAVIOURS.values(), ids=BEHAVIOURS)
+@pytest.mark.system
 def test_it_does_what_it_would_in_a_python_of_its_own(world, code):
     replies = []
     for header in (USUAL, HEADER):

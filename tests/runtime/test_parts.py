@@ -28,6 +28,7 @@ def install_theirs(world, name="theirs", **hook):
 @pytest.mark.parametrize("damage", DAMAGE)
 @pytest.mark.parametrize("exact", [{}, {"exact": {}}])
 @pytest.mark.parametrize("on_error", ["allow", "block"])
+@pytest.mark.system
 def test_without_its_part_an_imported_hook_follows_on_error(world, damage, exact, on_error):
     world.install(world.artifact(), "bob")
     install_theirs(world, on_error=on_error, **exact)

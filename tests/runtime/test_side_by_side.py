@@ -8,6 +8,7 @@ from tests.racers import RACERS, audit_side_by_side, race
 
 
 @pytest.mark.parametrize("racer", RACERS)
+@pytest.mark.system
 def test_no_writer_fails_or_loses_its_work(tmp_path, racer):
     assert race(racer, tmp_path) == []
 

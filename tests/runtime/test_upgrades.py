@@ -59,6 +59,7 @@ def event_across(world, change, command, before_opening, provider="bob"):
 @pytest.mark.parametrize(
     "file", ["hubbound-receipt.json", "parts/imported-", "parts/shell-", "guard.py"]
 )
+@pytest.mark.system
 def test_an_event_whose_parts_are_replaced_under_it_gives_its_answer(world, later, file):
     old_parts = set(world.store.glob("parts/*"))
     reply = event_across(world, lambda: later.run(world, "upgrade"), "echo theirs", file)
@@ -96,6 +97,7 @@ def test_events_keep_their_answer_all_through_an_upgrade(world, later):
 
 
 @pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.system
 def test_events_keep_their_answer_while_a_release_gets_todays_guard(tmp_path, release):
     world = released_world(tmp_path, release, "project" if release == "0.1.0" else "team")
     assert world.shell("devin", FORCE_PUSH).reason
@@ -106,6 +108,7 @@ def test_events_keep_their_answer_while_a_release_gets_todays_guard(tmp_path, re
     assert not (world.store / "hooks" / GUARD / "guardlib").exists()
 
 
+@pytest.mark.system
 def test_a_guard_keeps_its_part_until_it_is_upgraded(world, later):
     own = part_of(world, "shell")
     later.run(world, "install", "protect-paths", "-p", "bob")

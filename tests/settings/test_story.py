@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.teams import (
     details,
     new_key,
@@ -15,6 +17,7 @@ AGENTS = ("bob", "devin", "xbot")
 BLOCKED = "no terraform destroy, says verdicts 1.0"
 
 
+@pytest.mark.system
 def test_a_team_adopts_a_signed_hook_with_an_option_and_a_package(world, index, builder):
     index.add("wording", "2.0")
     index.add("verdicts", "1.0", requires=["wording"])

@@ -75,6 +75,7 @@ def test_other_tools_and_longer_timeouts_are_no_cause_for_a_conflict(world):
 
 @pytest.mark.parametrize("style", ["merge", *only_in_system("diff3", "zdiff3")])
 @pytest.mark.parametrize("base", [None, "tests-before-stop"])
+@pytest.mark.system
 def test_sync_resolves_a_conflict_between_hubbounds_own_entries(world, base, style):
     world.git("init")
     world.write(world.config("bob"), '{\r\n\t"theme": "dark"\r\n}\r\n')
@@ -238,6 +239,7 @@ def test_a_hook_that_an_earlier_release_added_on_a_branch_runs_without_a_sync(tm
 
 
 @pytest.mark.parametrize("side", ["ours", "theirs"])
+@pytest.mark.system
 def test_a_merge_with_a_later_release_runs_both_hooks(world, tmp_path, side):
     later = NextRelease(tmp_path / "later")
     installing(world, "base", "-pbob")()

@@ -84,6 +84,7 @@ def test_on_a_branch_without_a_store_it_says_nothing(world):
 @pytest.mark.parametrize("text", [None, "{}", '\ufeff{\r\n\t"hooks": {},\r\n\t"model": "x"\r\n}'])
 @pytest.mark.parametrize("first", ["project", "local"])
 @pytest.mark.parametrize("last", ["project", "local"])
+@pytest.mark.system
 def test_the_last_uninstall_restores_it_and_gits_own_files(world, text, first, last):
     if text:
         world.write(LOCAL, text)

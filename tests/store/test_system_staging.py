@@ -170,6 +170,7 @@ def test_a_managed_file_that_cannot_be_edited_stops_it_all(world, etc, file, tex
         ("qwen", "qwen-code/settings.json", '{"disableAllHooks": true}', True),
     ],
 )
+@pytest.mark.system
 def test_an_administrators_switch_is_reported_and_never_overridden(
     world, etc, provider, file, text, stops_all
 ):

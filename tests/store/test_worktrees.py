@@ -90,6 +90,7 @@ def test_an_unsynced_worktree_borrows_the_code_of_the_same_receipts_only(world):
 
 @pytest.mark.parametrize("scope", ["project", "user"])
 @pytest.mark.parametrize("place", PLACES)
+@pytest.mark.system
 def test_path_rules_hold_in_every_worktree_from_every_worktree(world, place, scope):
     rules = ["--set", "read_only=infra/**", "--set", "read_only+=.claude/**"]
     world.run("install", "protect-paths", "-pclaude", "--scope", scope, *rules)
