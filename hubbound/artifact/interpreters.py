@@ -1,8 +1,10 @@
 """Are the programs that an artifact needs on this machine?"""
 
 import re
+from collections.abc import Iterator
 
 from hubbound.artifact.dependencies.declared import declared_by
+from hubbound.artifact.manifest import Manifest
 from hubbound.artifact.model import Artifact
 from hubbound.files.programs import find
 from hubbound.files.text import first_line
@@ -16,6 +18,10 @@ _RUNNER = (
     rb"(python[\d.]*|node|ruby|perl|deno|bun|pwsh|uvx?|npx|tsx|bash|zsh)"
     rb" [^\n;&|]*\$\{?HUBBOUND_HOOK_DIR\b[^\n|]*$"
 )
+_OWN_TO_SH = """
+    case cd command echo eval exec exit export false for if printf pwd read set test trap true type
+    umask unset until while
+"""
 
 
 def missing_interpreter(script: bytes, machine: Machine) -> str:
@@ -46,3 +52,12 @@ def lacking_programs(artifact: Artifact, machine: Machine) -> list[str]:
     from hubbound.artifact.requires import unmet
 
     return list(unmet(programs, machine))
+
+
+def missing_commands(manifest: Manifest, machine: Machine) -> Iterator[str]:
+    """A sentence for each program that a rule's line plainly starts with, and that is not here."""
+    for name, rule in manifest.rules.items():
+        first_words = [re.match(r"[A-Za-z][\w.+-]*(?= |$)", line) for line in rule.lines]
+        for program in dict.fromkeys(word[0] for word in first_words if word):
+            if program not in _OWN_TO_SH.split() and not find(program, machine.env):
+                yield f"the rule {name} runs {program}, which is not on PATH"

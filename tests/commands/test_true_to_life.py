@@ -50,6 +50,12 @@ def test_steps_share_a_session_a_data_folder_and_the_files_that_they_write(world
     assert failed["detail"] == "step 3: the answer lacks 'count xxx'"
 
 
+def test_after_a_tried_write_the_hook_finds_the_file(world):
+    script = '#!/bin/sh\ngrep -q hello "$HUBBOUND_PATHS" || exit 2\n'
+    hook = world.artifact("lint", script, triggers=("post_action",), tools=["write"])
+    world.run("test", hook, "--path", "a.py", "--content", "hello", "--expect", "pass", THREE)
+
+
 def test_a_blocked_write_makes_no_file(world):
     cases = '[[case]]\npath = "{}"\ncontent = "x"\nexpect = "{}"\nleaves = {{ "{}" = "x" }}\n'
     text = cases.format("fine", "pass", "fine") + cases.format("forbidden", "block", "forbidden")

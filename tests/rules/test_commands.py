@@ -152,3 +152,20 @@ def test_an_error_does_not_use_up_a_rules_one_time(world):
     assert agent.shell("ls") and agent.shell("ls")
     has_programs(world, "check")
     assert not agent.shell("ls") and not agent.shell("ls") and runs(world) == [["check"]]
+
+
+def test_sync_and_doctor_name_a_program_that_is_not_here(world):
+    outcome = one_rule(world, 'run = ["cd sub && true", "A=1 true", "no-such-tool --fix"]')
+    message = "the rule it runs no-such-tool, which is not on PATH"
+    assert [note for note in outcome["notes"] if "PATH" in note] == [message]
+    assert message in world.run("doctor")
+
+
+def test_a_formatter_at_the_stop_is_not_handed_the_stores_files(world):
+    has_programs(world, "format")
+    one_rule(world, 'on = "agent_stop"', 'changed = "*.py"', 'run = "format {files}"')
+    world.install("git-context", "claude")
+    world.git("init")
+    world.write("a.py", "")
+    Session(world).stop()
+    assert runs(world) == [["format", "a.py"]]

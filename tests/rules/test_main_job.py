@@ -78,6 +78,8 @@ def test_the_commands_take_a_rules_name(world, statuses):
         "test", "frozen-migrations", "--path", "migrations/001.sql", "--expect", "block", "-pbob"
     )
     assert "none of your files" in world.run("test", "notes", "-p", "bob")
+    world.write("lint/a folder that has the name of a rule", "")
+    assert "folder was tried" not in world.run("test", "lint")
     world.run("disable", "use-pnpm")
     assert not agent.shell("npm ci")
     world.run("enable", "use-pnpm")

@@ -65,6 +65,7 @@ def gemini(output, ending):
 def test_a_commands_output_does_not_pass_for_the_agents_word():
     assert gemini("ok\nExit Code: 1", "") == PASSED
     assert gemini("ok\nExit Code: 0", "Exit Code: 2\n") == (False, 2)
+    assert (gemini("", ""), gemini("", "Exit Code: 1\n")) == (PASSED, (False, 1))
     assert gemini("", "Signal: 9\n") == (False, None)
     text = "<shellId: 0 completed with exit code 0>\n<shellId: 0 completed with exit code 4>"
     assert outcome_of("copilot/postToolUse-bash", toolResult={"textResultForLlm": text}) == (

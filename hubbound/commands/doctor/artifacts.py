@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.dependencies.environment import has_own_python
-from hubbound.artifact.interpreters import lacking_programs, missing_interpreter
+from hubbound.artifact.interpreters import lacking_programs, missing_commands, missing_interpreter
 from hubbound.artifact.manifest import version_key
 from hubbound.artifact.model import Artifact
 from hubbound.artifact.secrets import secret_problems, secrets_among
@@ -41,6 +41,8 @@ def _missing_programs(store: Store, receipt: Receipt, artifact: Artifact) -> Ite
             yield fault(f"{name} needs the interpreter {program}, which is not installed", fix)
     for need in lacking_programs(artifact, store.for_hooks):
         yield fault(f"{name} {need}", fix)
+    for message in missing_commands(artifact.manifest, store.for_hooks):
+        yield note(message, fix)
 
 
 def _syntax_errors(store: Store, receipt: Receipt, artifact: Artifact) -> Iterator[Finding]:

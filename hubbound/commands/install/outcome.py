@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from hubbound.artifact.interpreters import missing_commands
 from hubbound.artifact.options import in_force, shown
 from hubbound.commands.install.statuses import statuses_of
 from hubbound.plan.outcome import ArtifactOutcome, Outcome, outcome_of
@@ -61,6 +62,7 @@ def _on_warnings(plan: Plan) -> Iterator[str]:
     for name, item in plan.goal.fetched.items():
         for warning in item.warnings:
             yield f"{name}: {warning}"
+        yield from missing_commands(item.artifact.manifest, plan.store.for_hooks)
         for problem in item.artifact.warnings:
             if problem.key.endswith("tools"):  # tools that the hook's trigger ignores
                 yield f"{name}: {problem}"

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+from hubbound.artifact.manifest import Manifest
 from hubbound.artifact.model import is_program
 from hubbound.commands.test.cases import DATA_PREFIX, Case
 from hubbound.errors import HubBoundError
@@ -18,16 +19,14 @@ from hubbound.store.store import Store
 class Stage:
     """The project, the data folder and the transcript of one artifact's scratch install."""
 
-    def __init__(self, store: Store, name: str) -> None:
+    def __init__(self, store: Store, manifest: Manifest) -> None:
         self.store = store
         self.machine = store.machine
         self.project = store.machine.cwd
-        self.data = store.machine.state / "data" / name
+        self.data = store.machine.state / "data" / manifest.name
         self.transcript = store.machine.home / "transcript.jsonl"
-        self._installed: set[Path] = set()
-
-    def note_installed(self) -> None:
-        """Take what is in the project now for what every case starts with."""
+        self._counts_changes = any("changed_paths" in hook.wants for hook in manifest.hooks)
+        #: What every case starts with.
         self._installed = set(self.project.rglob("*"))
 
     def clear(self) -> None:
@@ -47,8 +46,11 @@ class Stage:
             self._write(self._path_of(name), text)
         if step.git:
             programs.run(["git", "init", "-b", "main"], cwd=self.project, env=self.machine.env)
-            # The store and the configs of twenty agents would crowd out the case's own changes.
-            names = [self.store.key_of(path) for path in self._installed if path.is_file()]
+            # The configs of twenty agents would crowd out the case's own changes.
+            configs = [p for p in self._installed if not p.is_relative_to(self.store.path)]
+            names = [self.store.key_of(path) for path in configs if path.is_file()]
+            if self._counts_changes:
+                names.append(self.store.path.name)
             excluded = "".join(f"/{name}\n" for name in names)
             write_file(self.project / ".git/info/exclude", excluded.encode())
 

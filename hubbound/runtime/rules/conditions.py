@@ -132,6 +132,10 @@ class Subject:
         paths = (fields or {}).get("changed_paths")
         if paths is None:
             raise Unjudged("cannot tell which files have changed")
+        # A formatter must not be handed the files of installed hooks.
+        paths = [
+            path for path in paths if "/.hubbound/" not in path or path.endswith("/config.toml")
+        ]
         if "unchanged" in rule and fitting_paths(rule["unchanged"], paths, self.event):
             return None
         if "changed" not in rule:
