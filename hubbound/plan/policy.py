@@ -23,6 +23,9 @@ from hubbound.source.entries import Entries
 from hubbound.store.receipt import Receipt, receipt_for
 from hubbound.store.snapshot import MISSING, State
 
+#: Finding a line means parsing the whole file, so only this many keys are given theirs.
+_MAX_LINES = 50
+
 
 class Policy:
     """Compares one store with one file. Only with `asks_registries` is the network used."""
@@ -36,6 +39,7 @@ class Policy:
         self.entries = Entries(file, state.sources)
         self.asks_registries = asks_registries
         self.notify = state.store.machine.listener.notify
+        self._lines: dict[str, int] = {}
 
     def breaches(self) -> Iterator[Finding]:
         """All that differs. A damaged receipt is left out, since it is drift of its own."""
@@ -195,7 +199,10 @@ class Policy:
         return f"{name} {text}"
 
     def _line_of(self, name: str, key: str) -> int:
-        return self.file.line_of(f"{self.file.table_of(name)}.{key}")
+        dotted = f"{self.file.table_of(name)}.{key}"
+        if dotted not in self._lines and len(self._lines) < _MAX_LINES:
+            self._lines[dotted] = self.file.line_of(dotted)
+        return self._lines.get(dotted, 0)
 
 
 def _on_error_of(receipt: Receipt) -> str:

@@ -8,6 +8,7 @@ from tests import schemas
 from tests.rules.support import SIX, TEAM_FILE, has_programs, runs, start_failing, sync_rules
 from tests.session import FIRST, Session
 from tests.teams import new_key
+from tests.world import CACHE
 
 
 @pytest.fixture
@@ -101,6 +102,32 @@ def test_a_clone_runs_the_rules_without_hubbound(world, statuses):
     world.git("clone", world.project, world.root / "clone")
     world.project = world.root / "clone"
     assert "use-pnpm" in Session(world, "devin").shell("npm add x")
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("python", ["oldest", "newest"])
+def test_rules_answer_alike_under_each_python(world, statuses, python):
+    more = """
+[rules.no-debugger]
+content = '(?i)^\\s*breakpoint\\('
+branch = "*"
+once = true
+block = "No debugger."
+"""
+    sync_rules(world, SIX + more, *FIRST)
+    (world.bin / "python3").unlink()
+    (world.bin / "python3").symlink_to((CACHE / f"python-{python}/bin/python3").resolve(True))
+    agent = Session(world, "devin")
+    assert agent.start() == "We ship on Fridays." and not agent.prompt()
+    assert "use-pnpm" in agent.shell("sudo npm i x")
+    assert "frozen-migrations" in agent.shell("rm -r migrations")
+    assert "no-debugger" in agent.write("a.py", "a = 1\nBreakpoint()\n")
+    assert not agent.write("a.py", "breakpoint()\n")
+    assert not agent.has_written("src/api/é.py")
+    assert runs(world) == [["ruff", verb, "src/api/é.py"] for verb in ("format", "check")]
+    assert "Rule changelog" in agent.stop()
+    assert not any(entry["error"] for entry in world.json("log", "-n", "0"))
+    (world.bin / "python3").unlink()
 
 
 def test_the_schemas_take_the_rules_as_they_are_written(world, statuses):

@@ -235,3 +235,12 @@ def test_protect_paths_keeps_the_agent_from_replacing_a_rule(world, command, is_
     sync_rules(world, GOOD)
     world.install("protect-paths", "claude")
     assert ("hooks.weaken" in Session(world).shell(command)) == is_blocked
+
+
+def test_of_many_differences_all_are_named_and_the_first_have_their_line(world):
+    one_rule(world, 'command = "it"', 'block = "No."')
+    tables = [f'[rules.r{n}]\ncommand = "tool{n}"\nblock = "No."\n' for n in range(60)]
+    world.write(TEAM_FILE, "".join(tables))
+    said = world.run("sync", "--check", status=1)
+    assert "r49 is not installed (line 148)" in said and "r59 is not installed" in said
+    assert "(line 178)" not in said
