@@ -59,9 +59,12 @@ def merge_stage(
 
 def versions_of(path: Path, env: Mapping[str, str]) -> Iterator[bytes]:
     """A file as the index has it, and then as each commit that changed it did."""
-    commits = ask_git(path.parent, env, "log", "-z", "--format=%H", "--", path.name) or []
-    for commit in ("", *commits):
-        yield git_output(path.parent, env, "cat-file", "blob", f"{commit}:./{path.name}") or b""
+
+    def at(commit: str) -> bytes:
+        return git_output(path.parent, env, "cat-file", "blob", f"{commit}:./{path.name}") or b""
+
+    yield at("")
+    yield from map(at, ask_git(path.parent, env, "log", "-z", "--format=%H", "--", path.name) or [])
 
 
 def is_on_another_branch(path: str, top: Path, env: Mapping[str, str]) -> bool:

@@ -9,11 +9,8 @@ from hubbound.commands.install.new_code import (
     declined,
     what_will_run,
 )
+from hubbound.commands.sync.own_edits import others_commands
 from hubbound.errors import HubBoundError
-from hubbound.files.conflicts import marked_sides
-from hubbound.files.git import versions_of
-from hubbound.files.tomlconfirm import values_in
-from hubbound.files.values import table_at
 from hubbound.plan.plan import Plan
 from hubbound.plan.steps.configs import Edit
 from hubbound.provider.registration import Registration
@@ -71,6 +68,9 @@ def _missing_records(plan: Plan) -> Iterator[str]:
 def confirm_listed(state: State, fetched: Mapping[str, Fetched]) -> None:
     """Ask before installing what is new in a settings file, which may have come with a clone."""
     new = [name for name, item in fetched.items() if _is_new_here(state, name, item)]
+    rules = state.settings.rules
+    others = others_commands(state, [name for name in new if name in rules])
+    new = [name for name in new if name not in rules or name in others]
     if not new:
         confirm_remote(state, fetched)
         return
@@ -89,24 +89,7 @@ def _is_new_here(state: State, name: str, item: Fetched) -> bool:
     if name in state.settings.rules:
         lines = state.settings.rules[name].lines
         is_known = old and any(hook.rule and hook.rule.lines == lines for hook in old.content)
-        return bool(lines) and not is_known and not _is_the_users_edit(state, name)
+        return bool(lines) and not is_known
     if old is None:
         return True
     return old.source != item.origin and not old.is_of(item)
-
-
-def _is_the_users_edit(state: State, name: str) -> bool:
-    """Whether a rule's command cannot have come with a clone, a pull or a download."""
-    store = state.store
-    file = state.settings
-    if not store.rules.in_checkout:
-        return True
-    if store.place.git_top is None or marked_sides(file.stored or b"") or file.path.is_symlink():
-        return False
-    staged = next(versions_of(file.path, store.machine.env))
-    before, now = (table_at(values_in(_text(each)), "rules", name) for each in (staged, file.data))
-    return any(before.get(key) != now.get(key) for key in ("run", "say_output"))
-
-
-def _text(data: bytes | None) -> str:
-    return (data or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
