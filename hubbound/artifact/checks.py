@@ -27,8 +27,8 @@ _TRIGGERS_WITH = {
 INSIDE = "keep every file inside the artifact's folder, and name it by a relative path."
 
 
-class _Flaw(NamedTuple):
-    """A problem under one key of a hook."""
+class Flaw(NamedTuple):
+    """A problem under one key of a hook or a rule."""
 
     key: str
     message: str
@@ -102,79 +102,79 @@ def hook_problems(
             yield Problem(file, f"{where}.{flaw.key}", flaw.message, flaw.fix, flaw.fatal)
 
 
-def _entrypoint_flaws(hook: dict[str, Any], files: Mapping[str, bytes]) -> Iterator[_Flaw]:
+def _entrypoint_flaws(hook: dict[str, Any], files: Mapping[str, bytes]) -> Iterator[Flaw]:
     entrypoint = hook.get("entrypoint")
     if not isinstance(entrypoint, str):
         return
     if why := why_unsafe(entrypoint):
-        yield _Flaw("entrypoint", f"{entrypoint} {why}", INSIDE)
+        yield Flaw("entrypoint", f"{entrypoint} {why}", INSIDE)
     elif entrypoint not in files:
-        yield _Flaw("entrypoint", f"{entrypoint} is not in files", "create it and list it there.")
+        yield Flaw("entrypoint", f"{entrypoint} is not in files", "create it and list it there.")
     elif files[entrypoint].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        yield _Flaw("entrypoint", f"{entrypoint} is saved as UTF-16", "save it as UTF-8.")
+        yield Flaw("entrypoint", f"{entrypoint} is saved as UTF-16", "save it as UTF-8.")
     elif not interpreter(first_line(files[entrypoint])):
         program = _PROGRAMS.get(entrypoint.rpartition(".")[2].lower(), "/bin/sh")
         fix = f"start it with one, such as #!{program}, and save it as UTF-8."
-        yield _Flaw("entrypoint", f"{entrypoint} has no #! line", fix)
+        yield Flaw("entrypoint", f"{entrypoint} has no #! line", fix)
 
 
-def _trigger_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+def _trigger_flaws(hook: dict[str, Any]) -> Iterator[Flaw]:
     trigger = hook.get("trigger")
     if not isinstance(trigger, str) or trigger in TOOL_TRIGGERS:
         return
     if trigger not in TRIGGERS:
         fix = suggest(trigger, TRIGGERS)
-        yield _Flaw("trigger", f"no provider knows {trigger}", fix, fatal=False)
+        yield Flaw("trigger", f"no provider knows {trigger}", fix, fatal=False)
         return
     if hook.get("when"):
-        yield _Flaw("when", f"{trigger} has no command or paths to match", "remove it.")
+        yield Flaw("when", f"{trigger} has no command or paths to match", "remove it.")
     if hook.get("tools"):
         message = f"{trigger} has no tool, so this is ignored"
-        yield _Flaw("tools", message, "remove it.", fatal=False)
+        yield Flaw("tools", message, "remove it.", fatal=False)
 
 
-def _when_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+def _when_flaws(hook: dict[str, Any]) -> Iterator[Flaw]:
     when = hook.get("when")
     if not isinstance(when, dict):
         return
     globbed = [key for key, globs in when.items() if globs]
     tools = hook.get("tools")
     if not globbed:
-        yield _Flaw("when", "it has no glob", "add one under command or paths, or remove it.")
+        yield Flaw("when", "it has no glob", "add one under command or paths, or remove it.")
     elif tools and isinstance(tools, list) and not can_match(globbed, tools):
         message = f"it can never match the tools {', '.join(map(str, tools))}"
         fix = "command is matched for shell calls, and paths for the other tools."
-        yield _Flaw("when", message, fix, fatal=False)
+        yield Flaw("when", message, fix, fatal=False)
 
 
-def _background_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+def _background_flaws(hook: dict[str, Any]) -> Iterator[Flaw]:
     if hook.get("background") is True and (hook.get("needs") or hook.get("on_error") == "block"):
         fix = 'remove background, or remove needs and "on_error": "block".'
-        yield _Flaw("background", "a background hook's answer is ignored", fix)
+        yield Flaw("background", "a background hook's answer is ignored", fix)
 
 
-def _matcher_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+def _matcher_flaws(hook: dict[str, Any]) -> Iterator[Flaw]:
     matcher = hook.get("matcher")
     if matcher and hook.get("protocol", "hubbound") == "hubbound":
         message = "it is only for protocol claude and the other agents' protocols"
-        yield _Flaw("matcher", message, "use tools and when instead.")
+        yield Flaw("matcher", message, "use tools and when instead.")
     elif isinstance(matcher, str) and (why := matcher_problem(matcher)):
-        yield _Flaw("matcher", why, "correct it.")
+        yield Flaw("matcher", why, "correct it.")
 
 
-def _misplaced_flaws(hook: dict[str, Any]) -> Iterator[_Flaw]:
+def _misplaced_flaws(hook: dict[str, Any]) -> Iterator[Flaw]:
     if "max_rounds" in hook and hook.get("trigger") not in STOP_TRIGGERS:
-        yield _Flaw("max_rounds", f"it is only for {' and '.join(STOP_TRIGGERS)}", "remove it.")
+        yield Flaw("max_rounds", f"it is only for {' and '.join(STOP_TRIGGERS)}", "remove it.")
     if "exact" in hook and hook.get("protocol", "hubbound") == "hubbound":
-        yield _Flaw("exact", "it needs an agent's protocol", "set protocol, or remove it.")
+        yield Flaw("exact", "it needs an agent's protocol", "set protocol, or remove it.")
     if "rule" in hook:
-        yield _Flaw("rule", "a rule is no part of content", "move it to rules, at the top.")
+        yield Flaw("rule", "a rule is no part of content", "move it to rules, at the top.")
     if hook.get("wants") and hook.get("protocol", "hubbound") != "hubbound":
-        yield _Flaw("wants", "an agent's protocol has no place for these fields", "remove it.")
+        yield Flaw("wants", "an agent's protocol has no place for these fields", "remove it.")
     if hook.get("edits_files") and hook.get("background"):
-        yield _Flaw("edits_files", "nothing waits for a background hook", "remove one of the two.")
+        yield Flaw("edits_files", "nothing waits for a background hook", "remove one of the two.")
     for key in ("wants", "needs"):
         for word, triggers in _TRIGGERS_WITH.items():
             is_listed = isinstance(hook.get(key), list) and word in hook[key]
             if is_listed and hook.get("trigger") not in triggers:
-                yield _Flaw(key, f"{word} is only for {' and '.join(triggers)}", "remove it.")
+                yield Flaw(key, f"{word} is only for {' and '.join(triggers)}", "remove it.")

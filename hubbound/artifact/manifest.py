@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from hubbound.artifact.rule import NamedRule, Rule
+from hubbound.artifact.rule import NamedRule, Rule, plain_rule
 from hubbound.artifact.vocabulary import (
     END,
     Model,
@@ -186,7 +186,7 @@ class Manifest(Model, frozen=True):
     def with_hooks(self, hooks: list[Hook]) -> "Manifest":
         """The same with other hooks. One hook is never in a list, so that it has one digest."""
         scripts = [hook for hook in hooks if not hook.rule]
-        rules = {hook.rule.name: hook.rule.unnamed for hook in hooks if hook.rule}
+        rules = {hook.rule.name: plain_rule(hook.rule) for hook in hooks if hook.rule}
         content = scripts[0] if len(scripts) == 1 else scripts
         return msgspec.structs.replace(self, content=content, rules=rules)
 

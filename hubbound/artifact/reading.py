@@ -7,14 +7,13 @@ from typing import Any, get_args
 
 import msgspec
 
-from hubbound.artifact.rule import Exemplified
+from hubbound.artifact.rule import GLOB_KEYS, Exemplified
 from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import MAX_TEXT, MB, RETRY, decode_strictly, parse_toml
 
 _TRIGGERS = {trigger.replace("_", ""): trigger for trigger in TRIGGERS}
-_GLOB_KEYS = ("paths", "changed", "unchanged", "branch")
 _MAX_CHOICES = 200
 _MAX_DEPTH = 8
 _BRACES = r"\{([^{},]*,[^{}]*)\}"
@@ -52,7 +51,7 @@ def with_tidy_rules(values: dict[str, Any], file: str) -> dict[str, Any]:
         return values
     rules = {name: _rule(rule) for name, rule in values["rules"].items()}
     tables = [rule for rule in rules.values() if isinstance(rule, dict)]
-    _expand_braces([(rule, key) for rule in tables for key in _GLOB_KEYS], file, _rules_glob)
+    _expand_braces([(rule, key) for rule in tables for key in GLOB_KEYS], file, _rules_glob)
     return {**values, "rules": rules}
 
 
@@ -95,7 +94,7 @@ def _rule(values: Any) -> Any:
     _tidy_texts(rule, on=_trigger, on_error=_word, mode=_word)
     _tidy_texts(rule, **dict.fromkeys(("block", "ask", "say", "say_output"), _text))
     _tidy_lists(rule, command=_text, run=_text, tools=_tool, content=str, prompt=str, providers=str)
-    _tidy_lists(rule, **dict.fromkeys(_GLOB_KEYS, _rules_glob))
+    _tidy_lists(rule, **dict.fromkeys(GLOB_KEYS, _rules_glob))
     if isinstance(rule.get("examples"), dict):
         rule["examples"] = examples = _without_nulls(rule["examples"])
         _tidy_lists(examples, match=str, skip=str)

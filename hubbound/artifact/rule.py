@@ -12,6 +12,7 @@ from hubbound.runtime.contract import AFTER_A_CALL, BEFORE_A_CALL, GATES, STOP_T
 #: A rule in a settings file has no version of its own.
 NO_VERSION = "0.0.0"
 ACTIONS = ("block", "ask", "say", "run", "say_output")
+GLOB_KEYS = ("paths", "changed", "unchanged", "branch")
 #: The conditions that examples can be for, with the likeliest first.
 Exemplified = Literal["command", "paths", "changed", "unchanged", "prompt", "content", "branch"]
 ONE_OR_MORE = Meta(min_length=1)
@@ -94,11 +95,6 @@ class NamedRule(Rule, frozen=True, kw_only=True):
     """A rule inside its hook."""
 
     name: Name
-
-    @property
-    def unnamed(self) -> Rule:
-        """The rule as a manifest has it."""
-        return plain_rule(self)
 
 
 def plain_rule(rule: Rule) -> Rule:

@@ -11,13 +11,12 @@ from hubbound.provider.adapter import Adapter
 from hubbound.provider.checks.regexes import is_js_regex
 from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.runtime_table import max_seconds
-from hubbound.runtime.contract import STOP_TRIGGERS, TOOL_TRIGGERS
+from hubbound.runtime.contract import MAX_TIMEOUT, STOP_TRIGGERS, TOOL_TRIGGERS
 from hubbound.runtime.imported.claude import EVENTS, TOOLS
 from hubbound.runtime.imported.conditions import SUBJECTS
 from hubbound.runtime.imported.dialects import CURSOR_EVENTS, DIALECTS, UNLIMITED
 from hubbound.runtime.rules.timelimit import TooSlow, time_limit
 
-_LONGEST_TIMEOUT = 3600
 # Agents allow a minute or more by default. This is the most that fits in all of them.
 _USUAL_TIMEOUT = 55
 # Claude Code takes `once` only from a skill.
@@ -109,7 +108,7 @@ def _trigger(event: str, adapter: Adapter, remarks: Remarks) -> str:
 def _seconds(native: dict[str, Any], trigger: str, adapter: Adapter, remarks: Remarks) -> float:
     """A hook's timeout: that of its handler, cut to what a hook may have."""
     seconds = _seconds_given(native, trigger, adapter, remarks)
-    longest = _LONGEST_TIMEOUT
+    longest = MAX_TIMEOUT
     if adapter.name == "xbot" and native.get("async") is not True:
         longest = max_seconds(adapter)
     if seconds > longest and adapter.name == "xbot":
@@ -134,13 +133,13 @@ def _seconds_given(
         return usual
     if given == 0 and adapter.name == "bob":  # its manual's word for no limit
         remarks.notes.append("it had no time limit, and now has an hour")
-        return _LONGEST_TIMEOUT
+        return MAX_TIMEOUT
     if given <= 0:
         return usual
     milliseconds_from = adapter.config.milliseconds_from
     if milliseconds_from is not None and given >= milliseconds_from:
         # A whole number may be too large to divide.
-        return min(given, 2 * _LONGEST_TIMEOUT * 1000) / 1000
+        return min(given, 2 * MAX_TIMEOUT * 1000) / 1000
     return given
 
 

@@ -73,7 +73,7 @@ def statuses_in(
     return statuses
 
 
-def _status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Finding] = ()) -> Status:
+def _status_of(adapter: Adapter, scope: Scope, hook: Hook, found: Iterable[Finding]) -> Status:
     """A hook's status, given what was found about the provider's set-up."""
     event = adapter.event_for(hook.trigger)
     reason = why_skipped(adapter, scope, hook)

@@ -15,12 +15,12 @@ def replace_file(path: str, data: bytes) -> None:
         while not patiently(0.5, _put_in_place, temporary, path, data):
             pass
     except OSError:
-        _remove([temporary])
+        remove_files([temporary])
         raise
     # An event that was killed has left its temporary file. One that lives writes its own again.
     folder, own = os.path.split(path)
     names = [name for name in os.listdir(folder) if name.startswith(f"{own}.")]
-    _remove([f"{folder}/{name}" for name in names if name[len(own) + 1 :].isdigit()])
+    remove_files([f"{folder}/{name}" for name in names if name[len(own) + 1 :].isdigit()])
 
 
 def _put_in_place(temporary: str, path: str, data: bytes) -> bool:
@@ -36,7 +36,8 @@ def _put_in_place(temporary: str, path: str, data: bytes) -> bool:
     return True
 
 
-def _remove(paths: list[str]) -> None:
+def remove_files(paths: list[str]) -> None:
+    """Remove those that can be removed."""
     for path in paths:
         try:
             os.unlink(path)
@@ -52,6 +53,6 @@ def forget_old(folder: str, days: int) -> None:
                 from shutil import rmtree
 
                 rmtree(entry.path, ignore_errors=True)
-                _remove([entry.path])
+                remove_files([entry.path])
     except OSError:
         pass

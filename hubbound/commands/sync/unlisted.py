@@ -51,8 +51,7 @@ def _lists(data: bytes, name: str, provider: str) -> bool:
     try:
         values = parse_toml(data, "")
         table = (values.get("hooks", {}) | values.get("rules", {}))[name]
-        given = table.get("providers", ["all"])
-        providers = as_names([given] if isinstance(given, str) else given)
+        providers = as_names(table.get("providers", ["all"]))
         return provider in providers or "all" in providers
     except (HubBoundError, LookupError, TypeError, AttributeError):
         return False

@@ -1,16 +1,16 @@
 """Make cases of the examples that an artifact's rules have."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Manifest
-from hubbound.artifact.rule import Rule
+from hubbound.artifact.rule import Exemplified, Rule
 from hubbound.artifact.rule_examples import condition_for
 from hubbound.commands.test.cases import Case, Expectation
 from hubbound.files.paths import why_unsafe
 
-_CONDITIONS = ("command", "paths", "content", "prompt", "branch", "changed", "unchanged")
 _ANSWERS: dict[str, Expectation] = {"block": "block", "ask": "ask", "say": "context"}
 
 
@@ -19,7 +19,7 @@ def example_cases(manifest: Manifest) -> Iterator[Case]:
     triggers = [hook.trigger for hook in manifest.hooks]
     for rule in manifest.rules.values():
         condition = condition_for(rule)
-        is_enough = [key for key in _CONDITIONS if getattr(rule, key)] == [condition]
+        is_enough = [key for key in get_args(Exemplified) if getattr(rule, key)] == [condition]
         if rule.examples is None or not is_enough or condition in ("branch", "unchanged"):
             continue
         is_alone = triggers.count(rule.on) == 1

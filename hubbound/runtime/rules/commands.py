@@ -96,14 +96,15 @@ def _failure(hook: Json, line: str, files: list[str], process: Process) -> Answe
         return failed(hook, f"{process.failure}{where}", tail)
     if is_missing(line, process):
         return failed(hook, f"has a command that cannot be started{where}", tail)
+    error = f"has a command that exited with status {process.status}{where}"
     if "run" not in rule:
-        return failed(hook, f"has a command that exited with status {process.status}{where}", tail)
+        return failed(hook, error, tail)
     shown = line.replace(FILES, _shortened(" ".join(files)))
     reason = f"Rule {rule['name']}: `{shown}` failed with status {process.status}.\n{tail}".strip()
     if hook["needs"]:
         return Answer(hook["name"], "block", reason)
     # Nothing can be blocked on this trigger, but the model or the user may still hear of it.
-    answer = failed(hook, f"has a command that exited with status {process.status}{where}", tail)
+    answer = failed(hook, error, tail)
     answer.context = reason
     return answer
 

@@ -146,8 +146,8 @@ class Subject:
         from .touched import touched_files
 
         tools = rule.get("tools", ())
-        sees_commands = "shell" in tools or self.event["trigger"] in BEFORE_A_CALL
-        calls = self.calls if sees_commands and ("shell" in tools or not tools) else []
+        sees_commands = "shell" in tools if tools else self.event["trigger"] in BEFORE_A_CALL
+        calls = self.calls if sees_commands else []
         texts = touched_files(rule, self.event, self.kinds[-1], calls, fitting)
         if "content" in rule and any(texts.values()):
             search = self.search(rule, "content")

@@ -65,7 +65,9 @@ class RuleRun(Run):
             env = {**self.env, **own_variables(hook, self.state, self.event)}
             answer = answer_by_command(hook, self.files, self.event, env, deadline)
             if answer.error and rule.get("once"):  # then it has not had its one time
-                _remove(self._once_file(hook))
+                from ..keeping import remove_files
+
+                remove_files([self._once_file(hook)])
         elif "say" in rule:
             answer.context = rule["say"]
         else:
@@ -87,10 +89,3 @@ class RuleRun(Run):
         except OSError:  # it is better to act twice than never
             pass
         return True
-
-
-def _remove(path: str) -> None:
-    try:
-        os.unlink(path)
-    except OSError:
-        pass
