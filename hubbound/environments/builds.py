@@ -7,35 +7,40 @@ no event sees half a build, and commands that build side by side need no lock.
 import os
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from hubbound.artifact.dependencies.environment import Environment
 from hubbound.artifact.model import Artifact
 from hubbound.environments import node, python
 from hubbound.environments.tools import BuildFailed
 from hubbound.errors import HubBoundError
+from hubbound.files.paths import remove_tree
 from hubbound.files.temporary import TemporaryFolder
 from hubbound.files.transaction import write_file
 from hubbound.machine import Machine
 from hubbound.runtime.packages.builds import built_at, pointer_for
 
 
-def is_built(environment: Environment, artifact: Artifact, machine: Machine) -> bool:
-    """Whether this machine has a whole build of an environment."""
+def fault_of(environment: Environment, artifact: Artifact, machine: Machine) -> str:
+    """Why this machine has no whole build of an environment, or nothing if it has one."""
     folder = built_at(str(machine.state), environment.identity)
     if not folder:
-        return False
-    build = Path(folder)
+        return "they are not on this machine"
     if environment.kind == "node":
-        return node.is_whole(artifact, build)
-    return python.is_whole(build)
+        return node.fault_of(artifact, Path(folder))
+    try:
+        return python.fault_of(environment, Path(folder), machine)
+    except BuildFailed as error:
+        return error.cause
 
 
 def ensure(
-    environment: Environment, artifact: Artifact, machine: Machine, keeps: bool = True
+    environment: Environment, artifact: Artifact, machine: Machine, keeps: bool, records: bool
 ) -> Environment:
-    """Build an environment unless it is there, and return it with its exact versions."""
-    if is_built(environment, artifact, machine):
+    """Build an environment unless it is there.
+
+    With `records`, the result gains the exact versions and the hashes that it lacks.
+    """
+    records = records and not environment.is_recorded
+    if not records and not fault_of(environment, artifact, machine):
         return environment
     name = artifact.manifest.name
     verb = "installing" if keeps else "trying"
@@ -45,16 +50,18 @@ def ensure(
     folder = TemporaryFolder(f"{name}-", builds)
     try:
         with machine.listener.working(f"building the environment of {name}"):
-            built = _build(environment, artifact, folder.path, machine)
-        if keeps and not is_built(built, artifact, machine):
-            _point(machine, built, str(folder.path))
-            folder.keep()
+            if environment.kind == "node":
+                node.build_node(artifact, folder.path, machine)
+            else:
+                environment = python.build_python(environment, folder.path, machine, records)
+        if keeps:
+            _put_in_use(environment, artifact, folder, machine)
     except BuildFailed as error:
         message = f"the packages of {name} could not be installed: {error.cause}."
         raise HubBoundError(message, error.hint) from None
     finally:
         folder.remove()
-    return built
+    return environment
 
 
 def lend(environment: Environment, owner: Machine, borrower: Machine) -> None:
@@ -62,13 +69,17 @@ def lend(environment: Environment, owner: Machine, borrower: Machine) -> None:
     _point(borrower, environment, built_at(str(owner.state), environment.identity))
 
 
-def _build(wanted: Environment, artifact: Artifact, folder: Path, machine: Machine) -> Environment:
-    if wanted.kind == "node":
-        node.build_node(artifact, folder, machine)
-        return wanted
-    python.build_python(wanted, folder, machine)
-    # Another system may need more or fewer packages than the one that made the record.
-    return replace(wanted, packages=wanted.packages or python.packages_in(folder))
+def _put_in_use(
+    environment: Environment, artifact: Artifact, folder: TemporaryFolder, machine: Machine
+) -> None:
+    """Point at a new build, unless another command has made a whole one. Remove a broken one."""
+    broken = built_at(str(machine.state), environment.identity)
+    if not fault_of(environment, artifact, machine):
+        return
+    _point(machine, environment, str(folder.path))
+    folder.keep()
+    if Path(broken).parent == folder.path.parent:
+        remove_tree(broken)
 
 
 def _point(machine: Machine, environment: Environment, folder: str) -> None:

@@ -1,111 +1,101 @@
-"""Build a virtual environment from wheels: with uv where it is present, else venv and pip."""
+"""Build a virtual environment from wheels, on the first Python that they fit."""
 
-import os
-import sys
-from collections.abc import Iterator
-from importlib import metadata
+import re
+from itertools import chain
 from pathlib import Path
 
-from packaging.utils import canonicalize_name
-from packaging.version import Version
+from msgspec.structs import replace
 
 from hubbound.artifact.dependencies.environment import Environment
 from hubbound.artifact.dependencies.pep723 import plain_requirement
-from hubbound.artifact.requires import fits, version_of
-from hubbound.environments.tools import BuildFailed, run_tool
-from hubbound.files.paths import walk
-from hubbound.files.programs import find
-from hubbound.files.pythons import find_for_hooks
-from hubbound.files.text import read_bytes
+from hubbound.artifact.requires import fits
+from hubbound.environments.installers import installer_for
+from hubbound.environments.interpreters import Python, describe, pythons
+from hubbound.environments.inventory import lost_file, take_inventory
+from hubbound.environments.needs import installed_in, unmet
+from hubbound.environments.pip import Pip
+from hubbound.environments.tools import BuildFailed, NoFit, run_tool, variables_of
+from hubbound.environments.uv import Uv
+from hubbound.environments.wheels import PINS, pin_lines, pins_of, refuse_other_bytes
 from hubbound.machine import Machine
-from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.packages.builds import PYTHON
 
-_NEWEST_MINOR = 30
-_PACKAGES = "Lib/site-packages" if WINDOWS else "lib/*/site-packages"
-_INVENTORY = "inventory"
-_HEADING = b"format=1"
 
+def build_python(wanted: Environment, folder: Path, machine: Machine, records: bool) -> Environment:
+    """Install the requirements into a new folder, at any exact versions that are recorded.
 
-def build_python(wanted: Environment, folder: Path, machine: Machine) -> None:
-    """Install the requirements into a new folder, at any exact versions that are recorded."""
+    With `records`, the result has the versions and the wheels that a receipt is to hold.
+    """
     try:  # they may come from a receipt
-        requirements = list(map(plain_requirement, wanted.requirements))
-        pins = [_pin(name, version) for name, version in wanted.packages.items()]
+        for requirement in wanted.requirements:
+            plain_requirement(requirement)
+        pins = pin_lines(pins_of(wanted))
     except ValueError as error:
         raise BuildFailed(str(error), "restore its receipt, or install it again.") from None
-    (folder / "pins.txt").write_text("\n".join(pins))
-    # uv would otherwise look in the folders above, and the cache may lie inside a project.
-    (folder / "uv.toml").touch()
-    uv = find("uv", machine.env)
-    constraint = wanted.python
-    if not uv:
-        constraint += "," + metadata.metadata("pip")["Requires-Python"]
-    python = _interpreter(constraint.strip(","), machine)
-    run_tool("Python", [python, "-I", "-m", "venv", "--without-pip", "."], folder, machine)
-    target = ["--python", str(folder / PYTHON)]
-    arguments = ["--only-binary", ":all:", "--constraint", "pins.txt", "--", *requirements]
-    if uv:
-        # uv would compile with the environment's own Python, which runs the packages' .pth files.
-        argv = [uv, "pip", "install", "--no-compile-bytecode", *target, *arguments]
-        run_tool("uv", argv, folder, machine)
-    else:
-        pip = [sys.executable, "-m", "pip", "--no-input", "--disable-pip-version-check", *target]
-        run_tool("pip", [*pip, "install", "--no-user", *arguments], folder, machine)
-    for package in _distributions(folder):
-        if package.read_text("direct_url.json"):
-            cause = f"a package depends on {package.name} by a URL"
-            raise BuildFailed(
-                cause, "tell the hook's author: only names and versions are accepted."
-            )
-    _take_inventory(folder)
+    candidates = pythons(machine)
+    usual = next(candidates, None)
+    if usual is None:
+        raise BuildFailed("no Python on this machine starts", "install one.")
+    installer = installer_for(usual, folder, machine)
+    constraint = ",".join(filter(None, [wanted.python, installer.pythons]))
+    failures = {}
+    for python in chain([usual], candidates):
+        if not fits(python.version, constraint):
+            continue
+        argv = [python.lasting_program, "-I", "-m", "venv", "--clear", "--without-pip", str(folder)]
+        run_tool("Python", argv, folder.parent, variables_of(machine))
+        (folder / PINS).write_text("\n".join(pins))
+        try:
+            return _fill(wanted, python, installer, folder, machine, records)
+        except NoFit as failure:
+            failures[python.version] = failure
+    raise _no_python_fits(constraint, failures)
 
 
-def is_whole(folder: Path) -> bool:
-    """Whether a build still has its Python, and every file that it was made with."""
-    heading, *paths = (read_bytes(folder / _INVENTORY) or b"").split(b"\0")
-    if heading != _HEADING:
-        return False
-    return all(os.path.exists(folder / os.fsdecode(path)) for path in paths)
+def _fill(
+    wanted: Environment,
+    python: Python,
+    installer: Pip | Uv,
+    folder: Path,
+    machine: Machine,
+    records: bool,
+) -> Environment:
+    wheels = installer.install(wanted, python, folder)
+    packages = installed_in(folder)
+    for requirement in unmet(wanted, packages, python):
+        hint = f"see whether your {installer.name} settings leave out, override or move packages."
+        raise BuildFailed(f"{installer.name} did not install {requirement}", hint)
+    if records:
+        # Another system may need more or fewer packages than the one that made the record.
+        versions = {name: packages[name].version for name in sorted(packages)}
+        built = replace(wanted, packages=wanted.packages or versions)
+        wheels = installer.other_wheels(built, python, folder) | wheels
+        refuse_other_bytes(wheels, wanted.wheels)
+        wanted = replace(built, wheels=dict(sorted(wheels.items())))
+    elif wanted.wheels and (unrecorded := sorted(wheels.keys() - wanted.wheels.keys())):
+        machine.listener.notify(f"the receipt has no hash to check {', '.join(unrecorded)} by")
+    take_inventory(folder)
+    return wanted
 
 
-def _take_inventory(folder: Path) -> None:
-    found = walk(folder / "lib", skip=("__pycache__",))
-    paths = [f"lib/{path}" for path, entry in found if entry.is_file()]
-    listed = map(os.fsencode, [PYTHON, "pyvenv.cfg", *paths])
-    (folder / _INVENTORY).write_bytes(b"\0".join([_HEADING, *listed]))
+def _no_python_fits(constraint: str, failures: dict[str, NoFit]) -> BuildFailed:
+    if not failures:
+        return BuildFailed(f"no Python on this machine is {constraint}", "install such a Python.")
+    first = next(iter(failures.values()))
+    hint = f"{first.hint} They may need another Python than {' or '.join(failures)}."
+    return BuildFailed(first.cause, hint)
 
 
-def _pin(name: str, version: str) -> str:
-    return plain_requirement(f"{canonicalize_name(name, validate=True)}=={Version(version)}")
-
-
-def packages_in(folder: Path) -> dict[str, str]:
-    """The exact versions in an environment. Its Python is not started, so nothing in it runs."""
-    versions = {}
-    for package in _distributions(folder):
-        if package.read_text("METADATA"):
-            versions[str(canonicalize_name(package.name))] = package.version
-    return dict(sorted(versions.items()))
-
-
-def _distributions(folder: Path) -> list[metadata.Distribution]:
-    return list(metadata.distributions(path=list(map(str, folder.glob(_PACKAGES)))))
-
-
-def _interpreter(constraint: str, machine: Machine) -> str:
-    for python in _pythons(machine):
-        version = version_of(python, machine)
-        if version and fits(version, constraint):
-            return python
-    raise BuildFailed(f"no Python on PATH is {constraint}", "install such a Python.")
-
-
-def _pythons(machine: Machine) -> Iterator[str]:
-    """The one that the hook would run on without packages, then HubBound's own, then any."""
-    if usual := find_for_hooks("python3", machine):
-        yield usual
-    yield sys.executable
-    for minor in range(_NEWEST_MINOR, 7, -1):
-        if other := find(f"python3.{minor}", machine.env):
-            yield other
+def fault_of(wanted: Environment, folder: Path, machine: Machine) -> str:
+    """What is wrong with a build, or nothing."""
+    python = describe(str(folder / PYTHON), machine)
+    if python is None:
+        return "the Python that they were built for is gone"
+    if lost := lost_file(folder):
+        return f"{lost} is gone"
+    made_for = re.search(rb"(?m)^version = (\d+\.\d+)", (folder / "pyvenv.cfg").read_bytes())
+    if not made_for or made_for[1].decode() != python.markers["python_version"]:
+        return f"their Python has changed to {python.version}"
+    for requirement in unmet(wanted, installed_in(folder), python):
+        return f"{requirement} is not among them"
+    return ""

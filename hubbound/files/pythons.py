@@ -13,7 +13,7 @@ from hubbound.runtime.keeping import replace_file
 #: In the state folder, a file at the path of each `python3` that has failed.
 MARKS = "pythons/.failed"
 #: Where Homebrew, python.org and MacPorts put theirs. An agent from the Dock has none on its PATH.
-_USUAL_FOLDERS = (
+USUAL_FOLDERS = (
     "/opt/homebrew/bin",
     "/usr/local/bin",
     "/Library/Frameworks/Python.framework/Versions/Current/bin",
@@ -28,9 +28,9 @@ def find_for_hooks(name: str, machine: Machine) -> str:
         return find(name, machine.env)
     if not find(name, machine.env):
         return ""
-    folders = [*machine.env["PATH"].split(os.pathsep), *_USUAL_FOLDERS]
+    folders = [*machine.env["PATH"].split(os.pathsep), *USUAL_FOLDERS]
     pythons = filter(None, (find(name, {"PATH": folder}) for folder in folders))
-    for python in sorted(pythons, key=lambda each: _has_failed(each, machine)):
+    for python in sorted(pythons, key=lambda each: has_failed(each, machine)):
         mark = mark_of(python, machine)
         if starts(python, machine):
             with suppress(OSError):
@@ -60,8 +60,8 @@ def mark_of(python: str, machine: Machine) -> Path:
     return Path(f"{machine.state}/{MARKS}{python}")
 
 
-def _has_failed(python: str, machine: Machine) -> bool:
-    """Whether it has, since it or its folder last changed."""
+def has_failed(python: str, machine: Machine) -> bool:
+    """Whether a Python has failed since it or its folder last changed."""
     try:
         changed = max(os.stat(path).st_mtime for path in (python, os.path.dirname(python)))
         return mark_of(python, machine).stat().st_mtime >= changed

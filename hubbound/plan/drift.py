@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from hubbound.artifact.dependencies.declared import declared_by
+from hubbound.artifact.dependencies.environment import Environment
 from hubbound.artifact.model import Artifact
 from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
@@ -102,8 +105,13 @@ def _describes(receipt: Receipt, artifact: Artifact) -> bool:
 
 def _has_declared_packages(receipt: Receipt, artifact: Artifact) -> bool:
     declared = declared_by(artifact, receipt.digest)
-    recorded = [environment.as_declared for environment in receipt.environments]
-    return recorded == declared.environments and receipt.bare == declared.bare
+    recorded, wanted = map(_without_choices, (receipt.environments, declared.environments))
+    return recorded == wanted and receipt.bare == declared.bare
+
+
+def _without_choices(environments: list[Environment]) -> list[Environment]:
+    """Without the versions, and the date that they were chosen by, which 0.2.0 did not record."""
+    return [replace(each.as_declared, exclude_newer="") for each in environments]
 
 
 def _in_artifacts_and_runtime(plan: Plan) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Build the packages of artifacts, before anything is changed."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -37,34 +38,50 @@ def _with_declared(state: State, name: str, item: Fetched, afresh: bool) -> Fetc
 
 
 def pinned(environment: Environment, recorded: list[Environment]) -> Environment:
-    """An environment with the exact versions that were recorded for the same requirements."""
+    """An environment with the exact versions that were recorded for the same requirements.
+
+    Other requirements are resolved anew, but a wheel that is known must keep its bytes.
+    """
     for candidate in recorded:
         if candidate.as_declared == environment:
             return candidate
-    return environment
+    if environment.kind == "node":
+        return environment
+    known = {file: digest for each in recorded for file, digest in each.wheels.items()}
+    return replace(environment, wheels=known)
 
 
 def built(item: Fetched, machine: Machine, dry_run: bool = False) -> Fetched:
-    """Build an artifact's environments, and return it with their exact versions."""
-    environments = [build(each, item.artifact, machine, dry_run) for each in item.environments]
+    """Build an artifact's environments, and return it with their exact versions and hashes."""
+    environments = [
+        build(each, item.artifact, machine, dry_run, records=True) for each in item.environments
+    ]
     return replace(item, environments=environments)
 
 
 def build(
-    environment: Environment, artifact: Artifact, machine: Machine, dry_run: bool
+    environment: Environment, artifact: Artifact, machine: Machine, dry_run: bool, records: bool
 ) -> Environment:
     """Build an environment unless it is there. A dry run throws its build away."""
     from hubbound.environments.builds import ensure
 
-    return ensure(environment, artifact, machine, keeps=not dry_run)
+    return ensure(environment, artifact, machine, keeps=not dry_run, records=records)
 
 
-def unbuilt(state: State, item: Installed) -> Iterator[tuple[Environment, Artifact]]:
-    """The recorded environments that this machine lacks, each with the artifact to build from."""
+class Unbuilt(NamedTuple):
+    """A recorded environment that this machine lacks, the artifact to build from, and the cause."""
+
+    environment: Environment
+    artifact: Artifact
+    fault: str
+
+
+def unbuilt(state: State, item: Installed) -> Iterator[Unbuilt]:
+    """An artifact's environments that must be built."""
     receipt = item.receipt
     if not receipt.environments:
         return
-    from hubbound.environments.builds import is_built
+    from hubbound.environments.builds import fault_of
 
     on_disk = state.artifact_of(receipt)
     artifact = replace(on_disk, files=on_disk.files | item.files)
@@ -74,5 +91,5 @@ def unbuilt(state: State, item: Installed) -> Iterator[tuple[Environment, Artifa
         is_drift = not is_intact or environment.digest != receipt.digest
         if environment.kind == "node" and is_drift:
             continue
-        if not is_built(environment, artifact, state.store.machine):
-            yield environment, artifact
+        if fault := fault_of(environment, artifact, state.store.machine):
+            yield Unbuilt(environment, artifact, fault)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -188,13 +188,25 @@ def encode_receipt(receipt: Receipt) -> bytes:
     members = []
     for key, value in msgspec.to_builtins(receipt).items():
         text = json_line(value)
-        if key in ("content", "environments"):
+        if key == "content":
             text = _on_lines("[]", map(json_line, value), "  ")
+        elif key == "environments":
+            text = _on_lines("[]", map(_environment_on_lines, value), "  ")
         elif key in ("files", "options", "values"):
-            pairs = (f"{json_line(name)}: {json_line(item)}" for name, item in value.items())
-            text = _on_lines("{}", pairs, "  ")
+            text = _pairs_on_lines(value, "  ")
         members.append(f'"{key}": {text}')
     return f"{_on_lines('{}', members, '')}\n".encode()
+
+
+def _environment_on_lines(environment: dict[str, Any]) -> str:
+    wheels = environment.pop("wheels", None)
+    line = json_line(environment)
+    return f'{line[:-1]}, "wheels": {_pairs_on_lines(wheels, "    ")}}}' if wheels else line
+
+
+def _pairs_on_lines(table: dict[str, Any], indent: str) -> str:
+    pairs = (f"{json_line(name)}: {json_line(item)}" for name, item in table.items())
+    return _on_lines("{}", pairs, indent)
 
 
 def _on_lines(brackets: str, items: Iterable[str], indent: str) -> str:

@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from hubbound.artifact.vocabulary import Sha256
 from hubbound.runtime.packages.builds import identity_of
 
 
@@ -15,10 +16,19 @@ class Environment(msgspec.Struct, frozen=True, omit_defaults=True):
     entrypoint: str = ""
     requirements: list[str] = []
     python: str = ""
+    #: The header's `tool.uv.exclude-newer`.
+    exclude_newer: str = ""
     #: For Node: the artifact's digest, since a copy of it runs beside the packages.
     digest: str = ""
     #: The exact versions. For Python there are none until it is first built.
     packages: dict[str, str] = {}
+    #: For Python: the SHA-256 of each wheel, by its file name.
+    wheels: dict[str, Sha256] = {}
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether it has its exact versions and their hashes. A lock file holds those of Node."""
+        return self.kind == "node" or bool(self.packages and self.wheels)
 
     @property
     def identity(self) -> str:
@@ -30,7 +40,7 @@ class Environment(msgspec.Struct, frozen=True, omit_defaults=True):
         """It without what a build has added."""
         if self.kind == "node":
             return self
-        return msgspec.structs.replace(self, packages={})
+        return msgspec.structs.replace(self, packages={}, wheels={})
 
     def __str__(self) -> str:
         exact = [f"{name} {version}" for name, version in self.packages.items()]

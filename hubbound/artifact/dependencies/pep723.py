@@ -1,6 +1,9 @@
 """Read the header in which a Python script declares its packages, as PEP 723 defines it."""
 
+import math
 import re
+from contextlib import suppress
+from datetime import datetime
 
 import tomli
 from packaging.requirements import InvalidRequirement, Requirement
@@ -12,8 +15,9 @@ from hubbound.runtime.shebang import language
 
 # pip and uv take a name with one of these endings for a file.
 _ARCHIVE = r"(?i)\.(whl|zip|tar|tgz|tbz2?|txz|tlz|gz|bz2|xz|lz|lzma|zst|egg)$"
-# The other keys of uv's table choose where packages come from, or how they are built.
-_HARMLESS_TO_UV = {"exclude-newer"}
+_MOMENT = r"(\d{4}-\d\d-\d\d)([T ][\d:.]+(Z|[+-]\d\d:\d\d))?"
+_AGE = r"(?i)(?:PT?)?(\d{1,4}) ?(h|hours?|d|days?|w|weeks?)"
+_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
 
 def read_header(entrypoint: str, script: bytes) -> Environment | None:
@@ -30,7 +34,7 @@ def read_header(entrypoint: str, script: bytes) -> Environment | None:
         raise ValueError(f"its header is not valid TOML ({error})") from None
     if unknown := header.keys() - {"dependencies", "requires-python", "tool"}:
         raise ValueError(f"its header has the unknown key {min(unknown)}")
-    _refuse_sources(header.get("tool"))
+    exclude_newer = _exclude_newer(_uv_settings(header.get("tool")).get("exclude-newer", ""))
     requirements = header.get("dependencies", [])
     if not isinstance(requirements, list):
         raise ValueError("the dependencies in its header are not a list")
@@ -39,7 +43,8 @@ def read_header(entrypoint: str, script: bytes) -> Environment | None:
         raise ValueError("the requires-python in its header is not a version constraint")
     if requirements and program[1] and not python:
         python = f"=={program[1]}.*"
-    return Environment("python", entrypoint, sorted(map(plain_requirement, requirements)), python)
+    requirements = sorted(map(plain_requirement, requirements))
+    return Environment("python", entrypoint, requirements, python, exclude_newer)
 
 
 def is_bare(script: bytes) -> bool:
@@ -84,8 +89,27 @@ def _block(script: str) -> str | None:
     return "\n".join(inside[: ends[-1]])
 
 
-def _refuse_sources(tools: object) -> None:
-    """Ignoring these would install a namesake of the package that the author meant."""
+def _uv_settings(tools: object) -> dict[str, object]:
     settings = tools.get("uv") if isinstance(tools, dict) else None
-    if isinstance(settings, dict) and (keys := settings.keys() - _HARMLESS_TO_UV):
+    if not isinstance(settings, dict):
+        return {}
+    # Ignoring one that says where packages come from would install a namesake.
+    if keys := settings.keys() - {"exclude-newer"}:
         raise ValueError(f"its header sets tool.uv.{min(keys)}")
+    return settings
+
+
+def _exclude_newer(given: object) -> str:
+    """A moment or an age, as both uv and pip read it. A date counts to its end, in UTC."""
+    text = str(given or "")
+    if age := re.fullmatch(_AGE, text):
+        hours = int(age[1]) * _HOURS[age[2][0].lower()]
+        return f"P{math.ceil(hours / 24)}D"
+    if moment := re.fullmatch(_MOMENT, text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text if moment[2] else f"{text}T23:59:59Z").isoformat()
+    if text:
+        raise ValueError(
+            "the exclude-newer in its header is not a date, a time with a zone or an age"
+        )
+    return ""

@@ -93,9 +93,9 @@ def _build_recorded_packages(state: State, goal: Goal, dry_run: bool) -> Iterato
     """Build the environments that receipts record. A check does not count their lack as drift."""
     store = state.store
     for name in sorted(goal.wanted.keys() - goal.fetched.keys()):
-        for environment, artifact in packages.unbuilt(state, goal.wanted[name]):
-            packages.build(environment, artifact, store.machine, dry_run)
-            message = "its packages are not on this machine"
+        for environment, artifact, fault in packages.unbuilt(state, goal.wanted[name]):
+            packages.build(environment, artifact, store.machine, dry_run, records=False)
+            message = f"lacks its packages: {fault}"
             yield drifted(store.show(f"hooks/{name}"), "missing", message, store.run_sync)
 
 

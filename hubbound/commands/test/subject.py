@@ -117,5 +117,9 @@ def with_packages(found: Fetched, machine: Machine) -> Fetched:
     states = map(State, Store.every(machine))
     receipts = [state.receipts[name] for state in states if name in state.receipts]
     recorded = [environment for receipt in receipts for environment in receipt.environments]
-    environments = [packages.pinned(environment, recorded) for environment in declared]
-    return packages.built(replace(found, environments=environments), machine)
+    environments = []
+    for environment in declared:
+        wanted = packages.pinned(environment, recorded)
+        is_new = not wanted.packages
+        environments.append(packages.build(wanted, found.artifact, machine, False, records=is_new))
+    return replace(found, environments=environments)

@@ -24,6 +24,7 @@ def identity_of(record: Json) -> str:
 
     parts = [record.get(key) for key in ("kind", "requirements", "python", "digest")]
     packages = sorted(record.get("packages", {}).items())
+    packages += sorted(record.get("wheels", {}).items())
     return sha256(dumps([*parts, packages]).encode()).hexdigest()[:32]
 
 
