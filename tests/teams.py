@@ -91,16 +91,21 @@ class PackageIndex:
         self.folder = folder
         folder.mkdir()
 
-    def serve(self, world):
-        url = self.folder.as_uri()
+    def serve(self, world, url=None):
+        url = url or self.folder.as_uri()
         # The machine's own pip settings may name more indexes, and these outrank them.
         pip = f"[global]\nindex-url = {url}\nextra-index-url = {url}\nfind-links = {url}\n"
         world.write(world.home / ".config/pip/pip.conf", pip)
         world.write(world.home / ".config/uv/uv.toml", f'index-url = "{url}"\n')
 
-    def add(self, name, version, requires=(), files=None):
+    def add(
+        self, name, version, requires=(), files=None, tag="py3-none-any", python=">=3", extras=()
+    ):
+        """Add a wheel, or replace it. Returns its path."""
         info = f"{name}-{version}.dist-info"
         metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        metadata += f"Requires-Python: {python}\n"
+        metadata += "".join(f"Provides-Extra: {extra}\n" for extra in extras)
         content = {
             f"{name}.py": f"VERSION = {version!r}\n",
             f"{info}/METADATA": metadata + "".join(f"Requires-Dist: {r}\n" for r in requires),
@@ -108,9 +113,11 @@ class PackageIndex:
             **(files or {}),
         }
         content[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in [*content, f"{info}/RECORD"])
-        with zipfile.ZipFile(self.place(name, f"{name}-{version}-py3-none-any.whl"), "w") as wheel:
+        file = self.place(name, f"{name}-{version}-{tag}.whl")
+        with zipfile.ZipFile(file, "w") as wheel:
             for path, text in content.items():
                 wheel.writestr(path, text)
+        return file
 
     def place(self, name, file):
         """Where to write a file that the index then lists."""

@@ -45,7 +45,8 @@ def unmet(wanted: Environment, packages: Packages, python: Python) -> Iterator[R
         if not package or not requirement.specifier.contains(package.version, prereleases=True):
             yield requirement
             continue
-        for extra in ["", *requirement.extras]:
+        offered = map(canonicalize_name, package.metadata.get_all("Provides-Extra") or [])
+        for extra in ["", *set(offered) & set(map(canonicalize_name, requirement.extras))]:
             if (name, extra) not in followed:
                 followed.add((name, extra))
                 pending += _applying(package.requires or [], extra, python)

@@ -60,10 +60,6 @@ class Pip:
         remove_tree(folder / "wheels")
         return wheels
 
-    def other_wheels(self, built: Environment, python: Python, folder: Path) -> Wheels:
-        """None, since pip lists only the wheels that it installs."""
-        return {}
-
     def _download(self, arguments: list[str], wanted: Environment, folder: Path) -> Wheels:
         argv = [*_pip_in(folder), "download", "--only-binary", ":all:", "--no-build-isolation"]
         argv += ["--dest", str(folder / "wheels"), "--constraint", str(folder / PINS), *arguments]

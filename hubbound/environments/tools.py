@@ -62,7 +62,7 @@ def run_tool(name: str, argv: list[str], cwd: Path, env: Mapping[str, str]) -> s
     text = (result.stderr or result.stdout).decode(errors="replace")
     cause = f"{name} says: {_gist(text) or f'status {result.returncode}'}"
     if re.search(_NO_FIT, text) and "Retrying" not in text:
-        hint = f"check that the index in your {name} settings has them, or tell the hook's author."
+        hint = f"check that {name} reaches an index that has them, or tell the hook's author."
         raise NoFit(cause, hint)
     raise BuildFailed(cause, f"check the network and your own {name} settings.")
 

@@ -1,7 +1,6 @@
 """Install wheels with uv, which can also list those of the other platforms."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -47,9 +46,12 @@ class Uv:
     name = "uv"
     pythons = f">=3.{_OLDEST_MINOR}"
 
-    def __init__(self, program: str, env: Mapping[str, str]) -> None:
+    def __init__(self, program: str, env: Mapping[str, str], no_index: bool) -> None:
         self._program = program
         self._env = env
+        self._flags = ["--only-binary", ":all:", "--no-python-downloads"]
+        if no_index:
+            self._flags.append("--no-index")
 
     def install(self, wanted: Environment, python: Python, folder: Path) -> Wheels:
         """Fill an empty environment, and return the wheels that it was free to choose from."""
@@ -70,18 +72,18 @@ class Uv:
         self._run(["install", "--python", str(folder / PYTHON), *flags, "-r", "chosen.txt"], folder)
         return offered
 
-    def other_wheels(self, built: Environment, python: Python, folder: Path) -> Wheels:
+    def all_wheels(self, built: Environment, python: Python, folder: Path) -> Wheels:
         """The wheels of a build's versions, for every platform and Python that they run on."""
         pins = pin_lines(built.packages)
         (folder / PINS).write_text("\n".join(pins))
         flags = ["--universal", "--python-version", _oldest_python(built, python, folder)]
         if built.exclude_newer:
             flags.append(f"--exclude-newer={built.exclude_newer}")
-        # With the dependencies come the packages that only another system needs.
-        for requirements, depth in ((built.requirements, "--deps"), (pins, "--no-deps")):
-            with suppress(NoFit):
-                return _hashes(self._resolve(requirements, [*flags, depth], python, folder), {})
-        return {}
+        try:  # with the dependencies come the packages that only another system needs
+            packages = self._resolve(built.requirements, [*flags, "--deps"], python, folder)
+        except NoFit:
+            packages = self._resolve(pins, [*flags, "--no-deps"], python, folder)
+        return _hashes(packages, {})
 
     def _resolve(
         self, requirements: list[str], flags: list[str], python: Python, folder: Path
@@ -97,8 +99,7 @@ class Uv:
     def _run(self, arguments: list[str], folder: Path) -> None:
         # uv would otherwise look in the folders above, and the cache may lie inside a project.
         (folder / "uv.toml").touch()
-        argv = [self._program, "pip", *arguments, "--only-binary", ":all:", "--no-python-downloads"]
-        run_tool("uv", argv, folder, self._env)
+        run_tool("uv", [self._program, "pip", *arguments, *self._flags], folder, self._env)
 
 
 def _hashes(packages: list[_Package], recorded: Mapping[str, str]) -> Wheels:

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import subprocess
 import tarfile
 
 import pytest
@@ -36,21 +37,22 @@ def node_guard(world, wanted="^1.0.0", **locked):
     return world.artifact("policy", SCRIPT, entrypoint="hook.mjs", files=files, on_error="block")
 
 
-def publish_package(server):
-    """Put verdicts 1.0.0 on a server as an npm registry has it, and return its integrity."""
-    manifest = {"name": "verdicts", "version": "1.0.0", "scripts": {"install": 'touch "$HOME/ran"'}}
-    files = {"package.json": json.dumps(manifest), "index.js": 'exports.version = "1.0.0";'}
-    archive = server.folder / "verdicts-1.0.0.tgz"
-    server.folder.mkdir(exist_ok=True)
+def publish_package(server, package="verdicts", code='exports.version = "1.0.0";', **keys):
+    """Put a package on a server as an npm registry has it, and return its integrity."""
+    manifest = {"name": package, "version": "1.0.0", "scripts": {"install": 'touch "$HOME/ran"'}}
+    manifest |= keys
+    files = {"package.json": json.dumps(manifest), "index.js": code}
+    archive = server.folder / f"files/-/{package}-1.0.0.tgz"
+    archive.parent.mkdir(parents=True, exist_ok=True)
     with tarfile.open(archive, "w:gz") as tar:
         for name, text in files.items():
             entry = tarfile.TarInfo(f"package/{name}")
             entry.size = len(text)
             tar.addfile(entry, io.BytesIO(text.encode()))
     integrity = "sha512-" + base64.b64encode(hashlib.sha512(archive.read_bytes()).digest()).decode()
-    dist = {"tarball": f"{server.url}/{archive.name}", "integrity": integrity}
-    listing = {"name": "verdicts", "versions": {"1.0.0": {**manifest, "dist": dist}}}
-    (server.folder / "verdicts").write_text(json.dumps(listing))
+    dist = {"tarball": f"{server.url}/files/-/{archive.name}", "integrity": integrity}
+    listing = {"name": package, "versions": {"1.0.0": {**manifest, "dist": dist}}}
+    (server.folder / package).write_text(json.dumps(listing))
     return integrity
 
 
@@ -81,6 +83,61 @@ def test_locked_packages_come_from_the_users_registry_and_no_script_runs(world):
         assert "hubbound sync" in mate.shell("bob", "ls").reason
         mate.run("sync", "--force")
         assert mate.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
+
+
+@pytest.fixture
+def registry(world):
+    """A registry that only npm's global settings name."""
+    world.env["PATH"] = f"{CACHE}/node/bin:{world.env['PATH']}"
+    world.env["PREFIX"] = str(world.root / "prefix")  # in place of Node's own folder
+    with static_server(world.root / "served") as server:
+        world.write("../prefix/etc/npmrc", f"registry={server.url}/\nfetch-retries=0\n")
+        world.env |= {"npm_config_https_proxy": server.url, "npm_config_noproxy": "127.0.0.1"}
+        yield server
+
+
+def locked_by_npm(world, *flags):
+    """A guard whose lock file npm has made."""
+    folder = node_guard(world)
+    (folder / "package.json").write_text('{"dependencies": {"verdicts": "1"}}')
+    (folder / ".npmrc").write_text("")
+    (folder / "package-lock.json").unlink()
+    argv = ["npm", "install", "--package-lock-only", "--no-audit", "--no-update-notifier", *flags]
+    subprocess.run(argv, cwd=folder, env=world.env, check=True, capture_output=True)
+    return folder
+
+
+@pytest.mark.system
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "legacy-peer-deps=true\nomit[]=optional\nomit[]=peer\nos=aix\ncpu=s390x",
+        "dry-run=true\npackage-lock=false\ninstall-strategy=linked\nglobal=true",
+        "package-lock-only=true\nlocation=global\nworkspaces=true",
+    ],
+)
+def test_npms_settings_name_the_registry_and_leave_out_no_package(world, registry, settings):
+    needs = {"peerDependencies": {"peer": "1"}, "optionalDependencies": {"here": "1", "far": "1"}}
+    publish_package(registry, code='require("peer"); module.exports = require("here");', **needs)
+    publish_package(registry, "peer")
+    publish_package(registry, "here", os=["!aix"], cpu=["!s390x"])
+    publish_package(registry, "far", os=["aix"])
+    folder = locked_by_npm(world)
+    world.write(world.home / ".npmrc", settings)
+    world.install(folder, "bob")
+    assert world.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
+    assert world.json("sync")["changed"] is False
+
+
+@pytest.mark.system
+def test_a_lock_file_without_its_peers_is_built_and_a_lost_file_comes_back(world, registry):
+    publish_package(registry, peerDependencies={"peer": "1"})
+    publish_package(registry, "peer")
+    world.install(locked_by_npm(world, "--legacy-peer-deps"), "bob")
+    next((world.home / ".cache/hubbound").glob("*/*/node_modules/verdicts/index.js")).unlink()
+    assert "node_modules/verdicts/index.js is gone" in world.run("doctor", status=1)
+    world.run("sync")
+    assert world.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,11 @@
 import json
 import shutil
 import tarfile
+from datetime import date
 
 import pytest
 
+from tests.registry.servers import static_server
 from tests.teams import python_guard, receipt_of, teammate
 
 BLOCKED = "no forbidden, says verdicts 1.0"
@@ -65,8 +67,9 @@ def test_a_cleaned_cache_is_noticed_and_built_again(world, index, builder):
     assert world.shell("bob", "ls", scope="user").passes
 
     next(builds(world)[0].rglob("verdicts.py")).unlink()
-    assert "lacks its packages" in world.run("doctor", status=1)
+    assert "verdicts.py is gone" in world.run("doctor", status=1)
     world.run("sync", "--scope", "user")
+    assert len(builds(world)) == 1
     assert world.shell("bob", "ls", scope="user").passes
 
 
@@ -83,15 +86,61 @@ def test_a_failed_build_changes_nothing_and_no_source_package_is_run(world, inde
     assert world.shell("bob", "forbidden").reason == BLOCKED
 
 
-def test_without_uv_pip_builds_the_environment(world, index):
-    index.add("verdicts", "1.0")
+@pytest.mark.system
+@pytest.mark.parametrize(
+    "setting",
+    ["no-deps = true\ntarget = OUT", "prefix = OUT\nroot = OUT\nuser = true\ndry-run = 1"],
+)
+def test_pips_settings_neither_leave_out_a_package_nor_move_it(world, index, setting):
+    index.add("verdicts", "1.0", ["words[rude]"], {"verdicts.py": "from rude import VERSION"})
+    index.add(
+        "words", "1.0", ["rude; extra == 'rude'", "absent; extra == 'other'"], extras=["rude"]
+    )
+    index.add("rude", "1.0")
+    with (world.home / ".config/pip/pip.conf").open("a") as settings:
+        settings.write(setting.replace("OUT", str(world.root / "out")))
     world.install(python_guard(world), "bob")
     assert world.shell("bob", "forbidden").reason == BLOCKED
+    assert not (world.root / "out").exists()
+
+
+@pytest.mark.parametrize("builder", ["uv"], indirect=True)
+def test_a_build_that_lacks_a_package_is_not_used(world, index, builder):
+    index.add("verdicts", "1.0", ["words>=2"], {"verdicts.py": "from words import *"})
+    index.add("words", "1.0")
+    index.add("words", "2.0")
+    settings = world.home / ".config/uv/uv.toml"
+    plain = settings.read_text()
+    settings.write_text(f'{plain}override-dependencies = ["words==1.0"]\n')
+    folder = python_guard(world)
+    assert "uv did not install words>=2" in world.fails("install", folder, "-p", "bob")
+    assert not builds(world) and not world.store.exists()
+    settings.write_text(f"{plain}[pip]\nno-deps = true\n")
+    world.install(folder, "bob")
+    assert world.shell("bob", "forbidden").reason.endswith("verdicts 2.0")
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("limit", ['"2024-06-01"', "2024-06-01T12:00:00Z", '"2 weeks"'])
+def test_no_package_is_newer_than_the_header_allows(world, index, builder, limit):
+    times = {"1.0": "2024-06-01T09:00:00Z", "2.0": f"{date.today()}T00:00:00Z"}
+    with static_server(index.folder) as server:
+        files = []
+        for version, time in times.items():
+            name = index.add("verdicts", version).name
+            files.append({"filename": name, "url": name, "hashes": {}, "upload-time": time})
+        page = json.dumps({"meta": {"api-version": "1.1"}, "name": "verdicts", "files": files})
+        kind = {"Content-Type": "application/vnd.pypi.simple.v1+json"}
+        server.fault = lambda it: it.path.endswith("/") and it.answer(200, page.encode(), **kind)
+        index.serve(world, server.url)
+        world.install(python_guard(world, header=f"# [tool.uv]\n# exclude-newer = {limit}"), "bob")
+    assert world.shell("bob", "forbidden").reason == BLOCKED
+    world.run("sync", "--check")
 
 
 def test_a_python_that_is_not_there_is_named(world):
     folder = python_guard(world, header='# requires-python = ">=4"')
-    assert "no Python on PATH is >=4" in world.fails("install", folder, "-p", "bob")
+    assert "no Python that fits >=4 was found" in world.fails("install", folder, "-p", "bob")
 
 
 @pytest.mark.parametrize(
@@ -117,6 +166,7 @@ def test_only_names_and_versions_are_accepted(world, dependency):
     ("header", "said"),
     [
         ('# [tool.uv.sources]\n# verdicts = { path = "." }', "tool.uv.sources"),
+        ('# [tool.uv]\n# exclude-newer = "soon"', "exclude-newer in its header is not a date"),
         ("# dependancies = []", "unknown key dependancies"),
         ("# [", "not valid TOML"),
         ("#no space", "not closed"),
