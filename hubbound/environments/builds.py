@@ -20,16 +20,16 @@ from hubbound.runtime.packages.builds import built_at, pointer_for
 
 
 def fault_of(environment: Environment, artifact: Artifact, machine: Machine) -> str:
-    """Why this machine has no whole build of an environment, or nothing if it has one."""
+    """What is wrong with a build, in words that follow "its packages". A whole one has none."""
     folder = built_at(str(machine.state), environment.identity)
     if not folder:
-        return "they are not on this machine"
+        return "are not on this machine"
     if environment.kind == "node":
         return node.fault_of(artifact, Path(folder))
     try:
         return python.fault_of(environment, Path(folder), machine)
     except BuildFailed as error:
-        return error.cause
+        return f"are not accepted, since {error.cause}"
 
 
 def ensure(

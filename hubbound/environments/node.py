@@ -69,15 +69,15 @@ def fault_of(artifact: Artifact, folder: Path) -> str:
     """What is wrong with a build, or nothing."""
     project = declared_by(artifact).npm
     if project is None:
-        return "it has no lock file that is accepted"
+        return "have no lock file that is accepted"
     for name in _missing(project.lock["packages"], folder):
-        return f"{name} is not among them"
+        return f"do not include {name}"
     lost = lost_file(folder)
     if lost and lost != INVENTORY:  # the builds of 0.2.0 have none
-        return f"{lost} is gone"
+        return f"have lost {lost}"
     for path, data in artifact.files.items():
         if read_bytes(folder / COPY / path, MAX_BYTES) != data:
-            return f"the copy of {path} beside them has changed"
+            return f"have a changed copy of {path}"
     return ""
 
 

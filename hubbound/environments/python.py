@@ -97,12 +97,12 @@ def fault_of(wanted: Environment, folder: Path, machine: Machine) -> str:
     """What is wrong with a build, or nothing."""
     python = describe(str(folder / PYTHON), machine)
     if python is None:
-        return "the Python that they were built for is gone"
+        return "were built for a Python that is gone"
     if lost := lost_file(folder):
-        return f"{lost} is gone"
+        return f"have lost {lost}"
     made_for = re.search(rb"(?m)^version = (\d+\.\d+)", (folder / "pyvenv.cfg").read_bytes())
     if not made_for or made_for[1].decode() != python.markers["python_version"]:
-        return f"their Python has changed to {python.version}"
+        return f"were built for a Python that has changed to {python.version}"
     for requirement in unmet(wanted, installed_in(folder), python):
-        return f"{requirement} is not among them"
+        return f"do not include {requirement}"
     return ""

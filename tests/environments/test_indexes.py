@@ -1,5 +1,6 @@
 """A hook's packages come from the index that pip or uv is told of, whichever tool is there."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 from tests.registry.servers import static_server
 from tests.teams import PackageIndex, python_guard
+from tests.world import CACHE
 
 PIP_CONF, UV_TOML = ".config/pip/pip.conf", ".config/uv/uv.toml"
 # Files in the home folder, and variables. OTHER is an index that lacks the package.
@@ -84,6 +86,20 @@ def test_without_an_index_of_the_users_the_public_one_is_asked(world, public):
     add_uv(world)
     assert "could not be installed" in world.fails("install", python_guard(world), "-p", "bob")
     assert public
+
+
+@pytest.mark.system
+def test_the_settings_of_the_installation_of_python3_count_too(world, public):
+    index = PackageIndex(world.root / "index")
+    index.add("verdicts", "1.0")
+    own = world.root / "python"
+    world.write(own / "pip.conf", f"[global]\nindex-url = {index.folder.as_uri()}\n")
+    (own / "lib").symlink_to(CACHE / "python-newest/lib")
+    (own / "bin").mkdir()
+    shutil.copy(CACHE / "python-newest/bin/python3", own / "bin")
+    world.env["PATH"] = f"{own}/bin:{world.env['PATH']}"
+    world.install(python_guard(world), "bob")
+    assert world.shell("bob", "ls").passes and not public
 
 
 def test_a_uv_toml_that_cannot_be_read_is_not_passed_over(world, public):

@@ -48,7 +48,7 @@ def test_an_environment_whose_python_has_changed_is_built_again(world, index, bu
     index.add("verdicts", "1.0")
     world.install(python_guard(world), "bob")
     point_python3_at(world, NEWEST)
-    assert "their Python has changed" in world.run("doctor", status=1)
+    assert "a Python that has changed" in world.run("doctor", status=1)
     world.run("sync")
     assert world.shell("bob", "forbidden").reason.endswith("verdicts 1.0")
     world.run("doctor")
@@ -63,6 +63,6 @@ def test_a_python_with_its_version_in_its_name_outlasts_an_upgrade(world, index,
     assert world.shell("bob", "forbidden").reason.endswith("verdicts 1.0")
     kept.unlink()
     assert "hubbound sync" in world.shell("bob", "ls").reason
-    assert "the Python that they were built for is gone" in world.run("doctor", status=1)
+    assert "a Python that is gone" in world.run("doctor", status=1)
     world.run("sync")
     assert world.shell("bob", "ls").passes

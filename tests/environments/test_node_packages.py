@@ -135,7 +135,7 @@ def test_a_lock_file_without_its_peers_is_built_and_a_lost_file_comes_back(world
     publish_package(registry, "peer")
     world.install(locked_by_npm(world, "--legacy-peer-deps"), "bob")
     next((world.home / ".cache/hubbound").glob("*/*/node_modules/verdicts/index.js")).unlink()
-    assert "node_modules/verdicts/index.js is gone" in world.run("doctor", status=1)
+    assert "have lost node_modules/verdicts/index.js" in world.run("doctor", status=1)
     world.run("sync")
     assert world.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
 

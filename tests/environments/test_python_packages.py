@@ -67,7 +67,7 @@ def test_a_cleaned_cache_is_noticed_and_built_again(world, index, builder):
     assert world.shell("bob", "ls", scope="user").passes
 
     next(builds(world)[0].rglob("verdicts.py")).unlink()
-    assert "verdicts.py is gone" in world.run("doctor", status=1)
+    assert "they have lost lib/" in world.run("doctor", status=1)
     world.run("sync", "--scope", "user")
     assert len(builds(world)) == 1
     assert world.shell("bob", "ls", scope="user").passes

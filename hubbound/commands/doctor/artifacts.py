@@ -52,10 +52,10 @@ def _syntax_errors(store: Store, receipt: Receipt, artifact: Artifact) -> Iterat
 
 def _missing_packages(state: State, receipt: Receipt, artifact: Artifact) -> Iterator[Finding]:
     for each in unbuilt(state, Installed(receipt)):
-        yield fault(f"{receipt.name} lacks its packages: {each.fault}", state.store.run_sync)
+        yield fault(f"{receipt.name} lacks its packages: they {each.fault}", state.store.run_sync)
     if any(each.packages and not each.is_recorded for each in receipt.environments):
         message = f"the receipt of {receipt.name} has no hashes of its packages"
-        yield note(message, "install it again, which keeps their versions")
+        yield note(message, "install it again, which records them")
     if not receipt.environments and declared_by(artifact).environments:
         message = f"{receipt.name} declares packages, and was installed without them"
         yield note(message, "install it again")

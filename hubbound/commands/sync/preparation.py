@@ -95,7 +95,7 @@ def _build_recorded_packages(state: State, goal: Goal, dry_run: bool) -> Iterato
     for name in sorted(goal.wanted.keys() - goal.fetched.keys()):
         for environment, artifact, fault in packages.unbuilt(state, goal.wanted[name]):
             packages.build(environment, artifact, store.machine, dry_run, records=False)
-            message = f"lacks its packages: {fault}"
+            message = f"its packages {fault}"
             yield drifted(store.show(f"hooks/{name}"), "missing", message, store.run_sync)
 
 
