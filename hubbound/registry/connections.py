@@ -2,66 +2,90 @@
 
 import ipaddress
 import socket
-import ssl
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 from urllib.request import getproxies, proxy_bypass
 
 import urllib3
-from urllib3.util import Url, create_urllib3_context, parse_url
+from urllib3.util import Url, parse_url
 
 from hubbound.errors import HubBoundError
+from hubbound.registry.deadline import Deadline, Overdue
+from hubbound.registry.tls import Certificates, context_for
 from hubbound.registry.urls import is_loopback
 
 Site = tuple[str | None, str | None, int]
 
 
 class Connections:
-    """Keeps connections for the next request. `certificates` add to those of the system."""
+    """Keeps connections for the next request, and holds each step on one to the deadline."""
 
-    def __init__(self, certificates: Sequence[Path]) -> None:
+    def __init__(self, deadline: Deadline, certificates: Certificates) -> None:
+        self.deadline = deadline
         self.certificates = certificates
         self._managers: dict[Site, urllib3.PoolManager] = {}
-        self._opened: list[Any] = []
+        self._seconds = 0.0
 
-    def to(self, place: Url) -> urllib3.PoolManager:
-        """What sends the requests for an address."""
+    def to(self, place: Url, seconds: float) -> urllib3.PoolManager:
+        """What sends a request. Connecting, sending and the headers may each take `seconds`."""
+        self._seconds = seconds
         site = site_of(place)
         if site not in self._managers:
             self._managers[site] = self._manager(place)
-            self._watch(self._managers[site].connection_from_url(place.url))
+            pool = self._managers[site].connection_from_url(place.url)
+            pool.ConnectionCls = _stepping(pool.ConnectionCls, self._step)
         return self._managers[site]
 
-    def cut(self) -> None:
-        """End every connection, which wakes a thread that still waits on one."""
-        for connection in self._opened:
-            with suppress(OSError, AttributeError):  # it may have no socket, yet or any more
+    def _step(self, connection: Any, work: Callable[[], Any]) -> Any:
+        try:
+            return self.deadline.run(work, self._seconds)
+        except Overdue:
+            # This wakes the thread that still waits. There may be no socket, yet or any more.
+            with suppress(OSError, AttributeError):
                 connection.sock.shutdown(socket.SHUT_RDWR)
-
-    def _watch(self, pool: Any) -> None:
-        kind = pool.ConnectionCls
-
-        def connect(**options: Any) -> Any:
-            self._opened.append(kind(**options))
-            return self._opened[-1]
-
-        pool.ConnectionCls = connect
+            raise
 
     def _manager(self, place: Url) -> urllib3.PoolManager:
-        context = None
-        if place.scheme == "https" and self.certificates:
-            context = _trusting(self.certificates)
+        context = context_for(self._certificates_for(place)) if place.scheme == "https" else None
         proxy = proxy_for(place)
         if proxy is None:
             return urllib3.PoolManager(ssl_context=context)
         headers = {}
         if proxy.auth:
             headers = urllib3.make_headers(proxy_basic_auth=unquote(proxy.auth, "latin-1"))
-        address = proxy._replace(auth=None).url
-        return urllib3.ProxyManager(address, proxy_headers=headers, ssl_context=context)
+        return urllib3.ProxyManager(
+            proxy._replace(auth=None).url,
+            proxy_headers=headers,
+            proxy_ssl_context=context_for(Certificates()) if proxy.scheme == "https" else None,
+            ssl_context=context,
+        )
+
+    def _certificates_for(self, place: Url) -> Certificates:
+        client = self.certificates.client
+        if client and site_of(parse_url(client.server)) != site_of(place):
+            return self.certificates._replace(client=None)
+        return self.certificates
+
+
+def _stepping(kind: Any, step: Callable[[Any, Callable[[], Any]], Any]) -> Any:
+    """A kind of connection that waits only through `step`, in each of urllib3's attempts."""
+
+    class Connection(kind):  # type: ignore[misc]
+        def connect(self) -> None:
+            step(self, super().connect)
+
+        def request(self, *arguments: Any, **options: Any) -> None:
+            if self.is_closed:  # or one step would run inside another
+                self.connect()
+            step(self, partial(super().request, *arguments, **options))
+
+        def getresponse(self) -> Any:
+            return step(self, super().getresponse)
+
+    return Connection
 
 
 def site_of(place: Url) -> Site:
@@ -105,14 +129,3 @@ def _is_exempt(host: str, port: int, exemptions: str) -> bool:
             if ipaddress.ip_address(host.strip("[]")) in ipaddress.ip_network(entry, strict=False):
                 return True
     return False
-
-
-def _trusting(certificates: Sequence[Path]) -> ssl.SSLContext:
-    context = create_urllib3_context()
-    context.load_default_certs()
-    for path in certificates:
-        try:
-            context.load_verify_locations(path)
-        except OSError:
-            raise HubBoundError(f"{path} holds no certificate.", "correct or remove it.") from None
-    return context

@@ -2,14 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hubbound.errors import HubBoundError, suggest
-from hubbound.files.text import indented_json
 from hubbound.machine import Machine
-from hubbound.registry import index as layout
-from hubbound.registry.cache import Cache
 from hubbound.registry.folder import FolderRegistry
 from hubbound.registry.index import Index, Registry, Unreachable
 from hubbound.registry.locations import as_path, is_git, is_path, with_slashes
@@ -17,6 +16,9 @@ from hubbound.registry.urls import without_credentials
 from hubbound.runtime.paths import is_absolute
 from hubbound.settings.file import SettingsFile, own_settings
 from hubbound.settings.model import DEFAULT, token_variable
+
+if TYPE_CHECKING:
+    from hubbound.registry.last_known import LastKnown
 
 
 class Known:
@@ -60,28 +62,24 @@ class Known:
         is_own = self.name == DEFAULT
         return FolderRegistry(root, machine.show(root), machine.listener.notify, is_own)
 
-    def index(self, name: str) -> Index | None:
-        """An artifact's index. If the registry cannot be reached, the last one seen."""
-        cache = Cache(self.machine)
-        question = self._question(name)
+    def index(self, name: str, constraints: Sequence[str]) -> Index | None:
+        """As the backend's `index`. If the registry cannot be reached, the last one seen."""
+        last = self.last_known(name)
         try:
-            index = self.backend.index(name)
+            index = self.backend.index(name, constraints)
         except Unreachable as error:
-            last = cache.answer(question)
-            if last is None:
-                raise
+            index = last.index(constraints, otherwise=error)
             self.machine.listener.notify(f"{error.message} Using its last known index.")
-            return layout.decode_index(last, name, "the cached index") if last else None
+            return index
         if self.name != DEFAULT:
-            cache.keep_answer(question, indented_json(index) if index else b"")
+            last.keep(index)
         return index
 
-    def has_held(self, name: str) -> bool:
-        """Whether it had an artifact when it last answered."""
-        return bool(Cache(self.machine).answer(self._question(name)))
+    def last_known(self, name: str) -> "LastKnown":
+        """What it last said of an artifact. A local install does not load this."""
+        from hubbound.registry.last_known import LastKnown
 
-    def _question(self, name: str) -> str:
-        return f"index {self.location} {name}"
+        return LastKnown(self.machine, self.location, name)
 
 
 class Directory:

@@ -10,7 +10,10 @@ from hubbound.errors import HubBoundError
 from hubbound.files import programs
 from hubbound.files.text import read_bytes
 from hubbound.machine import Machine
+from hubbound.registry.tls import Certificates, ClientCertificate
+from hubbound.runtime.contract import WINDOWS
 
+VARIABLE = "DOCKER_AUTH_CONFIG"
 HUB = "registry-1.docker.io"
 _HUB_NAMES = ("docker.io", "index.docker.io", HUB)
 _HUB_KEY = "https://index.docker.io/v1/"
@@ -51,18 +54,43 @@ def server_of(host: str) -> str:
     return HUB if host in _HUB_NAMES else host
 
 
-def certificates_for(host: str, machine: Machine) -> list[Path]:
-    """The authorities that are trusted for this registry, beside the system's."""
-    found = []
-    for folder in (_folder(machine), Path("/etc/docker")):
-        found += sorted((folder / "certs.d" / host).glob("*.crt"))
-    return found
+def certificates_for(host: str, machine: Machine) -> Certificates:
+    """The authorities and the first client certificate in this registry's `certs.d` folders."""
+    authorities = []
+    clients = []
+    for folder in _certificate_folders(host, machine):
+        authorities += sorted(folder.glob("*.crt"))
+        clients += sorted(folder.glob("*.cert"))
+    if not clients:
+        return Certificates(authorities)
+    client = ClientCertificate(
+        clients[0], clients[0].with_suffix(".key"), f"https://{server_of(host)}"
+    )
+    return Certificates(authorities, client)
 
 
-def login_for(host: str, machine: Machine) -> Login | None:
+def _certificate_folders(host: str, machine: Machine) -> list[Path]:
+    """Those of Docker Desktop, of rootless Docker and of the system's daemon."""
+    if WINDOWS:
+        return [_folder(machine) / "certs.d" / host.replace(":", "")]  # no name may have a colon
+    rootless = machine.path(machine.env.get("XDG_CONFIG_HOME") or "~/.config") / "docker"
+    return [top / "certs.d" / host for top in (_folder(machine), rootless, Path("/etc/docker"))]
+
+
+def login_in_variable(host: str, machine: Machine) -> Login | None:
+    """The login that Docker takes first. Like Docker, go on without a variable that is wrong."""
+    try:
+        config = msgspec.json.decode(machine.env.get(VARIABLE, "").strip() or "{}", type=_Config)
+        return _from_config(config.auths or {}, _key_of(host))
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        machine.listener.notify(f"{VARIABLE} is not a valid Docker config, so it is not used")
+        return None
+
+
+def stored_login(host: str, machine: Machine) -> Login | None:
     """The login from the registry's own helper, else the general one, else the config itself."""
     path = _folder(machine) / "config.json"
-    key = _HUB_KEY if host == HUB else host
+    key = _key_of(host)
     try:
         text = (read_bytes(path) or b"").decode("utf-8-sig").strip()
         config = msgspec.json.decode(text or "{}", type=_Config)
@@ -72,6 +100,10 @@ def login_for(host: str, machine: Machine) -> Login | None:
     except (msgspec.DecodeError, ValueError, RecursionError):
         hint = f"check {machine.show(path)}, or sign in with `docker login {host}`."
         raise HubBoundError(f"the credentials for {host} cannot be read.", hint) from None
+
+
+def _key_of(host: str) -> str:
+    return _HUB_KEY if host == HUB else host
 
 
 def _folder(machine: Machine) -> Path:

@@ -23,9 +23,10 @@ def download(
     if reply.status in (404, 410):
         return None
     if reply.status not in (401, 403):
-        message = f"{request.shown} answered HTTP {reply.status}."
-        raise HubBoundError(message, "try again later, or tell its owner.")
-    message = f"{request.shown} refused access (HTTP {reply.status})."
+        message = f"{request.shown} answered HTTP {reply.status}{reply.reason}."
+        step = "try again later" if reply.may_pass else "check the address"
+        raise HubBoundError(message, f"{step}, or tell its owner.")
+    message = f"{request.shown} refused access (HTTP {reply.status}){reply.reason}."
     hint = "for a registry, add it with `hubbound registry add` to give it a token."
     if variable:
         hint = f"put a valid token in {variable}."

@@ -1,5 +1,6 @@
 """A registry in a folder."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from hubbound.artifact.archive import MAX_ARCHIVE
@@ -21,7 +22,7 @@ class FolderRegistry:
         self.notify = notify
         self.optional = optional
 
-    def index(self, name: str) -> Index | None:
+    def index(self, name: str, constraints: Sequence[str]) -> Index | None:
         self._require_folder()
         return self._read_index(name)
 
@@ -43,9 +44,7 @@ class FolderRegistry:
     def change_unlocked(self, name: str, edit: Edit, archive: bytes | None) -> dict[str, bytes]:
         """`change`, for a folder that nobody else uses. It returns the files that it wrote."""
         index = self._read_index(name) or Index(1, name, [])
-        release = edit(index)
-        if release is None:
-            return {}
+        release = edit.apply(index)
         steps = {}
         for path, data in self._files_for(index, release, archive).items():
             old = read_bytes(self.root / path, MAX_ARCHIVE)

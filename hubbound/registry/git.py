@@ -4,6 +4,8 @@ import posixpath
 import random
 import re
 import subprocess
+from collections.abc import Sequence
+from pathlib import Path
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes
@@ -12,7 +14,9 @@ from hubbound.machine import Machine
 from hubbound.registry.checkout import VERBATIM, Checkout, GitPlace, is_lfs_pointer
 from hubbound.registry.deadline import Deadline
 from hubbound.registry.folder import FolderRegistry
+from hubbound.registry.git_identity import adopt_identity
 from hubbound.registry.index import Edit, Index, Release
+from hubbound.registry.locations import as_path, is_path
 from hubbound.registry.urls import without_credentials
 
 PUSH_ATTEMPTS = 30
@@ -22,6 +26,7 @@ _LOST_RACE = (
     b"fetch first|non-fast-forward|cannot lock ref|failed to update ref|reference already exists"
 )
 _OTHER_HASH = b"does not support this repository's hash algorithm|unexpected capabilities"
+_NO_IDENTITY = "git has no user.name and user.email for this folder, so the commit is by HubBound"
 
 
 class GitRegistry:
@@ -34,8 +39,8 @@ class GitRegistry:
         self.deadline = Deadline(self.shown, machine.listener.notify)
         self._checkout: Checkout | None = None
 
-    def index(self, name: str) -> Index | None:
-        return self._folder(self._current()).index(name)
+    def index(self, name: str, constraints: Sequence[str]) -> Index | None:
+        return self._folder(self._current()).index(name, constraints)
 
     def names(self) -> list[str]:
         return self._folder(self._current()).names()
@@ -62,9 +67,12 @@ class GitRegistry:
                 return False
             branch = self._branch(checkout)
             verb = "Publish" if archive else "Update"
+            is_by_user = adopt_identity(checkout, self._folders_with_identity())
             self._commit(checkout, f"{verb} {name}", files)
             pushed = self._push(checkout, branch)
             if pushed.returncode == 0:
+                if not is_by_user:
+                    self.machine.listener.notify(_NO_IDENTITY)
                 if not base:
                     self._check_new_branch(branch, name)
                 return True
@@ -79,6 +87,13 @@ class GitRegistry:
             self.deadline.sleep(random.uniform(0, 0.1 * (attempt + 1)))
         raise checkout.failure("push", pushed)
 
+    def _folders_with_identity(self) -> list[Path]:
+        """Where the user works, and the registry's repository if that is on this disk."""
+        repository = as_path(self.place.url)
+        if is_path(repository):
+            return [self.machine.cwd, Path(repository)]
+        return [self.machine.cwd]
+
     def _branch(self, checkout: Checkout) -> str:
         if checkout.attempt("symbolic-ref", "HEAD").returncode:
             message = f"{self.place.ref or 'HEAD'} is not a branch of {self.shown}."
@@ -89,9 +104,6 @@ class GitRegistry:
         for path in files:
             if path.endswith(".zip"):
                 _keep_verbatim(checkout, path)
-        if checkout.attempt("var", "GIT_COMMITTER_IDENT").returncode:
-            checkout.git("config", "user.name", "HubBound")
-            checkout.git("config", "user.email", "hubbound@localhost")
         checkout.git("add", "--force", "--all")
         for path, data in files.items():
             inside = posixpath.join(self.place.subfolder, path)
@@ -107,7 +119,7 @@ class GitRegistry:
     def _check_new_branch(self, branch: str, name: str) -> None:
         """An empty repository may not say which branch its clones will get."""
         self.machine.listener.notify(f"started the branch {branch} in {self.shown}")
-        if not self.place.ref and self.index(name) is None:
+        if not self.place.ref and self.index(name, []) is None:
             raise HubBoundError(
                 f"{name} was pushed to {branch}, but a clone of {self.shown} gets another branch.",
                 f"make {branch} its default branch, or use the address {self.shown}#{branch}.",

@@ -1,5 +1,7 @@
 """A registry folder, read from any static server."""
 
+from collections.abc import Sequence
+
 from hubbound.artifact.archive import MAX_ARCHIVE
 from hubbound.errors import HubBoundError
 from hubbound.machine import Listener
@@ -20,7 +22,7 @@ class HttpRegistry:
         self.label = without_credentials(self.url)
         self.client = Client(self.label, listener)
 
-    def index(self, name: str) -> Index | None:
+    def index(self, name: str, constraints: Sequence[str]) -> Index | None:
         path = layout.index_path(name)
         try:
             data = self._get(path, layout.MAX_INDEX)

@@ -1,7 +1,7 @@
 """A registry's interface, and the index that it keeps for each artifact."""
 
-from collections.abc import Callable
-from typing import Literal, Protocol
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, Protocol
 
 import msgspec
 
@@ -42,6 +42,11 @@ class Index(msgspec.Struct, frozen=True):
     name: Name
     releases: list[Release]
 
+    @property
+    def versions(self) -> list[str]:
+        """Every version, from the oldest."""
+        return sorted((release.version for release in self.releases), key=version_key)
+
     def release(self, version: str) -> Release | None:
         """The release of exactly this version."""
         return next((release for release in self.releases if release.version == version), None)
@@ -51,6 +56,17 @@ class Index(msgspec.Struct, frozen=True):
         others = [other for other in self.releases if other.version != release.version]
         releases = sorted([*others, release], key=lambda each: version_key(each.version))
         return Index(1, self.name, releases)
+
+
+class Excerpt(Index, frozen=True):
+    """The part of an index that was needed, from a registry where each release costs a request."""
+
+    #: The other versions that it lists.
+    unread: list[Version] = []
+
+    @property
+    def versions(self) -> list[str]:
+        return sorted([*super().versions, *self.unread], key=version_key)
 
 
 class Names(msgspec.Struct, frozen=True):
@@ -64,15 +80,23 @@ class _AnyFormat(msgspec.Struct):
     format: int
 
 
-#: Given an artifact's index as it is now, the release to put in it, or None for no change.
-Edit = Callable[[Index], Release | None]
+class Edit(NamedTuple):
+    """A change to one release."""
+
+    #: Those whose best releases it must see.
+    constraints: Sequence[str]
+    #: Given the artifact's index as it is now, the release to put in it.
+    apply: Callable[[Index], Release]
 
 
 class Registry(Protocol):
     """A place that holds archives and their indexes."""
 
-    def index(self, name: str) -> Index | None:
-        """An artifact's index, or None if the registry does not hold it."""
+    def index(self, name: str, constraints: Sequence[str]) -> Index | None:
+        """An artifact's index, or None if the registry does not hold it.
+
+        It may be an excerpt, with only what decides the best release for each constraint.
+        """
 
     def names(self) -> list[str]:
         """Every artifact that it holds."""

@@ -3,6 +3,7 @@
 import base64
 import re
 from functools import cached_property
+from typing import TypeVar
 from urllib.parse import urlencode
 from urllib.request import parse_http_list
 
@@ -24,17 +25,21 @@ from hubbound.registry.web import (
     resolve,
 )
 
-_TELL = "tell the registry's owner."
+T = TypeVar("T")
+TELL = "tell the registry's owner."
+MAX_PAGES = 1000
+MAX_LISTED = 100_000
 
 
-class _Reason(msgspec.Struct):
-    code: str = ""
-    message: str = ""
+class Unsettled(HubBoundError):
+    """A refusal of a repeat, or at an address that has ended. An earlier attempt may stand."""
 
 
-class _Refusal(msgspec.Struct):
-    errors: list[_Reason] = []
-    details: str = ""
+class _Page(msgspec.Struct):
+    """Part of a repository's tags, or of the catalog."""
+
+    tags: list[str] | None = None
+    repositories: list[str] | None = None
 
 
 class _Token(msgspec.Struct):
@@ -51,14 +56,24 @@ class Session:
         self.host = self.label.removeprefix("oci://").partition("/")[0]
         self.server = docker.server_of(self.host)
         is_local = is_loopback(parse(f"oci://{self.host}").host or "")
-        scheme = "http" if is_local else "https"
-        self.base = f"{scheme}://{self.server}/v2/"
         certificates = docker.certificates_for(self.host, machine)
+        scheme = "http" if is_local and not certificates.client else "https"
+        self.base = f"{scheme}://{self.server}/v2/"
         self.client = Client(self.label, machine.listener, certificates)
         self._credential = ""
+        self._how_to_sign_in = f"sign in with `docker login {self.host}`"
 
     def send(self, request: HttpRequest, missing_is_fine: bool = False) -> Reply:
         """The registry's answer, if it is no refusal. The URL may be relative to `/v2/`."""
+        reply = self.ask(request)
+        if reply.is_ok or (reply.status == 404 and missing_is_fine):
+            return reply
+        # Where the login was accepted, or none was asked for, the refusal is about the name.
+        may_conceal = reply.status == 403 or self._credential.startswith("Bearer ")
+        raise self._refusal(request, reply, may_conceal)
+
+    def ask(self, request: HttpRequest) -> Reply:
+        """The registry's answer, whatever its status, after signing in if it asks for that."""
         reply = self._send(request)
         if reply.status == 400 and b"HTTPS" in reply.body and self.base.startswith("http:"):
             # A registry on loopback may have TLS after all, and this is how it says so.
@@ -68,11 +83,35 @@ class Session:
         if reply.status == 401 and is_same_site(reply.url, self.base):
             self._credential = self._meet(reply)
             reply = self._send(request)
-        if reply.is_ok or (reply.status == 404 and missing_is_fine):
-            return reply
-        # Where the login was accepted, or none was asked for, the refusal is about the name.
-        may_conceal = reply.status == 403 or self._credential.startswith("Bearer ")
-        raise self._refusal(request, reply, may_conceal)
+        return reply
+
+    def listed(self, url: str) -> set[str] | None:
+        """All the pages of a list, or None if there is no such list."""
+        listed: set[str] = set()
+        seen: set[str] = set()
+        while url not in seen and len(seen) < MAX_PAGES and len(listed) < MAX_LISTED:
+            reply = self.send(HttpRequest(url), missing_is_fine=not seen)
+            if not reply.is_ok:
+                return None
+            seen.add(url)
+            page = self.decode(reply.body, _Page)
+            listed.update(each for each in page.tags or page.repositories or () if len(each) < 256)
+            link = re.search(r'<([^<>]*)>[^<,]*rel="?next', reply.headers.get("Link", ""))
+            if link is None:
+                return listed
+            url = resolve(reply.url, link[1], self.label)
+        raise HubBoundError(f"{self.label} sends a list that does not end.", TELL)
+
+    def decode(self, body: bytes, model: type[T]) -> T:
+        """The JSON that the registry sent."""
+        try:
+            return msgspec.json.decode(body, type=model)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            what = "something that no OCI registry would send"
+            if body.lstrip().startswith(b"<"):
+                what = "an HTML page"
+            message = f"{self.label} answered with {what}."
+            raise HubBoundError(message, "check the address.") from None
 
     def _send(self, request: HttpRequest) -> Reply:
         url = resolve(self.base, request.url, self.label)
@@ -81,7 +120,10 @@ class Session:
 
     @cached_property
     def _login(self) -> docker.Login | None:
-        return docker.login_for(self.server, self.machine)
+        if login := docker.login_in_variable(self.server, self.machine):
+            self._how_to_sign_in = f"the login in {docker.VARIABLE}, which comes before any other"
+            return login
+        return docker.stored_login(self.server, self.machine)
 
     def _meet(self, challenge: Reply) -> str:
         """The credential that a 401 asks for."""
@@ -96,7 +138,7 @@ class Session:
             name, _, value = term.partition("=")
             terms.setdefault(name.strip().lower(), value.strip(' "'))
         if not terms.get("realm"):
-            raise HubBoundError(f"{self.label} asks for a token, but not from where.", _TELL)
+            raise HubBoundError(f"{self.label} asks for a token, but not from where.", TELL)
         return self._token(self._token_request(terms))
 
     def _basic(self) -> str:
@@ -131,17 +173,19 @@ class Session:
             given = _Token()
         token = given.token or given.access_token
         if not token:
-            raise HubBoundError(f"{request.shown} gave no token for {self.label}.", _TELL)
-        return bearer(token, f"the token for {self.label}", _TELL)
+            raise HubBoundError(f"{request.shown} gave no token for {self.label}.", TELL)
+        return bearer(token, f"the token for {self.label}", TELL)
 
     def _refusal(self, request: HttpRequest, reply: Reply, may_conceal: bool) -> HubBoundError:
-        reason = _reason(reply.body)
         if reply.status not in (401, 403):
             asked = f"{request.method} {request.shown}"
-            message = f"{self.label} answered HTTP {reply.status} to {asked}{reason}."
-            return HubBoundError(message, f"try again later, or {_TELL}")
-        message = f"{self.label} refused access (HTTP {reply.status}){reason}."
-        hint = f"check the name, and sign in with `docker login {self.host}`."
+            message = f"{self.label} answered HTTP {reply.status} to {asked}{reply.reason}."
+            hint = f"try again later, or {TELL}" if reply.may_pass else TELL
+            if reply.is_repeat or reply.status == 404:
+                return Unsettled(message, hint)
+            return HubBoundError(message, hint)
+        message = f"{self.label} refused access (HTTP {reply.status}){reply.reason}."
+        hint = f"check the name, and {self._how_to_sign_in}."
         if may_conceal:
             return Concealed(message, hint)
         return HubBoundError(message, hint)
@@ -151,13 +195,3 @@ def with_query(url: str, query: str) -> str:
     """An address with more in its query."""
     separator = "&" if "?" in url else "?"
     return f"{url}{separator}{query}"
-
-
-def _reason(body: bytes) -> str:
-    """The registry's own words, as the end of a sentence."""
-    try:
-        refusal = msgspec.json.decode(body, type=_Refusal)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        return ""
-    words = "; ".join(each.message or each.code for each in refusal.errors) or refusal.details
-    return f": {words[:300].rstrip('.')}" if words else ""

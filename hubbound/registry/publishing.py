@@ -1,6 +1,7 @@
 """The rules of publishing, as edits that a registry applies under its own lock."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ from msgspec.structs import replace
 from hubbound.artifact.archive import archive_without_allow, read_archive
 from hubbound.artifact.manifest import Manifest, version_key
 from hubbound.artifact.packing import Packed
+from hubbound.artifact.vocabulary import Version
 from hubbound.errors import HubBoundError, Problem
 from hubbound.files.text import sha256
 from hubbound.registry import signing
 from hubbound.registry.directory import Known
-from hubbound.registry.index import MAX_REASON, Edit, Index, Release
+from hubbound.registry.index import MAX_REASON, Edit, Index, Release, fits
 
 
 class Published(NamedTuple):
@@ -50,10 +52,13 @@ def _publish(known: Known, packed: Packed, key: Path | None) -> Published:
     add = add_release(packed.manifest, packed.digest, signatures)
     attempts: list[Release] = []
 
-    def edit(index: Index) -> Release | None:
+    def apply(index: Index) -> Release:
         attempts.append(add(index))
         return attempts[-1]
 
+    version = packed.manifest.version
+    # The releases of one major version agree in their categories, so the newest stands for all.
+    edit = Edit([f"=={version}", f"=={version_key(version)[0]}.*"], apply)
     changed = known.backend.change(packed.manifest.name, edit, packed.archive)
     return Published(signer, changed, _obstacles(known, attempts[-1], packed.archive))
 
@@ -61,9 +66,11 @@ def _publish(known: Known, packed: Packed, key: Path | None) -> Published:
 def _obstacles(known: Known, release: Release, archive: bytes) -> list[Problem]:
     """Why a teammate would not get a release that is in the registry."""
     problems = []
-    if known.signers and not signing.signers_of(archive, release.signatures, known.signers):
-        message = "it is not signed by one of this registry's signers, so it will not install"
-        problems.append(Problem(known.label, "", message, "publish again with --sign KEY.", False))
+    with suppress(signing.NoKeygen):  # it was signed earlier, and is published all the same
+        if known.signers and not signing.signers_of(archive, release.signatures, known.signers):
+            message = "it is not signed by one of this registry's signers, so it will not install"
+            fix = "publish again with --sign KEY."
+            problems.append(Problem(known.label, "", message, fix, False))
     if release.yanked:
         message = f"it is {release.yank_note}, so only an exact pin installs it"
         fix = "raise the version, or offer it again with `hubbound yank --undo`."
@@ -111,10 +118,10 @@ def set_yanked(version: str, yanked: bool, reason: str) -> Edit:
         hint = f"write one line of at most {MAX_REASON} characters."
         raise HubBoundError("that reason cannot be stored.", hint)
 
-    def edit(index: Index) -> Release:
+    def apply(index: Index) -> Release:
         release = index.release(version)
         if release is None:
-            there = ", ".join(each.version for each in index.releases[-10:]) or "no version of it"
+            there = ", ".join(index.versions[-10:]) or "no version of it"
             raise HubBoundError(
                 f"{index.name} {version} is not published.", f"the registry has {there}."
             )
@@ -122,7 +129,7 @@ def set_yanked(version: str, yanked: bool, reason: str) -> Edit:
             return replace(release, yanked=False, yank_reason="")
         return replace(release, yanked=True, yank_reason=reason or release.yank_reason)
 
-    return edit
+    return Edit([f"=={version}"] if fits(version, Version) else [], apply)
 
 
 def _check_categories(index: Index, release: Release) -> None:

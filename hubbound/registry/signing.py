@@ -1,6 +1,8 @@
 """Sign and verify archives with `ssh-keygen -Y`."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
 
 from hubbound.errors import HubBoundError
@@ -13,6 +15,12 @@ NAMESPACE = "hubbound"
 MAX_SIGNATURES = 20
 # `??` reads a lone word before the key as options if it can, so that no limit is ever dropped.
 _LINE = rf"(?:({PRINCIPALS})\s+)??(?:({OPTIONS})\s+)?({KEY})(?:\s.*)?"
+# An older ssh-keygen has no status for what it does not know, only these words.
+_TOO_OLD = rb"(?im)^usage:|option\W+Y\b|^unsupported operation"
+
+
+class NoKeygen(HubBoundError):
+    """This machine has no ssh-keygen that can make or check a signature."""
 
 
 def sign(archive: bytes, key: Path) -> str:
@@ -21,8 +29,7 @@ def sign(archive: bytes, key: Path) -> str:
         # It asks on the terminal only if that is its input, so the archive goes in a file.
         message = Path(scratch, "archive")
         message.write_bytes(archive)
-        argv = ["ssh-keygen", "-Y", "sign", "-n", NAMESPACE, "-f", str(key), str(message)]
-        result = programs.run(argv, stdin=None)
+        result = _keygen(["sign", "-n", NAMESPACE, "-f", str(key), str(message)], stdin=None)
         if result.returncode:
             raise HubBoundError(
                 f"cannot sign with {key}: {programs.complaint(result)}.",
@@ -40,8 +47,8 @@ def signers_of(archive: bytes, signatures: list[str], allowed: list[str]) -> lis
         signature = Path(scratch, "signature")
         for text in signatures[:MAX_SIGNATURES]:
             signature.write_bytes(text.encode())
-            argv = ["ssh-keygen", "-Y", *_check(signature, allowed)]
-            result = programs.run([*argv, "-n", NAMESPACE, "-s", str(signature)], stdin=archive)
+            check = _check(signature, allowed)
+            result = _keygen([*check, "-n", NAMESPACE, "-s", str(signature)], stdin=archive)
             fingerprints = re.findall(r"SHA256:\S+", result.stdout.decode(errors="replace"))
             if result.returncode == 0 and fingerprints:
                 found.append(fingerprints[-1])
@@ -51,6 +58,17 @@ def signers_of(archive: bytes, signatures: list[str], allowed: list[str]) -> lis
 def is_signed(archive: bytes, signatures: list[str], signer_sets: list[list[str]]) -> bool:
     """Whether someone from each set signed the archive."""
     return all(signers_of(archive, signatures, allowed) for allowed in signer_sets)
+
+
+def _keygen(arguments: list[str], stdin: bytes | None) -> subprocess.CompletedProcess[bytes]:
+    hint = "install OpenSSH 8.2 or newer, and put its ssh-keygen first on PATH."
+    program = programs.find("ssh-keygen", os.environ)
+    if not program:
+        raise NoKeygen("ssh-keygen is not installed.", hint)
+    result = programs.run([program, "-Y", *arguments], stdin=stdin)
+    if result.returncode and re.search(_TOO_OLD, result.stderr):
+        raise NoKeygen(f"{program} is too old to know `-Y {arguments[0]}`.", hint)
+    return result
 
 
 def _check(signature: Path, allowed: list[str]) -> list[str]:
@@ -63,8 +81,8 @@ def _check(signature: Path, allowed: list[str]) -> list[str]:
     identity = "publisher"
     if not all(line.startswith("* ") and not _is_authority(line) for line in lines):
         # A certificate is good only for the names in it.
-        argv = ["ssh-keygen", "-Y", "find-principals", "-f", str(signers), "-s", str(signature)]
-        names = programs.run(argv).stdout.decode(errors="replace")
+        found = _keygen(["find-principals", "-f", str(signers), "-s", str(signature)], stdin=b"")
+        names = found.stdout.decode(errors="replace")
         identity = names.partition("\n")[0] or identity
     return ["verify", "-f", str(signers), "-I", identity]
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from urllib.parse import unquote_plus
 
 _USER = re.compile(r"(?<=://)[^/\s]*@")
 _SECRET_PARAMETER = re.compile(r"token|sig|key|secret|cred|auth|pass|^x-amz-|^x-goog-", re.I)
@@ -17,6 +18,13 @@ def without_credentials(url: str) -> str:
     if kept:
         base += "?" + "&".join(kept)
     return base + hash_mark + fragment
+
+
+def secrets_in(query: str) -> list[str]:
+    """The values in a query or a form that are credentials, as they are sent and as meant."""
+    pairs = (part.partition("=") for part in query.split("&"))
+    sent = [value for name, _, value in pairs if _SECRET_PARAMETER.search(name)]
+    return [*sent, *map(unquote_plus, sent)]
 
 
 def scrub(text: str) -> str:

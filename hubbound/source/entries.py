@@ -103,7 +103,8 @@ class Entries:
             hint = f"{close} A [registries.NAME] table defines one for everyone.".strip()
             raise HubBoundError(f"there is no registry called {entry.registry}.", hint)
         names = self.sources.names
-        return names.release(known, names.require_index(known, name), entry.constraint)
+        index = names.require_index(known, name, entry.constraint)
+        return names.release(known, index, entry.constraint)
 
     def _registry(self, given: str) -> Known | None:
         directory = self._directory

@@ -1,5 +1,6 @@
 """Look a name up: in the configured registries and the user's own, then among the built-ins."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -34,11 +35,11 @@ class Lookup:
             known = self.directory.choose(registry)
         elif tied and tied.kind == "registry":
             known = self.registry_of(tied)
-        elif holders := self.holders(name):
+        elif holders := self.holders(name, constraint):
             return self.release(*holders[0], constraint)
         else:
             return self._builtin(name, constraint)
-        return self.release(known, self.require_index(known, name), constraint)
+        return self.release(known, self.require_index(known, name, constraint), constraint)
 
     def not_found(self, name: str) -> HubBoundError:
         """The error for a name that nothing holds."""
@@ -49,7 +50,7 @@ class Lookup:
         message = f"{name} was not found as a folder, as a built-in, or in a registry ({asked})."
         return HubBoundError(message, hint)
 
-    def holders(self, name: str) -> list[tuple[Known, Index]]:
+    def holders(self, name: str, *constraints: str) -> list[tuple[Known, Index]]:
         """The one registry that holds a name, or none.
 
         One that cannot answer is an error: going on might install a namesake from elsewhere.
@@ -57,7 +58,7 @@ class Lookup:
         holders: list[tuple[Known, Index]] = []
         for known in self.directory.all:
             try:
-                index = self._index_if_held(known, name)
+                index = self._index_if_held(known, name, constraints)
             except HubBoundError as error:
                 if name in builtin_names():
                     error.hint += f" For the built-in {name}, add --registry {BUILTIN}."
@@ -72,11 +73,11 @@ class Lookup:
             )
         return holders
 
-    def _index_if_held(self, known: Known, name: str) -> Index | None:
+    def _index_if_held(self, known: Known, name: str, constraints: Sequence[str]) -> Index | None:
         try:
-            return known.index(name)
+            return known.index(name, constraints)
         except Concealed as error:
-            if known.has_held(name):
+            if known.last_known(name).was_held:
                 raise
             notice = f"{error.message} Going on as if {known.label} had no {name}."
             self.directory.machine.listener.notify(notice)
@@ -100,9 +101,9 @@ class Lookup:
             )
         return known
 
-    def require_index(self, known: Known, name: str) -> Index:
-        """An artifact's index in one registry."""
-        index = known.index(name)
+    def require_index(self, known: Known, name: str, *constraints: str) -> Index:
+        """An artifact's index in one registry, with the best release for each constraint."""
+        index = known.index(name, constraints)
         if index is None:
             status = " (HTTP 404)" if known.kind in ("http", "oci") else ""
             message = f"{name} was not found in the registry {known.label}{status}."
@@ -114,12 +115,13 @@ class Lookup:
 
     def release(self, known: Known, index: Index, constraint: str) -> Fetched:
         """The best release in an index, checked against the signers."""
-        from hubbound.registry.resolver import fetch_release, require_release
+        from hubbound.registry.fetching import fetch_release
+        from hubbound.registry.resolver import require_release
         from hubbound.registry.signing import MAX_SIGNATURES
 
         known = self.directory.for_team(known)
-        release = require_release(known, index, constraint)
-        artifact, signers = fetch_release(known, index.name, release)
+        release = require_release(index, constraint, known.label)
+        artifact, signers, unchecked = fetch_release(known, index.name, release)
         # A named folder is at another path on each teammate's machine.
         location = ""
         place = known.location
@@ -133,6 +135,7 @@ class Lookup:
             found,
             constraint=constraint,
             signers=signers,
+            unchecked=unchecked,
             signatures=release.signatures[:MAX_SIGNATURES],
             is_vouched=bool(known.signers),
             is_remote=known.is_remote,

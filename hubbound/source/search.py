@@ -50,7 +50,7 @@ def _everything(directory: Directory) -> Iterator[Match]:
 
 def _contents(known: Known) -> Iterator[Match]:
     for name in dict.fromkeys(known.backend.names()):
-        index = known.backend.index(name)
+        index = known.backend.index(name, [""])
         if index and (release := best_release(index, "")):
             yield Match(name, release.version, known.label, release.description, release.triggers)
 

@@ -2,15 +2,18 @@ import socket
 
 import pytest
 
-from hubbound.registry import web
+from hubbound.registry import deadline
 from tests.registry.servers import SmallOci, oci_server, static_server
 
 _OCI = [pytest.param(kind, marks=pytest.mark.system) for kind in ("oci", "oci with password")]
 
 
 @pytest.fixture(autouse=True)
-def no_pause_between_attempts(monkeypatch):
-    monkeypatch.setattr(web, "BACKOFF_SECONDS", 0)
+def pauses(monkeypatch):
+    """The seconds of each pause between attempts, of which none is sat through."""
+    asked = []
+    monkeypatch.setattr(deadline.Deadline, "sleep", lambda _, seconds: asked.append(seconds))
+    return asked
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import functools
+import hashlib
 import http.server
 import json
 import socket
@@ -10,6 +11,7 @@ import ssl
 import subprocess
 import threading
 import time
+import uuid
 from urllib.parse import parse_qs
 
 PASSWORD = "not-a-secret"
@@ -26,6 +28,7 @@ class _Static(http.server.SimpleHTTPRequestHandler):
         self.do_GET()
 
     do_PUT = do_POST
+    do_HEAD = do_GET
 
     def send(self, start, again=b"", pause=0.0):
         """Send raw bytes, then repeat others until the client hangs up."""
@@ -42,7 +45,8 @@ class _Static(http.server.SimpleHTTPRequestHandler):
         for name, value in {"Content-Length": length or len(body), **headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
         return True
 
     def log_message(self, *_):
@@ -50,7 +54,7 @@ class _Static(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def static_server(folder, certificate=None):
+def static_server(folder, certificate=None, client_authority=None, needs_client=True):
     """Serves a folder. Set `fault` to a function that may answer in its place."""
     server = http.server.ThreadingHTTPServer(
         ("127.0.0.1", 0), functools.partial(_Static, directory=folder)
@@ -61,6 +65,9 @@ def static_server(folder, certificate=None):
     if certificate:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(certificate)
+        if client_authority:
+            context.load_verify_locations(client_authority)
+            context.verify_mode = ssl.CERT_REQUIRED if needs_client else ssl.CERT_OPTIONAL
         server.socket = context.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
 
@@ -84,32 +91,57 @@ class SmallOci:
         self.location = f"oci://{self.host}/team"
         self.stored = {}
         self.fault = None
+        #: The method and path of each request.
+        self.asked = []
+        self._uploads = []
         server.fault = self._answer
 
+    def pulls(self):
+        """The tags whose manifests were got since the last call."""
+        asked, self.asked = self.asked, []
+        paths = [path for method, path in asked if method == "GET" and "/manifests/" in path]
+        return [path.rpartition("/")[2] for path in paths]
+
+    def take(self, request):
+        """Do what a PUT asks, and give its status. An upload's address ends with its PUT."""
+        path, _, query = request.path.partition("?")
+        if path == "/uploads":
+            terms = {name: values[0] for name, values in parse_qs(query).items()}
+            if terms["id"] not in self._uploads:
+                return 404
+            self._uploads.remove(terms["id"])
+            path = terms["to"] + terms["digest"]
+        self.stored[path] = request.body
+        return 201
+
     def _answer(self, request):
+        path = request.path.partition("?")[0]
+        self.asked.append((request.command, path))
         if self.fault and self.fault(request):
             return True
-        path, _, query = request.path.partition("?")
         if request.command == "POST":
-            return request.answer(202, Location=f"/uploads?to={path.removesuffix('uploads/')}")
+            self._uploads.append(upload := uuid.uuid4().hex)
+            blobs = path.removesuffix("uploads/")
+            return request.answer(202, Location=f"/uploads?id={upload}&to={blobs}")
         if request.command == "PUT":
-            if path == "/uploads":
-                path = parse_qs(query)["to"][0] + parse_qs(query)["digest"][0]
-            self.stored[path] = request.body
-            return request.answer(201)
-        start = path.replace("/tags/list", "/manifests/")
+            return request.answer(self.take(request))
         if path in self.stored:
-            return request.answer(200, self.stored[path])
+            digest = f"sha256:{hashlib.sha256(self.stored[path]).hexdigest()}"
+            return request.answer(200, self.stored[path], **{"Docker-Content-Digest": digest})
+        if path == "/v2/_catalog":
+            names = ["/".join(each.split("/")[2:-2]) for each in self.stored]
+            return request.answer(200, json.dumps({"repositories": names}).encode())
+        start = path.replace("/tags/list", "/manifests/")
         if tags := [each.removeprefix(start) for each in self.stored if each.startswith(start)]:
             return request.answer(200, json.dumps({"tags": tags}).encode())
         return request.answer(404)
 
 
-def new_certificate(world):
+def new_certificate(world, name="server"):
     """One file with a key and its certificate, for loopback and for registry.test."""
-    path = world.root / "server.pem"
+    path = world.root / f"{name}.pem"
     command = (
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test "
+        f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} "
         "-addext subjectAltName=DNS:registry.test,IP:127.0.0.1 -keyout - -out -"
     )
     return world.write(

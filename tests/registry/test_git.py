@@ -228,3 +228,28 @@ def test_a_git_url_with_a_ref_and_a_subfolder_is_a_source(world, form):
     assert world.shell("bob", "ls").reason == "from 1.0.0"
     world.run("upgrade")
     assert world.shell("bob", "ls").reason == "from 2.0.0"
+
+
+def published_by(world, bare, cwd):
+    """Publish with no identity in the environment. Gives the commit's names, and the output."""
+    world.env = {name: value for name, value in world.env.items() if not name.startswith("GIT_")}
+    output = world.run("publish", release(world, "1.0.0"), "-r", f"file://{bare}", cwd=cwd)
+    return world.git("log", "--all", "--format=%an %ae, %cn %ce", cwd=bare).strip(), output
+
+
+@pytest.mark.parametrize(
+    "condition",
+    ["gitdir:**/my project/", "gitdir:**/hooks.git", "hasconfig:remote.*.url:file:///**"],
+)
+def test_the_commit_has_the_identity_that_an_include_sets(world, bare, condition):
+    world.git("init")
+    general = "[user]\nname = Ada\nemail = ada@home.test\n"
+    world.write(world.home / ".gitconfig", f'{general}[includeIf "{condition}"]\npath = work\n')
+    world.write(world.home / "work", "[user]\nemail = ada@work.test\n")
+    assert published_by(world, bare, world.project)[0] == "Ada ada@work.test, Ada ada@work.test"
+
+
+def test_a_commit_in_hubbounds_name_is_announced(world, bare):
+    world.write(world.home / ".gitconfig", "[user]\nuseConfigOnly = true\n")
+    names, output = published_by(world, bare, world.home)
+    assert names.startswith("HubBound ") and "the commit is by HubBound" in output

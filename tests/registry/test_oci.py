@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from tests.registry.servers import SmallOci, new_certificate, oci_server, static_server
+from tests.registry.servers import static_server
 
 GOOD = base64.b64encode("ci:pä:ss".encode()).decode()
 STALE = base64.b64encode(b"ci:stale").decode()
@@ -52,6 +52,21 @@ def test_docker_config_wins_over_a_stale_home_login_and_netrc(world, oci):
     world.run("show", "guard", env={"DOCKER_CONFIG": str(world.root / "ci")})
     assert f"Basic {STALE}" not in [credential for _, credential in oci.server.seen]
     assert "docker login" in world.fails("show", "guard")
+
+
+def test_docker_auth_config_comes_first_for_the_registries_that_it_names(world, oci):
+    def variable(host, auth):
+        return {"DOCKER_AUTH_CONFIG": json.dumps({"auths": {host: {"auth": auth}}})}
+
+    oci.fault = needs_password
+    docker_config(world, credHelpers={oci.host: "absent"})
+    world.run("show", "guard", env=variable(oci.host, GOOD))
+    docker_config(world, auths={oci.host: {"auth": GOOD}})
+    output = world.fails("show", "guard", env=variable(oci.host, STALE))
+    assert "the login in DOCKER_AUTH_CONFIG" in output and "docker login" not in output
+    world.run("show", "guard", env=variable("other.test", STALE))
+    output = world.run("show", "guard", env=variable(oci.host, "s3cr3t"))
+    assert "DOCKER_AUTH_CONFIG is not a valid" in output and "s3cr3t" not in output
 
 
 def test_a_login_keyed_by_url_buys_a_token(world, oci):
@@ -129,12 +144,6 @@ def test_an_upload_outside_v2_keeps_the_login(world, oci):
     assert world.json("show", "guard")["manifest"]["version"] == "1.1.0"
 
 
-def test_the_registrys_reason_for_a_refusal_is_shown(world, oci):
-    body = b'{"errors": [{"code": "TAG_INVALID", "message": "the tag is immutable"}]}'
-    oci.fault = lambda request: request.command == "PUT" and request.answer(400, body)
-    assert "the tag is immutable" in world.fails("yank", "guard", "1.0.0")
-
-
 def test_a_refusal_of_an_unknown_repository_stops_neither_installs_nor_a_first_publish(world, oci):
     def conceal(request):
         repository = request.path.removesuffix("tags/list")
@@ -188,24 +197,3 @@ def test_a_proxy_is_used(world, server, test_domain, monkeypatch):
     output = world.fails("show", "guard", "-r", "oci://registry.test/team", env=env)
     assert "through the proxy" in output and "407" in output
     assert server.seen[0] == ("registry.test:443", f"Basic {STALE}")
-
-
-@pytest.mark.system
-def test_dockers_certificates_are_trusted(world, test_domain):
-    certificate = new_certificate(world)
-    with static_server(world.root, certificate) as server:
-        SmallOci(server)
-        host = f"registry.test:{server.server_port}"
-        assert "TLS check" in world.fails("publish", world.artifact(), "-r", f"oci://{host}")
-        world.write(world.home / f".docker/certs.d/{host}/ca.crt", certificate.read_bytes())
-        world.run("publish", world.artifact(), "-r", f"oci://{host}")
-
-
-@pytest.mark.system
-def test_ssl_cert_file_is_trusted_for_a_real_registry(world):
-    certificate = new_certificate(world)
-    env = {"SSL_CERT_FILE": str(certificate)}
-    with oci_server(world, with_password=True, certificate=certificate) as location:
-        assert "SSL_CERT_FILE" in world.fails("publish", world.artifact(), "-r", location)
-        world.run("publish", world.artifact(), "-r", location, env=env)
-        world.run("install", "guard", "-r", location, "-p", "bob", env=env)

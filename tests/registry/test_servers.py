@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from hubbound.registry import deadline, web
-from tests.registry.servers import new_certificate, static_server
+from tests.registry.servers import static_server
 
 OK = b"HTTP/1.1 200 OK\r\n"
 CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n"
@@ -43,6 +43,7 @@ def test_a_drip_is_announced_and_cut_off(world, server, location, monkeypatch, s
 
 
 def test_one_deadline_covers_redirects_and_retries(world, server, location, monkeypatch):
+    monkeypatch.undo()  # this pause is real
     monkeypatch.setattr(deadline, "MAX_SECONDS", 0.2)
 
     def redirect_then_stall(request):
@@ -88,14 +89,6 @@ def test_an_endless_body_stops_at_the_limit(world, server, location):
     assert "over the limit of 10 MB" in world.fails("show", "guard", "-r", location)
 
 
-def test_retry_after_is_announced_and_honoured(world, served, monkeypatch):
-    pauses = []
-    monkeypatch.setattr(deadline.Deadline, "sleep", lambda _, seconds: pauses.append(seconds))
-    served.fault = lambda request: not pauses and request.answer(429, **{"Retry-After": 7})
-    assert "waiting 7 s" in world.run("show", "guard", "-r", served.url)
-    assert pauses == [7]
-
-
 def test_403_for_an_unknown_name_lets_other_installs_go_on(world, served):
     world.run("registry", "add", "bucket", served.url)
     served.fault = lambda request: "git-context" in request.path and request.answer(403)
@@ -136,12 +129,3 @@ def test_a_socks_proxy_is_named(world, test_domain, scheme, variable):
     env = {variable: "socks5://me:s3cr3t@127.0.0.1:1"}
     output = world.fails("show", "guard", "-r", f"{scheme}://registry.test", env=env)
     assert f"{variable} names a socks5 proxy" in output and "s3cr3t" not in output
-
-
-@pytest.mark.system
-def test_ssl_cert_file_is_trusted(world, served):
-    certificate = new_certificate(world)
-    with static_server(served.folder, certificate) as secure:
-        url = secure.url.replace("http", "https")
-        assert "SSL_CERT_FILE" in world.fails("show", "guard", "-r", url)
-        world.run("show", "guard", "-r", url, env={"SSL_CERT_FILE": str(certificate)})

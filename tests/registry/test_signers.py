@@ -83,6 +83,34 @@ def test_an_unsigned_folder_replaces_a_signed_artifact_only_with_force(world, ke
     assert "to nobody" in world.run("install", folder, "--force")
 
 
+@pytest.fixture(params=["is not installed", "is too old"])
+def no_keygen(request, world):
+    """Variables under which ssh-keygen is no use, and what is said of it."""
+    if request.param == "is too old":
+        script = "#!/bin/sh\necho 'unknown option -- Y\nusage: ssh-keygen [-q]' >&2\nexit 1\n"
+        world.write(world.bin / "old/ssh-keygen", script, 0o755)
+    path = f"{world.bin}:{world.bin}/old:{world.without_python()['PATH']}"
+    return {"PATH": path}, f"ssh-keygen {request.param}"
+
+
+def test_without_ssh_keygen_an_install_goes_on_where_no_signer_is_required(world, key, no_keygen):
+    env, cause = no_keygen
+    assert cause in world.run("install", "guard", "-r", "../hooks", "-p", "bob", env=env)
+    assert '"signer": ""' in (world.store / "hooks/guard/hubbound-receipt.json").read_text()
+    assert cause in world.fails("publish", world.artifact(), "--sign", key, env=env)
+
+
+def test_lacking_ssh_keygen_is_no_way_round_a_signer(world, key, no_keygen):
+    env, cause = no_keygen
+    world.run("install", "guard", "-r", "../hooks", "-p", "bob")
+    world.run("publish", world.artifact(version="1.1.0"), "-r", "../hooks", "--sign", key)
+    for command in (["upgrade", "guard"], ["install", "guard==1.0.0"]):
+        output = world.fails(*command, env=env)
+        assert cause in output and "install OpenSSH" in output and "is not signed by" not in output
+    trust(world, public(key))
+    assert cause in world.fails("install", "guard", "--force", env=env)
+
+
 @pytest.mark.system
 def test_a_passphrase_is_asked_for_on_the_terminal_even_with_a_display(world):
     key = world.root / "key"

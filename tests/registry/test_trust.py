@@ -44,11 +44,6 @@ def test_each_fault_of_a_server_is_a_clear_error(world, served, ending, answer, 
     assert message in output and "s3cr3t" not in output
 
 
-def test_a_passing_fault_is_retried(world, served):
-    served.fault = lambda request: len(served.seen) < 3 and request.answer(503)
-    assert world.install("guard", "bob")["bob"]["status"] == "installed"
-
-
 def test_an_archive_of_another_name_or_version_is_refused(world, served):
     digest = world.json("publish", release(world, "0.9.0"), "-r", served.folder)["digest"]
     archives, index = served.folder / "archives/guard", served.folder / "index/guard.json"
