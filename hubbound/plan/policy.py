@@ -99,7 +99,7 @@ class Policy:
     def _in_registry(self, receipt: Receipt, registry: Known) -> Iterator[Finding]:
         name = receipt.name
         version = receipt.version
-        index = self._index(registry, name)
+        index = self._index(registry, name, version)
         release = index.release(version) if index else None
         if index and (release is None or release.sha256 != receipt.digest):
             yield self._wrong_code(name, "registry", f"not what {registry.label} has as {version}")
@@ -121,11 +121,11 @@ class Policy:
             return False  # its files are drift
         return not is_signed(archive, signatures, registry.signer_sets)
 
-    def _index(self, registry: Known, name: str) -> Index | None:
+    def _index(self, registry: Known, name: str, version: str) -> Index | None:
         if not self.asks_registries:
             return None
         try:
-            return registry.index(name)
+            return registry.index(name, [f"=={version}"])
         except HubBoundError as error:
             self.notify(f"{error.message} Whether {name} is yanked is not known.")
             return None
