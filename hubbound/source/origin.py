@@ -9,6 +9,7 @@ from hubbound.artifact.archive import write_archive
 from hubbound.artifact.dependencies.environment import Environment
 from hubbound.artifact.helpers import helper_problems
 from hubbound.artifact.model import Artifact
+from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
 from hubbound.registry.locations import as_path, is_git, is_path, way_to
 from hubbound.registry.origin import Origin
@@ -39,6 +40,8 @@ class Fetched(msgspec.Struct, frozen=True):
     is_partial: bool = False
     #: For a rule, its place in the order of its settings file.
     order: int = 0
+    #: Why its signatures could not be checked, if they could not.
+    unchecked: HubBoundError | None = None
 
     @property
     def signer(self) -> str:

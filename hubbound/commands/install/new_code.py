@@ -116,6 +116,8 @@ def what_will_run(item: Fetched) -> list[str]:
     """An artifact's source, signer, hooks and files, for a question."""
     manifest = item.artifact.manifest
     signed = f"signed by {item.signer}" if item.signer else "not signed"
+    if item.unchecked:
+        signed = "with a signature that could not be checked"
     rules = [f"rule {name}: {rule.described}" for name, rule in manifest.rules.items()]
     if item.origin.kind == "rule":
         return rules

@@ -42,6 +42,9 @@ def has_trusted_signer(item: Fetched, old: Receipt) -> bool:
 
 
 def _another_signer(item: Fetched, old: Receipt) -> HubBoundError:
+    if item.unchecked:
+        message = f"{item.unchecked.cause} The installed {old.version} is signed by {old.signer}."
+        return HubBoundError(message, item.unchecked.hint)
     version = item.artifact.manifest.version
     message = f"{old.name} {version} is not signed by {old.signer}, who signed {old.version}."
     hint = "if that is expected, add --force."
