@@ -1,6 +1,7 @@
 """What Docker has stored for an OCI registry: its login and its certificates."""
 
 import base64
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ def certificates_for(host: str, machine: Machine) -> Certificates:
     """The authorities and the first client certificate in this registry's `certs.d` folders."""
     authorities = []
     clients = []
-    for folder in _certificate_folders(host, machine):
+    for folder in filter(os.path.isdir, _certificate_folders(host, machine)):
         authorities += sorted(folder.glob("*.crt"))
         clients += sorted(folder.glob("*.cert"))
     if not clients:

@@ -17,7 +17,8 @@ def reason_in(body: bytes, secrets: Iterable[str]) -> str:
     """What a body says, to follow a sentence. The server may repeat `secrets` that it was sent."""
     words = _words(body)
     for secret in secrets:
-        words = words.replace(secret, "***")
+        if len(secret) >= 4:  # a shorter one would be found inside ordinary words
+            words = words.replace(secret, "***")
     printable = "".join(each if each.isprintable() else " " for each in words[: 4 * MAX_LENGTH])
     line = " ".join(scrub(printable).split()).rstrip(".")
     if len(line) > MAX_LENGTH:

@@ -58,7 +58,7 @@ def _named_by_variables() -> list[Path]:
     paths = []
     if file := os.environ.get(_FILE_VARIABLE):
         paths.append(Path(file))
-    for folder in filter(None, os.environ.get(_FOLDER_VARIABLE, "").split(os.pathsep)):
+    for folder in filter(os.path.isdir, os.environ.get(_FOLDER_VARIABLE, "").split(os.pathsep)):
         paths += Path(folder).glob(_HASHED_NAME)
     return paths
 

@@ -65,8 +65,7 @@ class HttpRequest(NamedTuple):
             secrets.append(base64.b64decode(token).decode(errors="replace").partition(":")[2])
         if self.method == "POST":
             secrets += secrets_in(self.body.decode())
-        # A shorter one would be found inside ordinary words.
-        return [secret for secret in secrets if len(secret) >= 4]
+        return secrets
 
 
 class Reply(NamedTuple):

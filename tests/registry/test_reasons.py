@@ -44,7 +44,7 @@ def test_a_static_servers_reason_is_shown_without_the_secrets_that_it_repeats(wo
     output = world.fails("show", "guard", env={"HUBBOUND_TOKEN_TEAM": "s3cr3t"})
     assert "no Bearer *** /index" in output
     for token in ("s3cr3t", "s3cr3t%2Fmore"):
-        output = world.fails("show", f"{server.url}/guard.zip?token={token}")
+        output = world.fails("show", f"{server.url}/guard.zip?token={token}&sig=")
         assert "token=***" in output and "s3cr3t" not in output
 
 
