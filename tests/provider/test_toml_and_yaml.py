@@ -32,6 +32,7 @@ def install(world, provider, **hook):
         ("kimi", ""),
         ("kimi", 'model = "é"  # mine\r\nhooks = []\r\n\r\n[loop]\r\nsteps = 1'),
         ("hermes", "\ufeff# only a comment"),
+        ("hermes", "model:\tx\t# Hermes takes tabs here\nurls: [a?b]\n"),
         ("hermes", "model: é\r\nhooks: {}  # none yet\r\nnotes: |\r\n  text"),
     ],
 )
@@ -65,6 +66,9 @@ def test_a_config_takes_an_install_and_comes_back_byte_for_byte(world, provider,
         ("hermes", b"a: caf\xe9\n", "line 1: this is not UTF-8"),
         ("hermes", "a: 1\rb: 2\r", "a carriage return alone"),
         ("hermes", "a: " + "[" * 2000, "nested"),
+        ("hermes", "- " * 100_000, "nested"),
+        ("hermes", "a: " + "é" * 40 + "\nb: \x07\n" + "#\n" * 40, "line 2: this is not valid YAML"),
+        ("hermes", "a: 🙂🙂🙂🙂🙂\r\nb: *x\r\n" + "#\r\n" * 9, "line 2: this is not valid YAML"),
     ],
     ids=lambda value: ascii(value)[:30],
 )
@@ -108,6 +112,26 @@ def test_our_yaml_is_found_again_after_hermes_has_saved_it_in_its_own_way(world)
     world.run("uninstall", "guard", "--scope", "user")
     assert parsed(file) == {"hooks": {"pre_verify": [{"command": "mine"}]}, "model": "x"}
     assert "# why?" in file.read_text()
+
+
+def test_a_large_yaml_config_is_edited_in_place_and_judged_to_its_end(world):
+    items = [f"k{number}:\n  name: é 🙂 {number}\n  list: [1, 2]\n" for number in range(600)]
+    head, tail = "".join(items[:300]) + "hooks:\n", "".join(items[300:]) + "day: 2026-13-01\n"
+    file = world.write(file_of(world, "hermes", "user"), f"{head}  other: []\n{tail}")
+    before = world.snapshot()
+    status = install(world, "hermes")
+    text = file.read_text()
+    assert text.startswith(head) and text.endswith(tail)
+    assert f"config.yaml, line {len(text.splitlines())}:" in status["reason"]
+    world.run("uninstall", "guard", "--scope", "user")
+    assert world.snapshot() == before
+
+
+def test_the_api_sees_an_edit_of_a_yaml_config_that_it_has_read_before(world):
+    file = world.write(file_of(world, "hermes", "user"), "hooks_auto_accept: true\n")
+    assert install(world, "hermes")["status"] == "installed"
+    file.write_text(file.read_text().replace("accept: true", "accept: none"))
+    assert "no consent" in install(world, "hermes")["reason"]
 
 
 def pieces(*texts):

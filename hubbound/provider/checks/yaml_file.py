@@ -1,13 +1,14 @@
 """What keeps an agent from loading a YAML config."""
 
+from hubbound.files.text import decode_strictly
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.finding import Finding
-from hubbound.provider.formats.yaml_file import parse_yaml
+from hubbound.provider.formats.yaml_parsing import load
 
 
 def yaml_findings(file: ConfigFile, data: bytes) -> list[Finding]:
     """The first value of a config that a safe loader refuses, if it has one."""
-    flaw = parse_yaml(file, data).unloadable()
+    flaw = load(decode_strictly(data, file.name), file.name).flaw
     if flaw is None:
         return []
     line, cause = flaw

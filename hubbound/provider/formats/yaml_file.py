@@ -1,6 +1,7 @@
 """The format of a YAML file in which a key holds the events, and each event a list of entries."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 from yaml import MappingNode, Node, SequenceNode
@@ -27,7 +28,7 @@ class YamlFile(SharedFile):
     """A `ConfigFormat`."""
 
     def registered(self, file: ConfigFile, data: bytes | None) -> list[Registration]:
-        return [entry.registration for entry in _ours(file, parse_yaml(file, data))]
+        return [entry.registration for entry in _ours(file, _parse(file, data))]
 
     def rewrite(
         self,
@@ -37,9 +38,9 @@ class YamlFile(SharedFile):
         marks: Sequence[Mark],
         guess: bool,
     ) -> Rewritten:
-        document = parse_yaml(file, data)
+        original = _parse(file, data)
+        document = copy(original)
         key = file.facts.key
-        rest = document.outline(key)
         ours = list(_ours(file, document))
         made = {mark.path: mark for mark in marks}
         if data is None:
@@ -53,7 +54,10 @@ class YamlFile(SharedFile):
             if path[:1] == (key,) and len(path) <= 2:
                 _give_back(document, made.pop(path))
         now = [entry.registration for entry in _ours(file, document)]
-        if document.outline(key) != rest or set(now) != set(wanted):
+        is_edited = document.text != original.text
+        if (is_edited and document.outline(key) != original.outline(key)) or set(now) != set(
+            wanted
+        ):
             message = f"{file.name} is laid out in a way that HubBound cannot edit safely."
             raise HubBoundError(message, f'write "{key}" in plain block style, then try again.')
         new: bytes | None = encoded_like(data, document.text)
@@ -63,7 +67,7 @@ class YamlFile(SharedFile):
         return Rewritten(new, previous, list(made.values()))
 
 
-def parse_yaml(file: ConfigFile, data: bytes | None) -> YamlText:
+def _parse(file: ConfigFile, data: bytes | None) -> YamlText:
     """A config as a document, which is empty if the file does not exist."""
     text = decode_strictly(data or b"", file.name)
     if "\r" in text.replace("\r\n", ""):

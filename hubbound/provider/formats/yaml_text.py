@@ -8,27 +8,15 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from hubbound.errors import HubBoundError
-from hubbound.files.text import RETRY, conflict_line, line_of, too_deep
 from hubbound.provider.formats import lines
 from hubbound.provider.formats.shared_file import MATCHERS
+from hubbound.provider.formats.yaml_parsing import Constructor, nodes_of
 
 KeyPath = tuple[str, ...]
 _INDENT = 2
 _BLOCK_STYLE = "write it in block style, with one key or item a line"
 # After a key: the colon, then perhaps a value that holds nothing, then perhaps a comment.
 _EMPTY = r"[ \t]*:((?:[ \t]+(?:~|null|Null|NULL|\[ *\]|\{ *\}))?)(?:[ \t]+#.*|[ \t]*)\r?$"
-
-
-class _Loader(yaml.SafeLoader):
-    """Gives a place to the errors that PyYAML raises without one, as for a date like 2026-13-01."""
-
-    def construct_object(self, node: Node, deep: bool = False) -> Any:
-        try:
-            return super().construct_object(node, deep)
-        except (ValueError, LookupError, AttributeError):
-            kind = node.tag.rpartition(":")[2]
-            problem = f"this is not a valid {kind}"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
 
 class Pair(NamedTuple):
@@ -44,7 +32,7 @@ class YamlText:
     def __init__(self, text: str, name: str) -> None:
         self.name = name
         self.text = text
-        self.root = _compose(text, name)
+        self.root = nodes_of(text, name)
 
     def pair(self, path: KeyPath) -> Pair | None:
         """The key and the value at a path."""
@@ -151,19 +139,6 @@ class YamlText:
         kept = [pair for pair in pairs if not without or pair.key.value != without]
         return [_outline(node, seen) for pair in kept for node in pair]
 
-    def unloadable(self) -> tuple[int, str] | None:
-        """The line of a value that parses but that a safe loader refuses, and the cause."""
-        if self.root is None:
-            return None
-        loader = _Loader("")
-        try:
-            # Loading flattens merge keys in place, so it gets nodes of its own.
-            loader.construct_document(_compose(self.text, self.name))
-        except yaml.MarkedYAMLError as error:
-            position = error.problem_mark.index if error.problem_mark else 0
-            return line_of(self.text, position), str(error.problem)
-        return None
-
     def _end_of(self, node: Node) -> int:
         """Where the line after a node's last value begins."""
         *_, last = node, *_leaves(node)
@@ -245,7 +220,7 @@ class YamlText:
 
     def _adopt(self, text: str) -> None:
         try:
-            self.root = _compose(text, self.name)
+            self.root = nodes_of(text, self.name)
         except HubBoundError:
             raise self._refusal(self.root, "the layout is unusual", _BLOCK_STYLE) from None
         self.text = text
@@ -263,7 +238,7 @@ def plain_values(node: Node) -> dict[str, Any]:
     """The members of a mapping that are texts, numbers or the like."""
     if not isinstance(node, MappingNode):
         return {}
-    loader = _Loader("")
+    loader = Constructor()
     values = {}
     for key, value in node.value:
         if isinstance(key, ScalarNode) and isinstance(value, ScalarNode):
@@ -272,26 +247,6 @@ def plain_values(node: Node) -> dict[str, Any]:
             except yaml.YAMLError:
                 values[key.value] = value.value
     return values
-
-
-def _compose(text: str, name: str) -> Node | None:
-    try:
-        root: Node | None = yaml.compose(text, yaml.SafeLoader)
-    except RecursionError:
-        raise too_deep(name) from None
-    except yaml.YAMLError as error:
-        if line := conflict_line(text):
-            message = f"{name}, line {line}: this is an unresolved merge conflict."
-            raise HubBoundError(message, RETRY) from None
-        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-            position = error.problem_mark.index
-            cause = ", ".join(filter(None, (error.context, error.problem)))
-        else:
-            position = getattr(error, "position", 0)
-            cause = "it has a control character"
-        message = f"{name}, line {line_of(text, position)}: this is not valid YAML: {cause}."
-        raise HubBoundError(message, RETRY) from None
-    return root
 
 
 def _children(node: Node) -> list[Node]:

@@ -10,14 +10,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import yaml
 from msgspec.structs import replace
 
-from hubbound.files.text import read_bytes
+from hubbound.errors import HubBoundError
+from hubbound.files.text import decode_strictly, read_bytes
 from hubbound.provider.config_file import ConfigFile, Share
 from hubbound.provider.finding import Finding
 from hubbound.provider.formats.handlers import readable_config
 from hubbound.provider.formats.quirk import Quirk
+from hubbound.provider.formats.yaml_parsing import load
 from hubbound.provider.launcher import Launcher, launcher_at, literal_path
 from hubbound.provider.registration import Registration
 
@@ -97,18 +98,18 @@ def _managed_folder(config_file: ConfigFile) -> Path:
     return Path(config_file.machine.env.get("HERMES_MANAGED_DIR", "").strip() or "/etc/hermes")
 
 
-def _settings(path: Path) -> dict[str, Any]:
+def _settings(path: Path, name: str) -> dict[str, Any]:
     """A config's values. Hermes ignores one that it cannot load."""
     try:
-        values = yaml.safe_load(path.read_bytes())
-    except (OSError, ValueError, LookupError, AttributeError, RecursionError, yaml.YAMLError):
+        values = load(decode_strictly(path.read_bytes(), name), name).values
+    except (OSError, RecursionError, HubBoundError):
         return {}
     return values if isinstance(values, dict) else {}
 
 
 def _overridden(config_file: ConfigFile, wanted: list[Registration]) -> Iterator[Finding]:
     path = _managed_folder(config_file) / "config.yaml"
-    hooks = _settings(path).get("hooks")
+    hooks = _settings(path, str(path)).get("hooks")
     if hooks is None:
         return
     for entry in wanted:
@@ -121,7 +122,8 @@ def _overridden(config_file: ConfigFile, wanted: list[Registration]) -> Iterator
 def _accepts_all(config_file: ConfigFile) -> bool:
     if _is_on(config_file, "HERMES_ACCEPT_HOOKS"):
         return True
-    settings = _settings(config_file.path) | _settings(_managed_folder(config_file) / "config.yaml")
+    managed = _managed_folder(config_file) / "config.yaml"
+    settings = _settings(config_file.path, config_file.name) | _settings(managed, str(managed))
     return _is_yes(settings.get("hooks_auto_accept"))
 
 
