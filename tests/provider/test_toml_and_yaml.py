@@ -32,7 +32,6 @@ def install(world, provider, **hook):
         ("kimi", ""),
         ("kimi", 'model = "é"  # mine\r\nhooks = []\r\n\r\n[loop]\r\nsteps = 1'),
         ("hermes", "\ufeff# only a comment"),
-        ("hermes", "model:\tx\t# Hermes takes tabs here\nurls: [a?b]\n"),
         ("hermes", "model: é\r\nhooks: {}  # none yet\r\nnotes: |\r\n  text"),
     ],
 )
@@ -125,6 +124,13 @@ def test_a_large_yaml_config_is_edited_in_place_and_judged_to_its_end(world):
     assert f"config.yaml, line {len(text.splitlines())}:" in status["reason"]
     world.run("uninstall", "guard", "--scope", "user")
     assert world.snapshot() == before
+
+
+def test_yaml_that_only_hermess_own_parser_takes_is_taken(world):
+    text = "hooks_auto_accept:\ttrue\t# after a tab\nurls: [a?b]\n"
+    file = world.write(file_of(world, "hermes", "user"), text)
+    assert install(world, "hermes")["status"] == "installed"
+    assert file.read_text().startswith(text)
 
 
 def test_the_api_sees_an_edit_of_a_yaml_config_that_it_has_read_before(world):

@@ -73,6 +73,8 @@ def _compose(text: str, name: str) -> Node | None:
     except RecursionError:
         raise too_deep(name) from None
     except yaml.YAMLError as error:
+        if "nesting depth" in str(error):  # libyaml reads ahead, and has a limit of its own
+            raise too_deep(name) from None
         if line := conflict_line(text):
             message = f"{name}, line {line}: this is an unresolved merge conflict."
             raise HubBoundError(message, RETRY) from None
