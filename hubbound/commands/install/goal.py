@@ -27,6 +27,8 @@ class Request(msgspec.Struct, frozen=True):
     adjustment: Adjustment = Adjustment()
     #: The settings file follows the request. An upgrade and a sync follow the file instead.
     updates_settings: bool = False
+    #: The artifacts that an upgrade moves to another tag, and whose tables must name it.
+    retagged: Collection[str] = ()
 
 
 def install_goal(
@@ -59,7 +61,7 @@ def install_goal(
         providers=providers_holding(state, fetched).union(*asked.values()),
         fetched=fetched,
         asked_providers=asked,
-        listed=touched if request.updates_settings else (),
+        listed=[name for name in touched if request.updates_settings or name in request.retagged],
         sets_options=bool(request.adjustment),
         names_providers=bool(request.named),
     )
