@@ -18,6 +18,8 @@ from hubbound.plan.outcome import Outcome
 from hubbound.plan.providers import Adapters
 from hubbound.provider.adapter import Scope
 from hubbound.provider.catalog import load_adapters
+from hubbound.registry.origin import Origin
+from hubbound.source.entries import Entries
 from hubbound.source.origin import Fetched
 from hubbound.source.upgrades import Current, fetch_newer, versions_of
 from hubbound.store.elsewhere import not_installed
@@ -45,6 +47,7 @@ class _Upgrades(msgspec.Struct):
 
     state: State
     fetched: dict[str, Fetched] = {}
+    retagged: list[str] = []
     notes: list[str] = []
     errors: list[str] = []
 
@@ -153,9 +156,22 @@ def _add_upgrade(
     item = newer or fetch_for_new_default(state, name, is_named)
     if item:
         _refuse_uninstallable(state, adapters, name, item, flags)
+        if name in state.settings.hooks and item.origin.ref != current.source.ref:
+            _refuse_other_source(state, name, current.source, item.origin)
+            upgrades.retagged.append(name)
         upgrades.fetched[name] = replace(item, constraint=current.constraint)
-    elif remark:
+    if remark:
         upgrades.notes.append(f"{name}: {remark}")
+
+
+def _refuse_other_source(state: State, name: str, old: Origin, new: Origin) -> None:
+    """A table that names neither tag has an edit that is yet to be synced, and would lose it."""
+    entries = Entries(state.settings, state.sources)
+    if not entries.is_from(name, old) and not entries.is_from(name, new):
+        raise HubBoundError(
+            f"{state.settings.place(f'hooks.{name}')}: {name} is not installed from this source.",
+            f"{state.store.run_sync} first.",
+        )
 
 
 def _refuse_uninstallable(
@@ -180,7 +196,8 @@ def _install(
     state = upgrades.state
     is_concerned = not names or any(name in state.receipts for name in names)
     if upgrades.fetched or (is_concerned and intact_release(state)):
-        outcome = install_fetched(state, adapters, upgrades.fetched, Request(), flags)
+        request = Request(retagged=upgrades.retagged)
+        outcome = install_fetched(state, adapters, upgrades.fetched, request, flags)
     else:
         outcome = Outcome(state.store.scope, ok=True, dry_run=flags.dry_run, changed=False)
     errors = [*upgrades.errors, *_skipped(outcome)]

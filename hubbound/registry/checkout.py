@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import weakref
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +56,7 @@ def parse_git(text: str, machine: Machine) -> GitPlace:
     """Read `URL#REF:FOLDER`, `URL#ref=REF&path=FOLDER` or `git+URL@REF#subdirectory=FOLDER`."""
     url, _, fragment = text.removeprefix("git+").partition("#")
     ref, _, subfolder = fragment.partition(":")
-    if "=" in fragment:
+    if "=" in ref:
         options = dict(part.partition("=")[::2] for part in fragment.split("&"))
         if unknown := options.keys() - {"ref", "path", "subdirectory"}:
             raise HubBoundError(f"a git URL has no option {min(unknown)}.", "write URL#REF:FOLDER.")
@@ -74,6 +75,12 @@ def is_lfs_pointer(data: bytes) -> bool:
     return len(data) < 1024 and data.startswith(b"version https://git-lfs.github.com/spec/")
 
 
+def refuse_unsafe_subfolder(subfolder: str) -> None:
+    """Refuse a subfolder that is no plain path inside a repository."""
+    if subfolder and (why := why_unsafe(subfolder)):
+        raise HubBoundError(f"the subfolder {subfolder} {why}.", "correct it.")
+
+
 class Checkout:
     """A temporary folder for one commit of a repository. It goes when this object does."""
 
@@ -85,31 +92,65 @@ class Checkout:
         is_option = place.url.startswith("-") or place.ref.startswith(("-", "+"))
         if is_option or ":" in place.ref or "\0" in place.url + place.ref:
             raise HubBoundError(f"{self.shown} is not a usable git URL and ref.", "correct it.")
-        if place.subfolder and (why := why_unsafe(place.subfolder)):
-            raise HubBoundError(f"the subfolder {place.subfolder} {why}.", "correct it.")
+        refuse_unsafe_subfolder(place.subfolder)
         machine.listener.starting(f"fetching {self.shown}")
         self.env = {**_PATIENCE, **machine.env, **_VARIABLES}
         temporary = TemporaryFolder("hubbound-git-")
         self.root = temporary.path
-        self.folder = self.root / place.subfolder
+        self._is_clone = False
         weakref.finalize(self, temporary.remove)
 
-    def fetch_source(self) -> None:
-        """Check out the ref with the repository's own line endings, but with no filter."""
+    @property
+    def folder(self) -> Path:
+        """Where the place's subfolder is."""
+        return self.root / self.place.subfolder
+
+    def remote_refs(self) -> dict[str, str]:
+        """The commit of each branch and tag of the repository, by the ref's full name."""
+        self._init()
+        listing = self.git("ls-remote", "--heads", "--tags", "--", self.place.url)
+        # An annotated tag has a second line, with its commit.
+        lines = (line.partition("\t") for line in listing.split("\n"))
+        return {ref.removesuffix("^{}"): commit for commit, _, ref in lines}
+
+    def fetch_source(self) -> str:
+        """Check out the place's ref, and return its commit."""
         ref = self.place.ref or "HEAD"
-        self.git("init", "--template=")
-        fetched = self.attempt("fetch", "--depth=1", "--", self.place.url, ref)
-        names = ["FETCH_HEAD"]
+        self._init()
+        self.fetch([ref])
+        names = [f"{_REMOTE}/{ref}", ref] if self._is_clone else ["FETCH_HEAD"]
+        commit = next(filter(None, map(self.commit, names)), "")
+        if not commit:
+            raise HubBoundError(f"{self.shown} has no ref {ref}.", "name a branch, tag or commit.")
+        self.switch(self.place, commit)
+        return commit
+
+    def fetch(self, refs: Sequence[str]) -> None:
+        """Get the commits of some refs, if possible without their history."""
+        if self._is_clone:
+            return
+        fetched = self.attempt("fetch", "--depth=1", "--", self.place.url, *refs)
         if fetched.returncode:
             if re.search(_OFFLINE, fetched.stderr):
                 raise self.failure("fetch", fetched)
             # A server may refuse a shallow fetch or a commit by its id, or use another hash.
+            self._remove_files()
             remove_tree(self.root / ".git")
             self._require("clone", self._clone())
-            names = [f"{_REMOTE}/{ref}", ref]
-        commit = next(filter(None, map(self.commit, names)), "")
-        if not commit:
-            raise HubBoundError(f"{self.shown} has no ref {ref}.", "name a branch, tag or commit.")
+            self._is_clone = True
+
+    def object_ids(self, names: Sequence[str]) -> list[str]:
+        """The id of each `COMMIT:PATH`, or the word `missing`."""
+        asked = os.fsencode("".join(f"{name}\n" for name in names))
+        answers = self.attempt("cat-file", "--batch-check=%(objectname)", stdin=asked)
+        self._require("cat-file", answers)
+        return [line.split()[-1].decode() for line in answers.stdout.splitlines()]
+
+    def switch(self, place: GitPlace, commit: str) -> None:
+        """Check out a fetched commit with the repository's own line endings, but with no filter."""
+        self.place = place
+        # Git would leave an unchanged file as the last commit's attributes made it.
+        self._remove_files()
         self._check_out(commit, "-filter", links=True)
         if not Path(os.path.realpath(self.folder)).is_relative_to(self.root):
             message = f"{self.place.subfolder} links out of {self.shown}."
@@ -138,11 +179,12 @@ class Checkout:
         found = self.attempt("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
         return found.stdout.decode().strip()
 
-    def attempt(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         """Run git here. No hook, conversion or odd transport of the user's takes part."""
         options = [word for setting in _SETTINGS for word in ("-c", setting)]
         argv = ["git", *options, *arguments]
-        return self.deadline.run(partial(programs.run, argv, cwd=self.root, env=self.env))
+        run = partial(programs.run, argv, cwd=self.root, stdin=stdin, env=self.env)
+        return self.deadline.run(run)
 
     def git(self, *arguments: str) -> str:
         """Run git here, and fail with its complaint."""
@@ -161,6 +203,16 @@ class Checkout:
     def _require(self, action: str, result: subprocess.CompletedProcess[bytes]) -> None:
         if result.returncode:
             raise self.failure(action, result)
+
+    def _init(self) -> None:
+        self.git("init", "--template=")
+
+    def _remove_files(self) -> None:
+        for path in self.root.iterdir():
+            if path.is_symlink() or not path.is_dir():
+                path.unlink()
+            elif path.name != ".git":
+                remove_tree(path)
 
     def _shallow_clone(self, *options: str) -> subprocess.CompletedProcess[bytes]:
         cloned = self._clone("--depth=1", *options)

@@ -20,6 +20,7 @@ from hubbound.source.origin import Fetched, restored
 
 if TYPE_CHECKING:
     from hubbound.source.lookup import Lookup
+    from hubbound.source.repository import Repository
 
 _REQUIREMENT = rf"({NAME_PATTERN})\s*(?:@(\d.*)|([<>=!~].*))?"
 
@@ -33,6 +34,7 @@ class Sources:
         self.machine = machine
         self.base = base
         self.team = team
+        self._repositories: dict[str, Repository] = {}
 
     @cached_property
     def names(self) -> "Lookup":
@@ -90,10 +92,27 @@ class Sources:
             if as_it_was:
                 origin = replace(origin, ref=origin.commit)
             found = fetch_again(origin, self.machine, self.base)
-        if found.artifact.manifest.name != name:
-            message = f"{origin} now holds {found.artifact.manifest.name}, not {name}."
-            raise HubBoundError(message, f"install {name} again from where it is now.")
+        refuse_other_name(found, name)
         return found
+
+    def repository(self, origin: Origin) -> "Repository":
+        """The git repository that an installed artifact came from."""
+        from hubbound.source.remote import git_place
+        from hubbound.source.repository import Repository
+
+        if self.base:
+            refuse_untrusted_share(origin.location, self.machine)
+        url = git_place(origin, self.base).url
+        if url not in self._repositories:
+            self._repositories[url] = Repository(url, self.machine)
+        return self._repositories[url]
+
+
+def refuse_other_name(found: Fetched, name: str) -> None:
+    """Refuse what an installed artifact's source holds, if that is another artifact."""
+    if found.artifact.manifest.name != name:
+        message = f"{found.origin} now holds {found.artifact.manifest.name}, not {name}."
+        raise HubBoundError(message, f"install {name} again from where it is now.")
 
 
 def parse_requirement(text: str) -> tuple[str, str] | None:

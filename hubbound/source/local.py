@@ -10,6 +10,7 @@ from hubbound.errors import HubBoundError
 from hubbound.files.text import read_bytes
 from hubbound.machine import Machine
 from hubbound.provider.plugin_marks import MARKETPLACE, is_plugin
+from hubbound.registry.locations import way_to
 from hubbound.registry.origin import Origin
 from hubbound.source.origin import Fetched, fetched, portable
 
@@ -24,12 +25,26 @@ def fetch_local(path: Path, label: str, base: Path | None, machine: Machine) -> 
         label = os.path.dirname(os.path.dirname(label)) or "."
     location = portable(str(path), base)
     if os.path.isdir(path):
+        if manifest_in(path) is None:
+            _refuse_collection(path, label, machine)
         return fetch_folder(path, label, Origin("folder", location), machine)
     data = read_bytes(path, MAX_ARCHIVE)
     if data is None:
         hint = "name a folder, a zip, a URL or an artifact."
         raise HubBoundError(f"{label} does not exist.", hint)
     return fetched(read_archive(data, label), Origin("zip", location))
+
+
+def _refuse_collection(folder: Path, label: str, machine: Machine) -> None:
+    from hubbound.source.contents import offers_hooks, refuse_collection
+
+    def address_of(inner: Path) -> str:
+        way = way_to(str(inner), machine.cwd.resolve())
+        return way if way.startswith(("/", "../")) else f"./{way}"
+
+    if not offers_hooks(folder):
+        subject = "this folder" if label == "." else label
+        refuse_collection(f"{subject} is no artifact, but", folder, folder.name, address_of)
 
 
 def is_source(folder: Path) -> bool:

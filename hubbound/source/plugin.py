@@ -10,9 +10,10 @@ from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
 from hubbound.importing.configs import Finder
 from hubbound.importing.importer import Importer
+from hubbound.importing.plugins import read_plugin
 from hubbound.machine import Machine
 from hubbound.provider.catalog import load_adapters
-from hubbound.provider.plugin_marks import MARKETPLACE
+from hubbound.provider.plugin_marks import artifact_name
 from hubbound.registry.origin import Origin
 from hubbound.source.origin import Fetched
 
@@ -24,7 +25,7 @@ def fetch_plugin(folder: Path, label: str, origin: Origin, machine: Machine) -> 
     importer = Importer(finder.of_plugin(folder), finder.show)
     skipped = [f"skipped its handler on {each.event}: {each.reason}" for each in importer.skipped]
     if not importer.drafts:
-        raise _nothing_to_install(finder, folder, label, skipped)
+        raise _nothing_to_install(folder, label, skipped)
     (draft,) = importer.drafts
     files = draft.files()
     values = read_manifest(files.pop("hubbound.json"), label)
@@ -34,20 +35,20 @@ def fetch_plugin(folder: Path, label: str, origin: Origin, machine: Machine) -> 
     return Fetched(artifact, digest, origin, warnings=warnings, is_partial=bool(skipped))
 
 
-def _nothing_to_install(
-    finder: Finder, folder: Path, label: str, skipped: list[str]
-) -> HubBoundError:
+def about_plugin(folder: Path, label: str) -> tuple[str, str, str] | None:
+    """The name, version and description of a plugin's artifact. None if it has no hooks."""
+    plugin = read_plugin(folder, label=label)
+    if not plugin.hook_sources():
+        return None
+    return artifact_name(plugin.name), plugin.version, plugin.description
+
+
+def _nothing_to_install(folder: Path, label: str, skipped: list[str]) -> HubBoundError:
     if record := export_record(folder):
         message = f"{label} was exported from {', '.join(record.artifacts)}."
         return HubBoundError(message, "install those, or use your agent's own plugin command.")
     if skipped:
         message = f"no hook of the plugin {label} can be installed: {'; '.join(skipped)}."
         return HubBoundError(message, "install it with its agent's own plugin command.")
-    if (folder / MARKETPLACE).is_file():
-        plugins = {config.plugin.root for config in finder.configs_at(folder) if config.plugin}
-        inner = sorted(root.relative_to(folder).as_posix() for root in plugins - {folder})
-        if inner:
-            hint = f"name the folder of one: {', '.join(inner)}. In a git URL, write #:FOLDER."
-            return HubBoundError(f"{label} is a marketplace of plugins.", hint)
     hint = "install it with its agent's own plugin command."
     return HubBoundError(f"the plugin {label} has no hooks that HubBound can install.", hint)

@@ -10,6 +10,7 @@ from hubbound.registry.index import Index, Release
 from hubbound.registry.origin import Origin
 from hubbound.registry.resolver import best_release, parse_constraint
 from hubbound.source.fetch import Sources
+from hubbound.source.newer_tag import offer_at
 from hubbound.source.origin import Fetched
 
 
@@ -38,14 +39,7 @@ class Versions(NamedTuple):
 def versions_of(sources: Sources, current: Current) -> Versions:
     """What there is for an installed artifact. A lower version is offered only for a yanked one."""
     if current.source.kind != "registry":
-        found = sources.again(current.name, current.source, "")
-        version = found.artifact.manifest.version
-        latest = max(version, current.version, key=version_key)
-        if not _is_upgrade(found, current):
-            return Versions(current.version, latest, "")
-        if version == current.version:
-            return Versions(version, latest, "its source has changed")
-        return Versions(version, latest, "")
+        return _from_source(sources, current)[1]
     known = sources.names.registry_of(current.source)
     index = sources.names.require_index(known, current.name)
     wanted = _version(best_release(index, current.constraint), current)
@@ -81,14 +75,28 @@ def _way_out(known: Known, index: Index, current: Current) -> str:
 def fetch_newer(sources: Sources, current: Current) -> tuple[Fetched | None, str]:
     """What an upgrade installs. Where there is nothing, there may be a remark."""
     if current.source.kind != "registry":
-        found = sources.again(current.name, current.source, "")
-        if _is_upgrade(found, current):
-            return found, ""
-        return None, ""
+        found, versions = _from_source(sources, current)
+        return found, versions.remark
     versions = versions_of(sources, current)
     if version_key(versions.wanted) <= version_key(current.version):
         return None, versions.remark
     return sources.again(current.name, current.source, f"=={versions.wanted}"), ""
+
+
+def _from_source(sources: Sources, current: Current) -> tuple[Fetched | None, Versions]:
+    """What an upgrade takes from a source that is no registry, and what that source offers."""
+    offer = offer_at(sources, current.source, current.name, current.version, current.constraint)
+    found = offer.wanted
+    version = found.artifact.manifest.version
+    latest = max(offer.latest.artifact.manifest.version, version, current.version, key=version_key)
+    if not _is_upgrade(found, current):
+        return None, Versions(current.version, latest, offer.remark)
+    remarks = []
+    if found.origin.ref != current.source.ref:
+        remarks.append(f"the tag {found.origin.ref} follows {current.source.ref}")
+    if version == current.version:
+        remarks.append("its source has changed")
+    return found, Versions(version, latest, "; ".join(filter(None, [*remarks, offer.remark])))
 
 
 def _is_upgrade(found: Fetched, current: Current) -> bool:
