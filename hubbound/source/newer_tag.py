@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hubbound.artifact.manifest import version_key
 from hubbound.artifact.requires import fits
 from hubbound.errors import HubBoundError
+from hubbound.registry.index import Unreachable
 from hubbound.registry.origin import Origin
 from hubbound.source.fetch import Sources, refuse_other_name
 from hubbound.source.origin import Fetched
@@ -28,15 +29,16 @@ def offer_at(sources: Sources, origin: Origin, name: str, version: str, constrai
     """What the later tags hold, if an artifact came from a tag, or else what its source holds."""
     installed = parse_tag(origin.ref.removeprefix("refs/tags/"))
     is_commit = len(origin.ref) > 6 and origin.commit.startswith(origin.ref)
-    search = None
+    remark = ""
     if installed and not is_commit:
-        repository = sources.repository(origin)
-        if installed.name in repository.tags or installed.name not in repository.branches:
-            search = _Search(repository, origin, installed, name, version)
-    if search and (offer := search.offer(constraint)):
-        return offer
+        try:
+            search = _Search(sources.repository(origin), origin, installed, name, version)
+            if offer := search.offer(constraint):
+                return offer
+        except Unreachable:
+            remark = "its repository cannot be reached, so a newer tag would not be seen"
     found = sources.again(name, origin, "")
-    return Offer(found, found)
+    return Offer(found, found, remark)
 
 
 class _Release(NamedTuple):
@@ -62,7 +64,10 @@ class _Search:
         self.remark = ""
 
     def offer(self, constraint: str) -> Offer | None:
-        """None if the installed tag is gone, and no later one has the artifact."""
+        """None if the installed ref is a branch, or is gone and has no successor."""
+        is_tag = self.installed.name in self.repository.tags
+        if not is_tag and self.installed.name in self.repository.branches:
+            return None
         family = Family(self.installed, self.repository.tags)
         newer = family.newer()
         latest = next(self._releases(newer), None)
@@ -70,7 +75,7 @@ class _Search:
         is_floating = family.is_floating(self.installed)
         if latest and not is_floating:
             wanted = self._within(constraint, latest, newer)
-        if wanted is None and self.installed.name in self.repository.tags:
+        if wanted is None and is_tag:
             self.repository.fetch([self.installed.name])
             wanted = self._release(self.installed)
         if wanted is None:

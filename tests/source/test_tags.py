@@ -81,6 +81,24 @@ def test_an_upgrade_takes_the_newest_tag_and_a_teammate_stays_there(world, upstr
     assert running(mate) == "1.10.0" and not mate.git("status", "--porcelain")
 
 
+@system
+@pytest.mark.parametrize("form", ["{}", "guard-v{}", "guard/{}", "@acme/guard@{}"])
+@pytest.mark.parametrize("folder", ["hooks/guard", ""])
+def test_the_team_file_can_name_a_tag_of_any_form(world, upstream, form, folder):
+    for version in ("1.0.0", "1.1.0"):
+        upstream.release(version, form.format(version), folder=folder or ".")
+    upstream.release("9.0.0", "other-v9.0.0", folder=folder or ".")
+    upstream.install(form.format("1.0.0"), folder)
+    world.run("config", "guard", "--mode", "ask")
+    world.run("upgrade")
+    assert "in sync" in world.run("sync")
+    mate = teammate(world, clone=False)
+    mate.write(team_file(mate), team_file(world).read_text())
+    mate.run("sync", "--yes")
+    assert receipt_of(mate)["digest"] == receipt_of(world)["digest"]
+    assert ref_of(mate) == ref_of(world) == form.format("1.1.0")
+
+
 def test_a_constraint_is_about_the_artifacts_version_and_not_the_tags(world, upstream):
     for version, tag in (("1.0.0", "v5.0"), ("1.1.0", "v6.0"), ("2.0.0", "v7.0")):
         upstream.release(version, tag)
@@ -197,12 +215,15 @@ def test_a_plugin_moves_to_a_newer_tag(world, upstream):
     assert running(world).startswith("new") and ref_of(world, "warden") == "warden--v1.1.0"
 
 
-def test_a_repository_out_of_reach_is_an_error_and_the_others_are_upgraded(world, upstream):
+def test_a_repository_out_of_reach_is_named_and_the_others_are_upgraded(world, upstream):
     upstream.release("1.0.0")
     upstream.install("v1.0.0")
+    assert offered(world) == []
     world.install(world.artifact("near"), "bob")
     world.artifact("near", version="1.1.0")
     upstream.path.rename(world.root / "away")
+    assert "a newer tag would not be seen" in world.run("outdated")
+    shutil.rmtree(world.home / ".cache")
     assert "up to date" not in world.run("outdated", status=1)
     output = world.run("upgrade", status=1)
     assert "guard was not upgraded" in output and "near 1.1.0 (was 1.0.0)" in output

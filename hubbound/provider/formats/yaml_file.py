@@ -55,9 +55,8 @@ class YamlFile(SharedFile):
                 _give_back(document, made.pop(path))
         now = [entry.registration for entry in _ours(file, document)]
         is_edited = document.text != original.text
-        if (is_edited and document.outline(key) != original.outline(key)) or set(now) != set(
-            wanted
-        ):
+        is_rest_changed = is_edited and document.outline(key) != original.outline(key)
+        if is_rest_changed or set(now) != set(wanted):
             message = f"{file.name} is laid out in a way that HubBound cannot edit safely."
             raise HubBoundError(message, f'write "{key}" in plain block style, then try again.')
         new: bytes | None = encoded_like(data, document.text)
