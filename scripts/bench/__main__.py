@@ -28,9 +28,14 @@ BUDGETS = {
     "install": "14 (aim 9)",
     "install 100": "26 (aim 14)",
     "install 1000": "10, 150 MB",
+    "yaml 2": "1.25",
+    "yaml 20": "1.5",
+    "yaml 200": "3",
 }
 GUARDS = ["block-dangerous-commands", "protect-paths"]
 READING = "#!/bin/sh\nexec cat >/dev/null\n"
+YAML_ITEM = "k{0}:\n  name: some value {0}\n  list: [1, 2]\n"
+TOML_ITEM = '[k{0}]\nname = "some value {0}"\nlist = [1, 2]\n'
 
 
 def row(*cells: str | float) -> None:
@@ -208,6 +213,20 @@ def installs(bench: Bench) -> None:
     )
 
 
+def configs(bench: Bench) -> None:
+    """Each command's time with a YAML config, divided by its time with the same values in TOML."""
+    head("YAML against TOML", "`install`", "`uninstall`", "`sync`", "`doctor`", "`list`", "Budget")
+    for kilobytes in (2, 20, 200):
+        numbers = range(kilobytes * KB // len(YAML_ITEM.format(1000)))
+        in_yaml = "hooks_auto_accept: true\n" + "".join(map(YAML_ITEM.format, numbers))
+        in_toml = "".join(map(TOML_ITEM.format, numbers))
+        yaml = bench.config_life("hermes", ".hermes/config.yaml", in_yaml)
+        toml = bench.config_life("kimi", ".kimi-code/config.toml", in_toml)
+        times = [medians({"yaml": yaml[name], "toml": toml[name]}, 7) for name in yaml]
+        ratios = [ms["yaml"] / ms["toml"] for ms in times]
+        row(f"{kilobytes} KB", *ratios, BUDGETS[f"yaml {kilobytes}"])
+
+
 def growth(bench: Bench) -> None:
     """Time and memory at a size and at ten times that size."""
 
@@ -264,7 +283,13 @@ if __name__ == "__main__":
     if [name for _, name in socket.if_nameindex()] != ["lo"]:  # the other tools get no network
         unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
         os.execvp("unshare", [*unshare, sys.executable, "-m", "scripts.bench", *sys.argv[1:]])
-    sections = {"events": events, "rules": rules, "installs": installs, "growth": growth}
+    sections = {
+        "events": events,
+        "rules": rules,
+        "installs": installs,
+        "configs": configs,
+        "growth": growth,
+    }
     for name in sys.argv[1:] or sections:
         with tempfile.TemporaryDirectory(prefix="hubbound-bench-") as scratch:
             sections[name](Bench(Path(scratch)))

@@ -112,6 +112,32 @@ class Bench:
         """Installing into the first nine providers."""
         return self.job(HUBBOUND, "install", *artifacts, _NINE, files=files, fresh=True)
 
+    def config_life(self, provider: str, path: str, text: str) -> dict[str, Job]:
+        """The commands that meet an agent's config, which is at `path` in the home."""
+        artifact = self.artifact()
+        install: list[str | Path] = ["install", artifact, f"--provider={provider}"]
+
+        def job(*arguments: str | Path) -> Job:
+            made = self.job(HUBBOUND, *arguments, "--scope=user", fresh=True)
+            clear = made.reset
+
+            def reset() -> None:
+                clear()
+                _write(Path(made.env["HOME"]), {path: text})
+                if arguments[0] != "install":
+                    Job([HUBBOUND, *map(str, install), "--scope=user"], made.cwd, made.env).run()
+
+            made.reset = reset
+            return made
+
+        return {
+            "install": job(*install),
+            "uninstall": job("uninstall", "--all"),
+            "sync": job("sync"),
+            "doctor": job("doctor"),
+            "list": job("list"),
+        }
+
     def event(self, artifacts: Sequence[Path | str], stdin: bytes = SHELL_CALL) -> Job:
         """One event through the string in Claude's config, with logging on."""
         install = self.install(artifacts)
