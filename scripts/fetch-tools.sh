@@ -117,6 +117,7 @@ newest)
     each_agent newest
     ;;
 system)
+    conda actionlint actionlint actionlint
     conda python-oldest python3 python=3.8
     conda python-newest python3 python
     conda node node nodejs=24
