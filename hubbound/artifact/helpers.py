@@ -39,21 +39,31 @@ def helper_problems(artifact: Artifact, folder: Path | None) -> Iterator[Problem
         nearby = first_roots
         if len(roots) >= MAX_ROOTS:
             nearby = [str(above) for above in Path(path).parents if str(above) in roots] + nearby
+        found: list[tuple[Use, Problem]] = []
         for use in uses(path, data, ("", *nearby)):
             if any(candidate in artifact.files for candidate in use.candidates):
                 continue
             present = [name for name in use.candidates if folder and os.path.isfile(folder / name)]
             if present or use.certain:
                 message = f"it loads {(present or use.candidates)[0]}, which is not in files"
-                yield Problem(path, f"line {use.line}", message, fix, fatal=not use.is_advisory)
+                problem = Problem(path, f"line {use.line}", message, fix, fatal=not use.is_advisory)
             elif use.package and use.package not in npm_packages:
                 message = f"it imports {use.package}, which no package.json in files declares"
                 advice = "add package.json and package-lock.json to files."
-                yield Problem(path, f"line {use.line}", message, advice, fatal=False)
+                problem = Problem(path, f"line {use.line}", message, advice, fatal=False)
             elif use.module and use.module not in modules and not _may_provide(packages, use):
                 message = f"{use.module} is neither in files nor in Python's standard library"
                 advice = f"declare its package in a PEP 723 header, {fix}"
-                yield Problem(path, f"line {use.line}", message, advice, fatal=False)
+                problem = Problem(path, f"line {use.line}", message, advice, fatal=False)
+            else:
+                continue
+            found.append((use, problem))
+        if found:
+            from hubbound.artifact.comments import without_comments
+
+            code = without_comments(path, data).encode()
+            in_code = {(use.line, use.package) for use in uses(path, code)}
+            yield from (problem for use, problem in found if (use.line, use.package) in in_code)
 
 
 def _declared_packages(artifact: Artifact) -> set[str]:
