@@ -4,7 +4,7 @@ import fnmatch
 import os
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cache
 from glob import escape
 from pathlib import Path
@@ -12,7 +12,6 @@ from pathlib import Path
 from hubbound.artifact.folder import too_large
 from hubbound.artifact.model import MAX_BYTES, MAX_FILES
 from hubbound.artifact.own_output import others_files
-from hubbound.artifact.uses import uses
 from hubbound.files.git import ignored_in
 from hubbound.files.paths import LITTER, why_unsafe
 from hubbound.files.text import read_bytes
@@ -22,6 +21,8 @@ from hubbound.importing.script_text import (
     bare_words,
     code_of,
     enters_its_folder,
+    lies_elsewhere,
+    loaded_by,
     mentions,
 )
 from hubbound.importing.scripts import (
@@ -30,10 +31,12 @@ from hubbound.importing.scripts import (
     TOOL_FOLDERS,
     Reference,
     Roots,
+    files_of_plugin,
     is_inside,
 )
 
 _UPWARD = r"(?<![\w.])(?:\.\./|(?!)){1,50}+(?:[\w-][\w.-]*+/){0,50}\w[\w.-]*"
+_FROM_PLUGIN_ROOT = r"PLUGIN_ROOT\W{0,3}/([\w./-]++)"
 _NOT_SHIPPED = re.compile(
     r"settings\.local\.json|hubbound\.(?:json|toml)|\.env.*|\.git.*|.*\.(?:log|jsonl)|logs?"
 )
@@ -100,19 +103,23 @@ class Collector:
     def __init__(self, roots: Roots, env: Mapping[str, str]) -> None:
         self.root = roots.top
         self._env = env
+        self._plugin = roots.plugin
         self._is_project = roots.plugin is None and roots.near is None
         self._allowed_folders = list(filter(None, (roots.top, roots.home)))
         self._entered: set[Path] = set()
         # Many scripts share a folder, and many name the same one.
         self._names_in = cache(lambda folder: set(os.listdir(folder)))
+        self._needs: dict[Hashable, list[Path]] = {}
         self._matching = cache(lambda folder, glob: fnmatch.filter(self._names_in(folder), glob))
 
-    def for_command(self, line: str, found: list[Reference]) -> dict[Path, bytes]:
-        """A command's scripts and their helpers, with what it names in a folder that it enters."""
+    def named_by(self, code: str, found: list[Reference]) -> list[Path]:
+        """What else a command names: in a folder that it enters, or in its plugin."""
         entered = [script.path for script in found if script.entered_at]
         self._entered.update(path.parent for path in entered)
-        named = [path for script in entered for path in self._beside(script, line + "\n")]
-        return self.with_helpers([script.path for script in found], filter(self._is_allowed, named))
+        named = [path for script in entered for path in self._beside(script, code + "\n")]
+        if self._plugin:
+            named += files_of_plugin(code, self._plugin)
+        return list(filter(self._is_allowed, named))
 
     def behind_its_link(self, script: Path) -> Path:
         """The file that a script links to, if only that has all its helpers beside it."""
@@ -144,8 +151,11 @@ class Collector:
                     raise too_large(str(scripts[0]))
                 is_run_as_text = path in scripts and b"\0" not in data
                 if is_script(path, data) or is_run_as_text:
-                    code += code_of(data)
-                    found = self._needed_by(path, data, script_folders)
+                    code += code_of(path, data)
+                    key = (path, *script_folders, path.parent in self._entered)
+                    if key not in self._needs:
+                        self._needs[key] = list(self._needed_by(path, data, script_folders))
+                    found = self._needs[key]
             new = {other for other in found if other not in seen and self._is_allowed(other)}
             seen |= new
             pending += sorted(new, reverse=True)
@@ -177,58 +187,61 @@ class Collector:
 
     def _needed_by(self, path: Path, data: bytes, script_folders: list[Path]) -> Iterator[Path]:
         """The files that a script needs, and the folders that it needs whole."""
-        text = data.decode(errors="replace") + "\n"
-        yield from self._above(path, text)
-        named = self._beside(path, text)
-        folders = list(filter(os.path.isdir, named))
+        code = code_of(path, data) + "\n"
+        yield from self._above(path, code)
+        if self._plugin:
+            yield from files_of_plugin(" ".join(re.findall(_FROM_PLUGIN_ROOT, code)), self._plugin)
+        named = self._beside(path, code)
+        folders = [each for each in named if os.path.isdir(each) and not lies_elsewhere(code, each)]
         # What lies beside a script in the project root or in the agent's folder is not its own.
         if path.parent != self.root or not self._is_project:
             yield from filter(os.path.isfile, named)
             if not path.parent.name.startswith("."):
                 yield from folders
         searched = [*script_folders[:_MOST_SEARCHED_FOLDERS], *folders]
-        for use in uses(str(path), data, tuple(map(str, searched))):
+        if self._plugin:
+            searched.append(self._plugin)
+        for use in loaded_by(path, data, tuple(map(str, searched))):
             candidates = (self.root / name for name in use.candidates)
             if found := next(filter(os.path.isfile, candidates), None):
                 yield Path(os.path.normpath(found))
                 if found.suffix == ".py" and found.parent != path.parent:
                     yield found.with_name("__init__.py")
 
-    def _above(self, path: Path, text: str) -> Iterator[Path]:
+    def _above(self, path: Path, code: str) -> Iterator[Path]:
         """What a script reaches by `../`, short of the project's own files, which stay live."""
-        for name in set(re.findall(_UPWARD, text)):
+        for name in set(re.findall(_UPWARD, code)):
             found = Path(os.path.normpath(path.parent / name))
             start = Path(os.path.normpath(path.parent / ("../" * name.count("../"))))
-            if self.root in start.parents and _is_wanted(found, text):
+            if self.root in start.parents and _is_wanted(found, code):
                 yield found
 
-    def _beside(self, script: Path, text: str) -> list[Path]:
-        """The files and folders beside a script that its text names, and that may be copied."""
+    def _beside(self, script: Path, code: str) -> list[Path]:
+        """The files and folders beside a script that its code names, and that may be copied."""
         folder = script.parent
         # A guard names the hidden files that it protects, and an agent's folder holds its keys.
         is_own_folder = folder not in self._allowed_folders and not folder.name.startswith(".")
-        takes_hidden_files = is_own_folder and re.search(OWN_PATH, text)
+        takes_hidden_files = is_own_folder and re.search(OWN_PATH, code)
         paths = []
-        for name in sorted(self._names_used(script, text) - TOOL_FOLDERS):
+        for name in sorted(self._names_used(script, code) - TOOL_FOLDERS):
             path = folder / name
             if name.startswith(".") and not (takes_hidden_files and os.path.isfile(path)):
                 continue
-            if not why_unsafe(name) and _is_wanted(path, text):
+            if not why_unsafe(name) and _is_wanted(path, code):
                 paths.append(path)
         return paths
 
-    def _names_used(self, script: Path, text: str) -> set[str]:
-        """The names in a script's folder that its text spells, computes, or matches by a glob."""
+    def _names_used(self, script: Path, code: str) -> set[str]:
+        """The names in a script's folder that its code spells, computes, or matches by a glob."""
         folder = script.parent
         present: set[str] = self._names_in(folder)
-        code = code_of(text.encode())
-        words = set(re.findall(_QUOTED_OR_IN_A_PATH, text))
-        words.update(re.findall(_UNQUOTED_FOLDER_OR_FILE, text))
+        words = set(re.findall(_QUOTED_OR_IN_A_PATH, code))
+        words.update(re.findall(_UNQUOTED_FOLDER_OR_FILE, code))
         names = words & present
         names.update(name for name in present if mentions(code, name))
         if folder in self._entered or enters_its_folder(code):
             names |= bare_words(code) & present
-        if re.search(OWN_PATH, text) and re.search(OWN_NAME, text):
+        if re.search(OWN_PATH, code) and re.search(OWN_NAME, code):
             namesakes = self._matching(folder, f"{escape(script.stem)}.*")
             names.update(name for name in namesakes if not name.endswith(SCRIPT_ENDINGS))
         for word in words:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, parse_toml, read_bytes
+from hubbound.importing.agent_config import AgentConfig, provider_by_content
+from hubbound.importing.front_matter import SKILL, events_in, parts_in, parts_of, reason_for
 from hubbound.importing.plugins import Plugin, read_plugin
 from hubbound.importing.scripts import Roots, is_inside
+from hubbound.importing.unimportable import Unimportable, is_importable
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
-from hubbound.provider.formats.handlers import Handler, handlers
 from hubbound.provider.plugin_marks import MANIFESTS, MARKETPLACE, is_plugin
 
 # Where people keep hooks besides the files that HubBound writes, within the agent's folder.
@@ -23,15 +25,18 @@ _MORE_FILES = {
     "codex": ("config.toml",),
     "copilot": ("hooks/**/*.json", "copilot/settings.json", "settings.json"),
     "devin": ("config.json",),
+    "droid": ("settings*.json", "hooks/hooks.json"),
+    "goose": ("plugins/*/hooks/hooks.json", "*/hooks/hooks.json"),
+    "grok": ("hooks/*.json", "config.toml"),
     "xbot": ("hooks.local.json",),
 }
+# The agents whose own folders hold skills with hooks.
+_READ_FRONT_MATTER = ("claude", "qwen")
 _LOOSE_NAMES = ("hooks.json", "hooks.v1.json", "settings.json")
 _NOT_SEARCHED = ("node_modules", "test", "tests", "fixtures")
 # How many levels are searched below a folder, and above a file for the folder that it belongs to.
 _SEARCH_DEPTH = 4
 _OWNER_DEPTH = 3
-# Settings that Codex and Gemini keep among the events.
-_NO_EVENTS = ("state", "enabled", "disabled", "notifications")
 
 
 class _AgentFolder(NamedTuple):
@@ -40,41 +45,6 @@ class _AgentFolder(NamedTuple):
     provider: str
     #: None for the user's own folder.
     project: Path | None
-
-
-class AgentConfig(NamedTuple):
-    """Some hooks as one agent reads them."""
-
-    adapter: Adapter
-    document: Document
-    roots: Roots
-    #: The variables with which git is asked about its files.
-    env: Mapping[str, str]
-    plugin: Plugin | None = None
-
-    @property
-    def has_handlers(self) -> bool:
-        """Whether any handler can be read from it."""
-        return any(self.handlers())
-
-    def handlers(self) -> Iterator[Handler]:
-        """Its handlers. It has none if its hooks are one list, which `unreadable_events` says."""
-        if isinstance(self.document.get(("hooks",)), list):
-            return iter(())
-        return _handlers_in(self.document)
-
-    def unreadable_events(self) -> Iterator[tuple[str, str]]:
-        """The events that `handlers` passes over in whole or in part, each with the reason."""
-        events = self.document.get(("hooks",))
-        if isinstance(events, list) and events:
-            yield "hooks", "import reads hooks that stand under their event, and this is one list"
-        if not isinstance(events, dict):
-            return
-        for event, groups in events.items():
-            if event in _NO_EVENTS or not groups:
-                continue
-            if not isinstance(groups, list) or not all(isinstance(each, dict) for each in groups):
-                yield event, "it is not a list of handlers, as the agent expects"
 
 
 class Finder:
@@ -96,6 +66,7 @@ class Finder:
         self.machine = machine
         self.within = within
         self.label = label
+        self._unimportable = Unimportable(adapters, machine)
 
     def show(self, path: Path) -> str:
         """A path as messages give it."""
@@ -110,19 +81,78 @@ class Finder:
         if not os.path.isdir(path):
             hint = "name an agent's config, a plugin, a folder that holds some, or a git URL."
             raise HubBoundError(f"{self.show(path)} does not exist.", hint)
-        if is_plugin(path) and (configs := self.of_plugin(path)):
+        configs = self.of_plugin(path) if is_plugin(path) else []
+        if any(config.document.text for config in configs):
             return configs
-        files = self._usual_files(path)
-        configs = [config for file in files for config in self._of_file(file)]
+        configs += [config for file in self._usual_files(path) for config in self._of_file(file)]
+        configs += self._unread_in(path)
         has_handlers = any(config.has_handlers for config in configs)
         if not has_handlers or (path / MARKETPLACE).is_file():
             configs += self._below(path, _SEARCH_DEPTH)
-        return configs
+        # Many agents keep skills in `.agents`, so that folder alone says nothing.
+        is_shared = ".agents" in path.parts
+        if not configs and not is_shared and (adapter := self._unimportable_agent(path)):
+            return [self._unimported(path, adapter)]
+        return list(_without_repeats(configs))
 
     def of_plugin(self, root: Path) -> list[AgentConfig]:
-        """The hooks that a plugin's manifest declares, and those in the usual file."""
-        plugin = self._plugin_at(root, self.provider)
-        return [self._in_plugin(plugin, source) for source in plugin.hook_sources()]
+        """The hooks that a plugin's manifest declares, and those in the usual places."""
+        return self._all_of(self._plugin_at(root, self.provider))
+
+    def _all_of(self, plugin: Plugin) -> list[AgentConfig]:
+        configs = [self._in_plugin(plugin, source) for source in plugin.hook_sources()]
+        return configs + self._in_front_matter(parts_of(plugin), plugin)
+
+    def _in_front_matter(
+        self, paths: Iterable[Path], plugin: Plugin | None = None
+    ) -> list[AgentConfig]:
+        configs = []
+        for path in dict.fromkeys(paths):
+            if self._may_read(path) and (events := events_in(path)):
+                reason = reason_for(path, self.show(path), plugin)
+                config = self._unread(path, self.adapters["claude"], ", ".join(events), reason)
+                configs.append(config._replace(plugin=plugin))
+        return configs
+
+    def _unread_in(self, folder: Path) -> list[AgentConfig]:
+        """The skills with hooks in a folder, and its configs that cannot be imported."""
+        paths: list[Path] = []
+        for name in _READ_FRONT_MATTER:
+            for top in self._folders_of(self.adapters[name], folder):
+                if self.provider in ("", name):
+                    paths += parts_in(top)
+        if folder.name in ("skills", "commands", "agents"):
+            paths += (path for path in parts_in(folder.parent) if path.is_relative_to(folder))
+        if (folder / SKILL).is_file():
+            paths.append(folder / SKILL)
+        others = dict(self._unimportable.configs_in(folder, self._may_read))
+        return self._in_front_matter(paths) + [
+            self._unimported(path, adapter)
+            for path, adapter in others.items()
+            if self.provider in ("", adapter.name)
+        ]
+
+    def _unimportable_agent(self, path: Path) -> Adapter | None:
+        """The agent that a file or a folder is for, if that agent's hooks cannot be imported."""
+        inner = path if os.path.isdir(path) else path.parent
+        if self.provider:
+            adapter = self.adapters[self.provider]
+        elif owner := self._unimportable.owner_of(path):
+            adapter = owner
+        elif isinstance(folder := self._owner_of(inner), _AgentFolder):
+            adapter = self.adapters[folder.provider]
+        else:
+            return None
+        return None if is_importable(adapter) else adapter
+
+    def _unimported(self, path: Path, adapter: Adapter) -> AgentConfig:
+        reason = f"{self.show(path)} is for {adapter.title}, whose hooks cannot be imported"
+        return self._unread(path, adapter, "hooks", reason)
+
+    def _unread(self, path: Path, adapter: Adapter, events: str, reason: str) -> AgentConfig:
+        document = Document("", self.show(path))
+        unread = (events, reason)
+        return AgentConfig(adapter, document, Roots(path.parent), self.machine.env, unread=unread)
 
     def _plugin_at(self, root: Path, provider: str) -> Plugin:
         label = Path(self.show(root)).name or root.name
@@ -130,17 +160,23 @@ class Finder:
 
     def _in_plugin(self, plugin: Plugin, source: Path | dict[str, Any]) -> AgentConfig:
         if isinstance(source, Path):
+            if adapter := self._unimportable_agent(source):
+                return self._unimported(source, adapter)
             document = self._open(source)
         else:
             document = Document(json.dumps(source), plugin.name)
-        name = self.provider or _provider_by_content(document) or plugin.provider
+        name = self.provider or provider_by_content(document) or plugin.provider
+        if not self.provider and not plugin.values and plugin.root.match(".agents/plugins/*"):
+            name = "goose"
+        if not is_importable(self.adapters[name]):
+            return self._unimported(plugin.root, self.adapters[name])
         roots = Roots(plugin.root, start=plugin.root, plugin=plugin.root)
         return AgentConfig(self.adapters[name], document, roots, self.machine.env, plugin)
 
     def _usual_files(self, folder: Path) -> list[Path]:
         files: list[Path] = []
         for name, adapter in self.adapters.items():
-            if self.provider not in ("", name):
+            if self.provider not in ("", name) or not is_importable(adapter):
                 continue
             for top in self._folders_of(adapter, folder):
                 for pattern in _config_patterns(adapter):
@@ -164,22 +200,38 @@ class Finder:
             is_searched = not inner.name.startswith(".") and inner.name not in _NOT_SEARCHED
             if not is_searched or inner.is_symlink() or not inner.is_dir():
                 continue
+            if not is_plugin(inner) and (inner / SKILL).is_file():
+                yield from self._in_front_matter([inner / SKILL])
             if is_plugin(inner):
                 yield from self.of_plugin(inner)
             elif (inner / "hooks.json").is_file():
-                yield from self._of_file(inner / "hooks.json")
+                yield from self._of_found_file(inner / "hooks.json")
             elif depth > 1:
                 yield from self._below(inner, depth - 1)
 
+    def _of_found_file(self, path: Path) -> list[AgentConfig]:
+        """A config that a search came upon. To lie in a plugin does not make it the plugin's."""
+        is_in_a_plugin = isinstance(self._owner_of(path.parent), Path)
+        if is_in_a_plugin and "PLUGIN_ROOT" not in self._open(path).text:
+            return [self._of_config(path, None)]
+        return self._of_file(path)
+
     def _of_file(self, path: Path) -> list[AgentConfig]:
+        if path.suffix == ".md":
+            return self._in_front_matter([path])
+        if adapter := self._unimportable_agent(path):
+            return [self._unimported(path, adapter)]
         owner = self._owner_of(path.parent)
         if isinstance(owner, Path):
             return self._of_plugins_file(path, owner)
+        return [self._of_config(path, owner)]
+
+    def _of_config(self, path: Path, owner: _AgentFolder | None) -> AgentConfig:
         document = self._open(path)
         folder = path.parent
         home = None if self.within else self.machine.home
         if owner is None:
-            name = _provider_by_content(document) or "claude"
+            name = provider_by_content(document) or "claude"
             roots = Roots(top=folder, start=folder, project=folder, home=home, near=folder)
         elif owner.project is None:
             name = owner.provider
@@ -190,7 +242,9 @@ class Finder:
             name = owner.provider
             roots = Roots(top=owner.project, start=owner.project, project=owner.project, home=home)
         adapter = self.adapters[self.provider or name]
-        return [AgentConfig(adapter, document, roots, self.machine.env)]
+        if not is_importable(adapter):
+            return self._unimported(path, adapter)
+        return AgentConfig(adapter, document, roots, self.machine.env)
 
     def _of_plugins_file(self, path: Path, root: Path) -> list[AgentConfig]:
         """All of a plugin's hooks for its manifest or a file that it reads, or else that file's."""
@@ -198,10 +252,9 @@ class Finder:
         manifests_agent = MANIFESTS.get(path.relative_to(root).as_posix())
         if manifests_agent:
             plugin = self._plugin_at(root, self.provider or manifests_agent)
-        sources = plugin.hook_sources()
-        if not manifests_agent and path not in sources:
-            sources = [path]
-        return [self._in_plugin(plugin, source) for source in sources]
+        if manifests_agent or path in plugin.hook_sources():
+            return self._all_of(plugin)
+        return [self._in_plugin(plugin, path)]
 
     def _owner_of(self, inner: Path) -> _AgentFolder | Path | None:
         """The agent's folder, or the root of the plugin, that a folder is or lies in."""
@@ -217,14 +270,26 @@ class Finder:
                 return folder
         return None
 
+    def _may_read(self, path: Path) -> bool:
+        return not self.within or is_inside(path, [self.within])
+
     def _open(self, path: Path) -> Document:
         name = self.show(path)
-        if self.within and not is_inside(path, [self.within]):
+        if not self._may_read(path):
             raise HubBoundError(f"{name} links out of its folder.", "tell its author.")
         data = read_bytes(path) or b""
         if path.suffix == ".toml":
             return Document(json.dumps(parse_toml(data, name), default=str), name)
         return Document(decode(data, name), name)
+
+
+def _without_repeats(configs: list[AgentConfig]) -> Iterator[AgentConfig]:
+    """Several ways of searching may come upon one skill."""
+    seen = set()
+    for config in configs:
+        if not config.unread or config.unread not in seen:
+            yield config
+        seen.add(config.unread)
 
 
 def _agents_folder(file: str) -> str:
@@ -241,33 +306,5 @@ def _folder_names(adapter: Adapter) -> set[str]:
 def _config_patterns(adapter: Adapter) -> Iterator[str]:
     """Globs of the files in an agent's folder that may hold hooks."""
     for scope in adapter.scopes.values():
-        if scope.format == "json" and adapter.config.layout != "list":
-            yield Path(scope.file).relative_to(_agents_folder(scope.file)).as_posix()
+        yield Path(scope.file).relative_to(_agents_folder(scope.file)).as_posix()
     yield from _MORE_FILES.get(adapter.name, ())
-
-
-def is_camel_case(event: str) -> bool:
-    """Whether an event is spelt as Cursor and Copilot spell their own, like `preToolUse`."""
-    return event[:1].islower()
-
-
-def _handlers_in(document: Document) -> Iterator[Handler]:
-    """The handlers of a config, whose events are under `hooks`, or else at the top."""
-    is_wrapped = isinstance(document.get(("hooks",)), dict)
-    return handlers(document, ("hooks",) if is_wrapped else ())
-
-
-def _provider_by_content(document: Document) -> str:
-    """The one agent that a config's words can be for, or nothing."""
-    found = list(_handlers_in(document))
-    events = {handler.event for handler in found}
-    keys = {key for handler in found for key in handler.value}
-    if keys & {"bash", "timeoutSec"} or events & {"userPromptSubmitted", "agentStop"}:
-        return "copilot"
-    if events and all(map(is_camel_case, events)):
-        return "cursor"
-    if events & {"BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"}:
-        return "gemini"
-    if document.get(("enable_command_hooks",)) is not None:
-        return "xbot"
-    return ""

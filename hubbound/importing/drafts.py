@@ -14,19 +14,21 @@ from hubbound.artifact.model import is_program
 from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
-from hubbound.importing.collector import Collector, files_in, is_script, shippable_files
-from hubbound.importing.configs import AgentConfig
-from hubbound.importing.needs import add_needs, add_uses, note_ties_to_project
+from hubbound.importing.agent_config import AgentConfig
+from hubbound.importing.collector import Collector, files_in, shippable_files
+from hubbound.importing.needs import add_needs, add_uses, note_ties_to_agent, note_ties_to_project
 from hubbound.importing.plugin_options import options_of
 from hubbound.importing.plugins import Plugin
 from hubbound.importing.remarks import Remarks
-from hubbound.importing.script_text import code_of, looks_above_itself
+from hubbound.importing.running import code_that_runs
+from hubbound.importing.script_text import code_in_command, looks_above_itself
 from hubbound.importing.scripts import Reference
 from hubbound.importing.shell_command import Command, only_starts_a_script, wrapper_for
-from hubbound.importing.uncopied import uncopied_beside_scripts, uncopied_in_plugin
+from hubbound.importing.uncopied import left_in_place, uncopied_beside_scripts, uncopied_in_plugin
 from hubbound.provider.adapter import Adapter
 
 _JAVASCRIPT = (".js", ".cjs", ".mjs", ".ts", ".mts")
+_LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json")
 
 
 class DraftHook(NamedTuple):
@@ -41,6 +43,14 @@ class DraftHook(NamedTuple):
     adapter: Adapter
 
 
+class _Reached(NamedTuple):
+    """What a hook's command leads to."""
+
+    files: dict[Path, bytes]
+    #: The code of the scripts among them that it may run.
+    code: dict[Path, str]
+
+
 class Draft:
     """The handlers that become one artifact."""
 
@@ -53,7 +63,7 @@ class Draft:
         self._hooks: list[DraftHook] = []
         self._skip_remarks: set[str] = set()
         self._collector = Collector(config.roots, config.env)
-        self._reached: dict[Hashable, dict[Path, bytes]] = {}
+        self._reached: dict[Hashable, _Reached] = {}
         self._wrapper_names: dict[bytes, str] = {}
 
     def add(self, hook: DraftHook, source: str, remarks: Remarks) -> None:
@@ -112,13 +122,16 @@ class Draft:
         """The files to copy, and the folder that becomes the artifact's."""
         plugin = self.config.plugin
         needed: dict[Path, bytes] = {}
-        for hook in self._hooks:
-            needed |= self._reached_by(hook)
+        scripts: dict[Path, str] = {}
+        for reached in map(self._reached_by, self._hooks):
+            needed |= reached.files
+            scripts |= reached.code
         if plugin:  # it may reach any of its files through its root
-            collected = needed | self._rest_of(plugin, needed)
+            collected = needed | self._rest_of(plugin, needed, scripts)
         else:
             collected = needed
-            self.remarks.losses += uncopied_beside_scripts(needed, self.config.roots.project)
+            project = self.config.roots.project
+            self.remarks.losses += uncopied_beside_scripts(scripts, needed, project)
         folders = [path.parent for path in needed]
         if plugin or not folders:
             folders.append(self.config.roots.top)
@@ -150,31 +163,33 @@ class Draft:
                 self.remarks.notes.append(f"{problem}, so the file is left out")
         return kept
 
-    def _reached_by(self, hook: DraftHook) -> dict[Path, bytes]:
+    def _reached_by(self, hook: DraftHook) -> _Reached:
         """A hook's scripts and their helpers, searched for only once where hooks share them."""
-        key: Hashable = tuple(script.path for script in hook.scripts)
-        if any(script.entered_at for script in hook.scripts):
-            key = hook.command
+        scripts = [script.path for script in hook.scripts]
+        named = self._collector.named_by(code_in_command(hook.command.line), hook.scripts)
+        key = (tuple(scripts), tuple(named))
         if key not in self._reached:
-            self._reached[key] = self._collector.for_command(hook.command.line, hook.scripts)
+            files = self._collector.with_helpers(scripts, named)
+            self._reached[key] = _Reached(files, code_that_runs(scripts, named, files))
         return self._reached[key]
 
-    def _rest_of(self, plugin: Plugin, used: dict[Path, bytes]) -> dict[Path, bytes]:
+    def _rest_of(
+        self, plugin: Plugin, used: dict[Path, bytes], scripts: dict[Path, str]
+    ) -> dict[Path, bytes]:
         """The files of a plugin that come along although no script is seen to load them."""
         # A lock file would have packages installed, so only one that serves a hook comes along.
         served = {folder for path in used if path.suffix in _JAVASCRIPT for folder in path.parents}
-        lines = [hook.command.line for hook in self._hooks]
-        lines += [code_of(data) for path, data in used.items() if is_script(path, data)]
-        code = "\n".join(lines)
+        lines = [code_in_command(hook.command.line) for hook in self._hooks]
+        code = "\n".join([*lines, *scripts.values()])
         wanted = [
             path
             for path in self._collector.unignored(plugin.root, shippable_files(plugin.root, code))
-            if path.name != "package-lock.json" or path.parent in served
+            if path.name not in _LOCK_FILES or path.parent in served
         ]
         rest = self._collector.read_all(wanted)
         kept = {*used, *rest, *(folder for path in rest for folder in path.parents)}
         omitted = [path for path in files_in(plugin.root, code) if path not in kept]
-        self.remarks.losses += uncopied_in_plugin(omitted, plugin.root, code)
+        self.remarks.losses += uncopied_in_plugin(omitted, plugin.root, scripts, lines)
         return rest
 
     def _shipped(self, path: Path, data: bytes) -> bytes:
@@ -197,21 +212,21 @@ class Draft:
     def _finished(self, hook: DraftHook, top: Path) -> dict[str, Any]:
         """A hook's keys in the manifest, with its entrypoint and what its scripts rely on."""
         keys = hook.keys
-        reached = self._reached_by(hook)
-        texts = [
-            data.decode(errors="replace") for path, data in reached.items() if is_script(path, data)
-        ]
-        all_code = "\n".join([hook.command.line, *texts])
+        reached, scripts = self._reached_by(hook)
+        script_code = "\n".join(scripts.values())
+        all_code = f"{code_in_command(hook.command.line)}\n{script_code}"
         add_needs(keys, all_code, hook.adapter)
         add_uses(keys, hook.native, all_code, hook.adapter, self.remarks)
         wrapper = wrapper_for(hook.command, hook.scripts, reached, top, keys["protocol"])
+        line = code_in_command(wrapper.line)
+        self.remarks.notes += left_in_place(line, reached, self.config.roots.plugin)
+        note_ties_to_agent(line, scripts, self.remarks)
         preamble = []
         if not self.config.plugin:
-            script_code = "\n".join(texts)
             preamble = self._lines_to_run_the_original(hook, script_code, top)
             env = self.config.document.get(("env",))
             own_names = [script.path.name for script in hook.scripts]
-            note_ties_to_project(wrapper.line, script_code, own_names, env, self.remarks)
+            note_ties_to_project(line, script_code, own_names, env, self.remarks)
         elif "exact" in keys:
             keys["exact"]["plugin"] = True
         if not preamble and only_starts_a_script(hook.command, hook.scripts, reached):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hubbound.artifact.checks import matcher_problem
-from hubbound.importing.configs import AgentConfig, is_camel_case
+from hubbound.importing.agent_config import AgentConfig, is_camel_case
 from hubbound.importing.remarks import Remarks, Untranslatable
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.checks.regexes import is_js_regex
@@ -95,6 +95,8 @@ def _trigger(event: str, adapter: Adapter, remarks: Remarks) -> str:
         own |= {name: trigger for name, (trigger, _) in CURSOR_EVENTS.items()}
     if event in own:
         return own[event]
+    if adapter.name not in DIALECTS and event not in claudes:
+        raise Untranslatable(f"the hooks of {adapter.title} on {event} cannot be imported")
     for name in own:
         if name.lower() == event.lower():
             raise Untranslatable(f"{adapter.title} never runs it: the event is spelt {name}")

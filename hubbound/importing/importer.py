@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 
 import msgspec
@@ -11,11 +11,12 @@ import msgspec
 from hubbound.artifact.secret_shapes import shapes_in
 from hubbound.artifact.secrets import secrets_in
 from hubbound.files.text import read_bytes
+from hubbound.importing.agent_config import AgentConfig
 from hubbound.importing.collector import Collector
-from hubbound.importing.configs import AgentConfig
 from hubbound.importing.drafts import Draft, DraftHook
 from hubbound.importing.hook_keys import honoured_keys, hook_for, require_live_command
 from hubbound.importing.remarks import Remarks, Untranslatable
+from hubbound.importing.script_text import code_in_command
 from hubbound.importing.scripts import SCRIPT_ENDINGS, Reference, lacks_its_mode, references
 from hubbound.importing.shell_command import Command, command_of, written_command
 from hubbound.provider.formats.handlers import Handler
@@ -65,10 +66,12 @@ class Importer:
 
     def _note_skipped_handlers(self, draft: Draft) -> None:
         """Tell a draft of the skipped handlers that are its plugin's, or that run its scripts."""
-        names = [script.path.name for script in draft.scripts]
+        paths = {script.path for script in draft.scripts}
         for config, handler in self._skipped:
             is_same_plugin = config.plugin and config.plugin == draft.config.plugin
-            if is_same_plugin or any(name in handler.command for name in names):
+            scripts = references(handler.command, config.roots)
+            runs_its_script = any(script.path in paths for script in scripts)
+            if is_same_plugin or (runs_its_script and config.adapter is draft.config.adapter):
                 draft.note_skipped(handler.event)
 
     def _add(self, handler: Handler, config: AgentConfig) -> None:
@@ -114,9 +117,8 @@ class Importer:
         collector = Collector(roots, config.env)
         found = []
         named = list(references(command.line, roots))
-        for word in _scripts_run_in_place(command.line, named):
-            remarks.notes.append(f"{word} is not copied, and runs from where it is")
-        may_be_absent = re.search(_TESTS_FOR_A_FILE, command.line)
+        may_be_absent = re.search(_TESTS_FOR_A_FILE, code_in_command(command.line))
+        present = {script.path.name for script in named if os.path.isfile(script.path)}
         for script in named:
             word = command.line[script.start : script.end]
             missing = f"its script {self._show(script.path)} is missing"
@@ -124,6 +126,8 @@ class Importer:
                 found.append(script._replace(path=collector.behind_its_link(script.path)))
             elif os.path.isfile(script.path):
                 found.append(script)
+            elif may_be_absent and script.path.name in present:
+                continue  # the command tries several places for one script
             elif config.plugin and "PLUGIN_ROOT" not in word:
                 remarks.notes.append(f"{word} is missing from the plugin, so it is the project's")
             elif may_be_absent or script.path.suffix not in SCRIPT_ENDINGS:
@@ -160,12 +164,3 @@ def _without_secrets(command: str) -> str:
         program = re.sub(r"(?s)[^\w./-].*", "", command)
         return f"{program[:20]} ..."
     return command
-
-
-def _scripts_run_in_place(line: str, named: list[Reference]) -> Iterator[str]:
-    """The paths of scripts that are not the config's own, such as those of each project."""
-    for word in re.finditer(r"[^\s;&|<>()]+", line):
-        text = word[0].replace('"', "").replace("'", "")
-        is_named = any(script.start < word.end() <= script.end for script in named)
-        if "/" in text and text.endswith(SCRIPT_ENDINGS) and not is_named:
-            yield text

@@ -1,11 +1,12 @@
 """What a hook relies on, as far as the words in its scripts show."""
 
 import re
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from hubbound.artifact.manifest import Hook
 from hubbound.importing.remarks import Remarks
-from hubbound.importing.script_text import code_of
 from hubbound.provider.adapter import Adapter
 from hubbound.runtime.imported.dialects import MCP_OUTPUT
 
@@ -22,11 +23,30 @@ _BLOCKS_THAT_REDACT = {
     "copilot": r"decision\W{1,8}block",
     "qwen": r"stopReason",
 }
+_ENDS_THE_TURN = (
+    r"continue(?:\W{1,6}[fF]alse|:!1)"
+    r"|(?s:continue\W{0,3}[:=].{0,200}stopReason|stopReason.{0,200}continue\W{0,3}[:=])"
+)
 _USES = {
-    "transcript": (r"transcript_path|transcriptPath", "it reads the transcript"),
+    "transcript": (r"transcript_path|transcriptPath", "it reads the transcript or its path"),
     "env_file": (r"CLAUDE_ENV_FILE", "it uses CLAUDE_ENV_FILE"),
-    "ending": (r"stopReason|continue\W{1,6}[fF]alse", "it may end the turn"),
+    "ending": (_ENDS_THE_TURN, "it may end the turn"),
 }
+_ASKS_FOR_THE_BACKGROUND = (
+    r"""["']async\\?["']\s*(?::|=>?)\s*\$?[tT]rue"""
+    r"|\{\s*async\s*[:=]\s*\$?true\s*(?:\}|[,;]\s*asyncTimeout)"
+)
+# A list of all processes has their parents too, and does not depend on the hook's.
+_PARENT_PROCESS = "|".join(
+    [
+        r"\bPPID\b|[gG]etppid|\b(?:[pP]rocess|Deno)(?:\.|\[['\"])ppid\b",
+        r"\{[\w\s,]{0,80}\bppid\b[\w\s,:]{0,80}\}[^\n]{0,20}process",
+        r"\bps\b(?!\W{1,6}(?:[eA]|ax|aux))[^\n]{0,60}\bppid\b",
+        r"/proc/(?:self|\$\$)/stat(?:us)?\b",
+        r"\b(?:psutil\.|Get-)Process\b[^\n]{0,40}\.(?:[pP]arents?|ppid)\b",
+        r"(?i:\$pid\b)[^\n]{0,80}ParentProcessId",
+    ]
+)
 _CANNOT_END_THE_TURN = ("cursor", "copilot")
 # What Cursor sends to its events for one kind of tool, and not to the event for all of them.
 _ONLY_PER_TOOL = {
@@ -72,12 +92,14 @@ def add_uses(
             uses.append(use)
             remarks.notes.append(f"{remark}, which works only in {adapter.title}")
     speaks = re.search(f"{_ABILITIES['context']}|systemMessage", text) and adapter.name != "xbot"
-    if hook.get("background") and (native.get("asyncRewake") is True or speaks):
+    can_be_heard = hook["trigger"] != "session_end"
+    if hook.get("background") and can_be_heard and (native.get("asyncRewake") is True or speaks):
         uses.append("late_answer")
         remarks.losses.append("it runs in the background, and its answer no longer comes later")
     if uses:
         hook["exact"]["uses"] = uses
-    if adapter.name == "claude" and re.search(r"""["']async["']\s*:\s*[tT]rue""", text):
+    is_waited_for = adapter.name == "claude" and not hook.get("background")
+    if is_waited_for and re.search(_ASKS_FOR_THE_BACKGROUND, text):
         remarks.losses.append("it asks to go on in the background, and the agent now waits for it")
     event = hook["exact"].get("event", "")
     if event in _ONLY_PER_TOOL and (found := re.search(_ONLY_PER_TOOL[event], text)):
@@ -86,22 +108,29 @@ def add_uses(
         remarks.losses.append("its questions become blocks, since Cursor's preToolUse cannot ask")
 
 
+def note_ties_to_agent(line: str, scripts: Mapping[Path, str], remarks: Remarks) -> None:
+    """Remark on a command or a script that would find the dispatcher where it seeks the agent."""
+    texts = {"its command": line, **{path.name: code for path, code in scripts.items()}}
+    for name, code in texts.items():
+        if re.search(_PARENT_PROCESS, code):
+            loss = f"{name} looks at its parent process, and the agent no longer starts the hook"
+            remarks.losses.append(loss)
+
+
 def note_ties_to_project(
-    line: str, scripts: str, own: list[str], env: object, remarks: Remarks
+    line: str, code: str, own: list[str], env: object, remarks: Remarks
 ) -> None:
     """Remark on what a script loses by leaving its project.
 
     `own` are the names of the handler's scripts, and `env` is that key of the config.
     """
-    text = f"{line}\n{scripts}"
-    code = code_of(scripts.encode())
     # A script's own path is most often in its instructions for use.
     names_others = any(name not in own for name in re.findall(_IN_HOOKS_FOLDER, code))
     names_folder = re.search(r"(?:PROJECT_DIR|HOME|~)\W{0,4}/?\.\w+/hooks(?!/\w)", code)
     if names_others or names_folder or re.search(r"(?<!\w)\.\w+/hooks\b", line):
-        remarks.losses.append("it names files in the project's own hooks folder: keep them there")
+        remarks.losses.append("it names files in the agent's own hooks folder: keep them there")
     if isinstance(env, dict):
-        for name in dict.fromkeys(re.findall(r"\w+", text)):
+        for name in dict.fromkeys(re.findall(r"\w+", f"{line}\n{code}")):
             if name in env:
                 note = f"it reads {name} from the config's env, which other agents do not set"
                 remarks.notes.append(note)

@@ -86,13 +86,23 @@ class Plugin(NamedTuple):
             raise HubBoundError(f"the plugin {self.name} names {name}, which is outside it.", hint)
         return path
 
+    def paths_of(self, key: str) -> list[Path]:
+        """The files and folders inside it that a key of its manifest names."""
+        named = self.values.get(key)
+        names = named if isinstance(named, list) else [named]
+        paths = [self.root / name for name in names if isinstance(name, str)]
+        present = [Path(os.path.normpath(path)) for path in paths if os.path.exists(path)]
+        return [path for path in present if is_inside(path, [self.root])]
+
     def other_parts(self) -> list[str]:
         """What it has besides hooks, in words."""
-        return [
+        parts = [
             title
             for title, (key, *places) in _PARTS.items()
             if self.values.get(key) or any(os.path.exists(self.root / place) for place in places)
         ]
+        # Claude Code loads no rules from a plugin.
+        return [title for title in parts if (title, self.provider) != ("rules", "claude")]
 
 
 def read_plugin(root: Path, provider: str = "", label: str = "") -> Plugin:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 _SUBSTITUTION = r"\$\([^)]{0,1000}+\)"
 _WORD = re.compile(
+    r"#[^\n]*+|"
     rf"""(?:"(?:{_SUBSTITUTION}|[^"\\]|\\.|(?!))*+"|'[^']*+'|{_SUBSTITUTION}|\\.|[^\s;&|<>()'"]|(?!))++"""
     r"|[;&|<>()\n]+"
 )
@@ -27,12 +28,14 @@ _STARTS = {
     _PLUGIN: _VARIABLE.format(r"\w*PLUGIN_ROOT"),
     _PROJECT: _VARIABLE.format(r"\w+_PROJECT_DIR") + r"|\$\(git rev-parse --show-toplevel[^)]*\)",
 }
+_COMPUTED_FOLDER = r"^\$\{?(?!HOME\b|PWD\b|\w*PROJECT_DIR\b)\w+[^/]*/"
 _RUNNER = (
     r"(?:ba|da|z)?sh|python[\d.]*|node|ruby|perl|deno|bun|pwsh|uvx?|npx|tsx"
     r"|run|env|exec|source|\.|then|do|else|-.*|\w+=.*"
 )
 SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".cjs", ".mjs", ".ts", ".mts", ".rb", ".pl", ".ps1")
 TOOL_FOLDERS = {"node_modules", ".venv", "venv", "vendor"}
+_NOT_A_PLUGINS = {"node_modules", ".venv", "venv", ".git"}
 
 
 class Reference(NamedTuple):
@@ -70,6 +73,8 @@ def references(command: str, roots: Roots) -> Iterator[Reference]:
     folder_span = None
     for found in _WORD.finditer(command):
         word = found.group()
+        if word.startswith("#"):
+            continue
         if word.startswith(_OPERATORS):
             is_redirection = "<" in word or ">" in word
             is_program = may_be_run = not is_redirection
@@ -107,6 +112,22 @@ def _script_at(
     is_plugins_file = exists and "PLUGIN_ROOT" in word
     is_run = may_be_run and (is_program or exists or path.suffix in SCRIPT_ENDINGS)
     return path if is_plugins_file or is_run else None
+
+
+def script_paths(code: str) -> list[str]:
+    """The words of a command that are paths of scripts, wherever they stand and without quotes."""
+    words = re.findall(r"[^\s;&|<>(),=\[\]`\\]+", re.sub("[\"']", "", code))
+    paths = [word for word in words if word.endswith(SCRIPT_ENDINGS)]
+    return [path for path in paths if "://" not in path and "*" not in path]
+
+
+def files_of_plugin(code: str, root: Path) -> list[Path]:
+    """The plugin's scripts that a command names from its root, however it comes by that root."""
+    names = [re.sub(_COMPUTED_FOLDER, "", word) for word in script_paths(code)]
+    paths = [Path(os.path.normpath(root / name)) for name in names if len(name) < LONGEST_PATH]
+    inside = [path for path in paths if os.path.isfile(path) and root in path.parents]
+    own = [path for path in inside if _NOT_A_PLUGINS.isdisjoint(path.relative_to(root).parts)]
+    return [path for path in own if is_inside(path, [root])]
 
 
 def lacks_its_mode(script: Reference) -> bool:

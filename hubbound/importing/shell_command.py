@@ -11,9 +11,10 @@ from hubbound.artifact.model import is_program
 from hubbound.artifact.secret_shapes import kind_of_secret
 from hubbound.files.text import first_line
 from hubbound.files.values import table_at
-from hubbound.importing.configs import AgentConfig
+from hubbound.importing.agent_config import AgentConfig
 from hubbound.importing.plugin_options import variable_of
 from hubbound.importing.remarks import Remarks, Untranslatable
+from hubbound.importing.script_text import code_in_command, code_of
 from hubbound.importing.scripts import Reference
 from hubbound.runtime.imported.dialects import DIALECTS
 from hubbound.runtime.shebang import interpreter, language
@@ -111,7 +112,8 @@ def _filled_in(text: str) -> str:
 
 def _variable_in_single_quotes(line: str) -> str:
     """The first name in capitals that is a variable but for the single quotes around it."""
-    for quoted in re.findall(r"""'([^']*+)'|"(?:[^"\\]|\\.|(?!))*+"|\\.""", line):
+    code = code_in_command(line)
+    for quoted in re.findall(r"""'([^']*+)'|"(?:[^"\\]|\\.|(?!))*+"|\\.""", code):
         if found := re.search(r"\$\{?(?!NF\b)(?P<name>[A-Z][A-Z0-9_]+)\b", quoted):
             return found["name"]
     return ""
@@ -188,9 +190,9 @@ def wrapper_for(
     shell = DIALECTS[protocol].shell
     # A file without a #! line is run by the shell that starts it.
     plain = [script for script in found if _needs_a_shell(script, files[script.path])]
-    texts = [files[script.path].decode(errors="replace") for script in plain]
+    texts = [code_of(script.path, files[script.path]) for script in plain]
     # On macOS and Windows, sh is bash.
-    if re.search(_BASH_ONLY_SYNTAX, "\n".join([command.line, *texts])):
+    if re.search(_BASH_ONLY_SYNTAX, "\n".join([code_in_command(command.line), *texts])):
         shell = "/usr/bin/env bash"
     words = {script.entered_at: moved(script.path.parent) for script in found if script.entered_at}
     for script in found:

@@ -5,43 +5,75 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from hubbound.artifact.uses import uses
 from hubbound.files.paths import LITTER
-from hubbound.importing.collector import is_script
-from hubbound.importing.script_text import OWN_PATH, code_of, computes_names, mentions
+from hubbound.importing.script_text import (
+    OWN_PATH,
+    computes_names,
+    lies_elsewhere,
+    loaded_by,
+    mentions,
+)
+from hubbound.importing.scripts import files_of_plugin, script_paths
 
 _NEVER_READ = re.compile(r"\.git.*|.*\.log|logs?|hubbound\.(?:json|toml)")
 _APPENDS = r""">>|["']a[b+]?["']|append(?:File|_text)"""
+_KNOWS_ITS_PLUGIN = rf"PLUGIN_ROOT|{OWN_PATH}"
 _SHOWN = 3
 
 
-def uncopied_beside_scripts(copied: Mapping[Path, bytes], project: Path | None) -> Iterator[str]:
-    """What the scripts among `copied` may miss in their new place, each as a remark."""
+def uncopied_beside_scripts(
+    scripts: Mapping[Path, str], copied: Mapping[Path, bytes], project: Path | None
+) -> Iterator[str]:
+    """What some scripts, each given with its code, may miss in their new place, as remarks."""
     kept = {*copied, *(folder for path in copied for folder in path.parents)}
-    for path, data in copied.items():
-        if not is_script(path, data):
-            continue
-        code = code_of(data)
+    for path, code in scripts.items():
         if re.search(OWN_PATH, code) or path.is_symlink():
             uncopied = [name for name in _names_beside(path) if path.parent / name not in kept]
             missing = [name for name in uncopied if _may_be_read(name, code)]
-            if named := [name for name in missing if mentions(code, name)]:
+            named = [name for name in missing if mentions(code, name)]
+            if named := [name for name in named if not lies_elsewhere(code, path.parent / name)]:
                 yield f"{path.name} names what is not copied: {_listed(named)}"
             elif missing and computes_names(code):
                 yield f"{path.name} computes names of files, and may need {_listed(missing)}"
-        if packages := _uncopied_packages(path, data, copied, project):
+        if packages := _uncopied_packages(path, copied, project):
             yield f"{path.name} loads packages that are not copied: {_listed(packages)}"
 
 
-def uncopied_in_plugin(omitted: list[Path], root: Path, code: str) -> Iterator[str]:
-    """A remark on those of a plugin's omitted files and links that `code` names."""
+def left_in_place(line: str, copied: Collection[Path], plugin: Path | None) -> Iterator[str]:
+    """A note on each script that a wrapper's line names outside the artifact."""
+    for word in script_paths(line):
+        is_moved = "$HUBBOUND_HOOK_DIR/" in word or (plugin and files_of_plugin(word, plugin))
+        if is_moved or "/" not in word:
+            continue
+        name = word.rpartition("/")[2]
+        if any(path.name == name for path in copied):
+            yield f"its command still names {word}, and not its copy of {name}"
+        else:
+            yield f"{word} is not copied, and is used from where it is"
+
+
+def uncopied_in_plugin(
+    omitted: list[Path], root: Path, scripts: Mapping[Path, str], commands: list[str]
+) -> Iterator[str]:
+    """A remark on those of a plugin's omitted files and links that its hooks name."""
+    texts = [(root, line) for line in commands]
+    texts += [(path.parent, code) for path, code in scripts.items()]
+    # Code that does not know where the plugin is means the project's file of that name.
+    texts = [(folder, code) for folder, code in texts if re.search(_KNOWS_ITS_PLUGIN, code)]
     lost = [
         path.relative_to(root).as_posix()
         for path in omitted
-        if _may_be_read(path.name, code) and mentions(code, path.name)
+        if any(_leads_to(path, code, (root, folder)) for folder, code in texts)
     ]
     if lost:
         yield f"its scripts name what is not copied: {_listed(lost)}"
+
+
+def _leads_to(path: Path, code: str, starts: tuple[Path, ...]) -> bool:
+    """Whether code has every name on the way from one of some folders to a file."""
+    ways = [path.relative_to(start).parts for start in starts if start in path.parents]
+    is_named = any(all(mentions(code, name) for name in reversed(way)) for way in ways)
+    return is_named and _may_be_read(path.name, code)
 
 
 def _names_beside(script: Path) -> list[str]:
@@ -62,15 +94,13 @@ def _may_be_read(name: str, code: str) -> bool:
     return not (is_a_log or name in LITTER or _NEVER_READ.fullmatch(name))
 
 
-def _uncopied_packages(
-    path: Path, data: bytes, copied: Collection[Path], project: Path | None
-) -> list[str]:
+def _uncopied_packages(path: Path, copied: Mapping[Path, bytes], project: Path | None) -> list[str]:
     """The packages that a script loads and that its copy will not find.
 
     Node still finds those of the project's root from the project's store.
     """
     left = set()
-    for package in {use.package for use in uses(str(path), data) if use.package}:
+    for package in {use.package for use in loaded_by(path, copied[path]) if use.package}:
         places = (folder / "node_modules" / package for folder in path.parents)
         place = next(filter(os.path.isdir, places), None)
         if place is None or (project and place.is_relative_to(project / "node_modules")):

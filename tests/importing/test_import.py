@@ -58,7 +58,7 @@ def test_a_plugin_becomes_one_artifact_and_the_rest_is_reported(world):
     world.write("plugin/.claude-plugin/plugin.json", '{"name": "My Plugin", "version": "2.1.0"}')
     world.write(
         "plugin/bin/check.sh",
-        '. "${CLAUDE_PLUGIN_ROOT}/lib/common.sh"\nrefuse "$1" # transcript_path\n',
+        '. "${CLAUDE_PLUGIN_ROOT}/lib/common.sh"\nrefuse "$1" transcript_path\n',
     )
     world.write("plugin/lib/common.sh", 'refuse() { echo "no $1" >&2; exit 2; }\n')
     world.write("plugin/data/words", "")

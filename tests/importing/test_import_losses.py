@@ -274,7 +274,7 @@ def test_cursors_masker_of_mcp_output_masks_beside_another_hook_and_elsewhere(wo
             "not a list of handlers",
         ),
         (".claude/settings.json", '{"hooks": {"Stop": ["./check.sh"]}}', "not a list of handlers"),
-        (".vibe/hooks.toml", '[[hooks]]\ntype = "pre_tool"\ncommand = "x"\n', "this is one list"),
+        ("hooks.toml", '[[hooks]]\ntype = "pre_tool"\ncommand = "x"\n', "this is one list"),
     ],
 )
 def test_hooks_of_another_shape_are_named(world, file, text, reason):
