@@ -5,14 +5,13 @@ Node looks for an imported package only in the folders above the script, so the 
 
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from hubbound.artifact.dependencies.declared import declared_by
+from hubbound.artifact.dependencies.npm_lock import NpmProject
 from hubbound.artifact.model import MAX_BYTES, Artifact, is_program
 from hubbound.environments.inventory import INVENTORY, lost_file, take_inventory
-from hubbound.environments.tools import BuildFailed, NoFit, run_tool, variables_of
+from hubbound.environments.tools import BuildFailed, run_tool, variables_of
 from hubbound.files.programs import find
 from hubbound.files.text import indented_json, read_bytes
 from hubbound.files.transaction import Step, apply
@@ -24,8 +23,8 @@ _FLAGS = (
     # The cache may lie inside a project. `--prefix` would also hide the global npmrc.
     "--workspaces=false",
     # These outrank any setting that would leave out a locked package, or put it elsewhere.
-    *("--include=prod", "--include=optional", "--include=peer", "--no-strict-peer-deps"),
-    *("--no-dry-run", "--no-package-lock-only", "--package-lock", "--bin-links"),
+    *("--include=prod", "--include=optional", "--bin-links"),
+    *("--no-dry-run", "--no-package-lock-only", "--package-lock"),
     *("--no-global", "--location=project", "--install-strategy=hoisted"),
     *("--os=null", "--cpu=null", "--libc=null"),
 )
@@ -41,13 +40,8 @@ def build_node(artifact: Artifact, folder: Path, machine: Machine) -> None:
         raise BuildFailed("npm is not on PATH", "install Node.js with npm.")
     (folder / "package.json").write_bytes(indented_json(project.manifest))
     (folder / "package-lock.json").write_bytes(indented_json(project.lock))
-    try:
-        run_tool(
-            "npm", [npm, "ci", *_FLAGS, "--no-legacy-peer-deps"], folder, variables_of(machine)
-        )
-    except NoFit:  # a lock file does not say that it was made with this setting
-        run_tool("npm", [npm, "ci", *_FLAGS, "--legacy-peer-deps"], folder, variables_of(machine))
-    for name in _missing(project.lock["packages"], folder):
+    run_tool("npm", [npm, "ci", *_FLAGS], folder, variables_of(machine))
+    if name := _missing(project, folder):
         hint = "see whether your npm settings leave out or move packages."
         raise BuildFailed(f"npm did not install {name}", hint)
     take_inventory(folder)
@@ -70,7 +64,7 @@ def fault_of(artifact: Artifact, folder: Path) -> str:
     project = declared_by(artifact).npm
     if project is None:
         return "have no lock file that is accepted"
-    for name in _missing(project.lock["packages"], folder):
+    if name := _missing(project, folder):
         return f"do not include {name}"
     lost = lost_file(folder)
     if lost and lost != INVENTORY:  # the builds of 0.2.0 have none
@@ -81,31 +75,9 @@ def fault_of(artifact: Artifact, folder: Path) -> str:
     return ""
 
 
-def _missing(locked: dict[str, Any], folder: Path) -> Iterator[str]:
-    """The locked packages that the hook needs on every system, and that a build lacks."""
-    places = [""]
-    for place in places:
-        package = locked[place]
-        if not (folder / place / "package.json").exists():
-            yield place.removeprefix("node_modules/")
-        for name in [
-            *(package.get("dependencies") or ()),
-            *(package.get("peerDependencies") or ()),
-        ]:
-            found = _place_of(name, place, locked)
-            if found and found not in places and not _is_optional(locked[found]):
-                places.append(found)
-
-
-def _place_of(name: str, start: str, locked: dict[str, Any]) -> str:
-    """Where Node finds a package from another one."""
-    above = f"/{start}".split("/node_modules/")[1:]
-    for depth in range(len(above), -1, -1):
-        place = "node_modules/" + "/node_modules/".join([*above[:depth], name])
-        if place in locked:
-            return place
+def _missing(project: NpmProject, folder: Path) -> str:
+    """A locked package that the hook needs on every system and that a build lacks, or nothing."""
+    for place, package in project.lock["packages"].items():
+        if not package.get("optional") and not (folder / place / "package.json").exists():
+            return place.removeprefix("node_modules/") or "package.json"
     return ""
-
-
-def _is_optional(package: dict[str, Any]) -> bool:
-    return bool(package.get("optional") or package.get("devOptional"))

@@ -10,7 +10,7 @@ import tarfile
 import pytest
 
 from tests.registry.servers import static_server
-from tests.teams import receipt_of, teammate
+from tests.teams import forge_receipt, receipt_of, teammate
 from tests.world import CACHE
 
 SCRIPT = """\
@@ -137,6 +137,18 @@ def test_a_lock_file_without_its_peers_is_built_and_a_lost_file_comes_back(world
     next((world.home / ".cache/hubbound").glob("*/*/node_modules/verdicts/index.js")).unlink()
     assert "have lost node_modules/verdicts/index.js" in world.run("doctor", status=1)
     world.run("sync")
+    assert world.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
+
+
+@pytest.mark.system
+def test_a_receipt_may_record_a_package_that_no_script_loads_as_0_2_0_did(world, registry):
+    publish_package(registry)
+    world.install(locked_by_npm(world), "bob")
+    (environment,) = receipt_of(world, "policy")["environments"]
+    environment["packages"]["unused"] = "1.0.0"
+    forge_receipt(world, "policy", environments=[environment])
+    world.run("sync")
+    world.run("sync", "--check")
     assert world.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
 
 
