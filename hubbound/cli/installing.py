@@ -127,6 +127,8 @@ def _print_outdated(rows: list["Outdated"]) -> None:
     lines = [["NAME", "SCOPE", "INSTALLED", "WANTED", "LATEST", "CONSTRAINT", ""]]
     for row in rows:
         versions = [row.installed, row.wanted, row.latest]
+        if row.error:
+            versions = [row.installed, "?", "?"]
         lines.append([row.name, row.scope, *versions, row.constraint, row.error or row.note])
     table(lines)
 

@@ -154,8 +154,8 @@ dry_run = click.option("--dry-run", is_flag=True, help="Show the diff and change
 force = click.option(
     "--force",
     is_flag=True,
-    help="Discard files that you edited in the store, and take a script that does not parse or an "
-    "event that the agent is too old for.",
+    help="Discard files that you edited in the store, and take a script that does not parse, an "
+    "event that the agent is too old for, another signer, or new packages.",
 )
 yes = click.option("--yes", "-y", is_flag=True, help="Answer yes to any question.")
 output = click.option(

@@ -9,7 +9,7 @@ from hubbound.artifact.dependencies.declared import accepted_from
 from hubbound.commands.install.command import install_fetched
 from hubbound.commands.install.goal import Request, install_goal
 from hubbound.commands.install.new_code import check_new_code
-from hubbound.commands.install.refusals import Flags
+from hubbound.commands.install.refusals import Flags, refuse_another_signer
 from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.machine import Machine
 from hubbound.migrate.on_error import fetch_for_new_default
@@ -50,6 +50,11 @@ class _Upgrades(msgspec.Struct):
     retagged: list[str] = []
     notes: list[str] = []
     errors: list[str] = []
+
+    def pass_over(self, name: str, error: HubBoundError) -> None:
+        """Say why an artifact stays as it is."""
+        causes = [error.message, *(f"{problem}." for problem in error.problems)]
+        self.errors.append(f"{name} was not upgraded: {' '.join(causes)} Next: {error.hint}")
 
 
 def outdated(*, scope: Scope | None = None, machine: Machine | None = None) -> list[Outdated]:
@@ -143,7 +148,7 @@ def _fetch_upgrades(
             try:
                 _add_upgrade(upgrades, adapters, name, flags, is_named=False)
             except HubBoundError as error:
-                upgrades.errors.append(_not_upgraded(name, error))
+                upgrades.pass_over(name, error)
     return upgrades
 
 
@@ -183,25 +188,32 @@ def _refuse_uninstallable(
     check_new_code(state, {name: item}, flags)
 
 
-def _not_upgraded(name: str, error: HubBoundError) -> str:
-    causes = [error.message]
-    causes += [f"{problem}." for problem in error.problems]
-    return f"{name} was not upgraded: {' '.join(causes)} Next: {error.hint}"
-
-
 def _install(
     upgrades: _Upgrades, adapters: Adapters, names: Collection[str], flags: Flags
 ) -> Outcome:
     """Install what was fetched. A store of an earlier release is moved even if nothing was."""
     state = upgrades.state
     is_concerned = not names or any(name in state.receipts for name in names)
+    has_others = not names and len(upgrades.fetched) + len(upgrades.errors) > 1
+    if has_others and not flags.force:
+        _pass_over_other_signers(upgrades)
     if upgrades.fetched or (is_concerned and intact_release(state)):
         request = Request(retagged=upgrades.retagged)
-        outcome = install_fetched(state, adapters, upgrades.fetched, request, flags)
+        pass_over = upgrades.pass_over if has_others else None
+        outcome = install_fetched(state, adapters, upgrades.fetched, request, flags, pass_over)
     else:
         outcome = Outcome(state.store.scope, ok=True, dry_run=flags.dry_run, changed=False)
     errors = [*upgrades.errors, *_skipped(outcome)]
     return replace(outcome, ok=not errors, notes=outcome.notes + upgrades.notes, errors=errors)
+
+
+def _pass_over_other_signers(upgrades: _Upgrades) -> None:
+    for name, item in list(upgrades.fetched.items()):
+        try:
+            refuse_another_signer(upgrades.state, {name: item})
+        except HubBoundError as error:
+            upgrades.pass_over(name, error)
+            del upgrades.fetched[name]
 
 
 def _skipped(outcome: Outcome) -> Iterator[str]:

@@ -6,6 +6,7 @@ import re
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 
@@ -18,7 +19,6 @@ from hubbound.runtime.contract import WINDOWS
 #: With -P, a pip.py in the working folder is not what runs.
 PIP = [sys.executable, "-P", "-m", "pip", "--no-input", "--disable-pip-version-check"]
 _TRUE = ("1", "true", "yes", "on", "y", "t")
-_NAMED = r"^[\w.-]+="
 
 
 class Indexes(msgspec.Struct, frozen=True):
@@ -30,6 +30,8 @@ class Indexes(msgspec.Struct, frozen=True):
     #: Folders and pages of wheels.
     links: list[str] = []
     no_index: bool = False
+    #: Those of the indexes that are one page of wheels, which only uv has.
+    flat: list[str] = []
 
     @property
     def are_own(self) -> bool:
@@ -71,25 +73,51 @@ def pip_indexes(settings: dict[str, str]) -> Indexes:
 def uv_indexes(machine: Machine) -> Indexes:
     """The indexes in uv's variables, the user's uv.toml and the system's."""
     env = machine.env
-    defaults = [env.get("UV_DEFAULT_INDEX"), env.get("UV_INDEX_URL")]
-    extra = f"{env.get('UV_INDEX', '')} {env.get('UV_EXTRA_INDEX_URL', '')}".split()
+    defaults = _in_variables(("UV_DEFAULT_INDEX", "UV_INDEX_URL"), machine)
+    extra = _in_variables(("UV_INDEX", "UV_EXTRA_INDEX_URL"), machine)
     links = list(filter(None, env.get("UV_FIND_LINKS", "").split(",")))
     no_index = False
+    flat = []
     for path in _uv_files(machine):
         top = parse_toml(read_bytes(path) or b"", machine.show(path))
         for table in [*_tables(top.get("pip")), top]:
             for index in _tables(table.get("index")):
+                name = str(index.get("name", ""))
+                urls = [_with_login(url, name, machine) for url in _urls(index.get("url"), path)]
+                if index.get("format") == "flat":
+                    flat += urls
                 if index.get("default"):
-                    defaults.append(index.get("url"))
+                    defaults += urls
                 elif not index.get("explicit"):
-                    extra += _texts(index.get("url"))
-            defaults.append(table.get("index-url"))
-            extra += _texts(table.get("extra-index-url"))
-            links += _texts(table.get("find-links"))
+                    extra += urls
+            defaults += _urls(table.get("index-url"), path)
+            extra += _urls(table.get("extra-index-url"), path)
+            links += _urls(table.get("find-links"), path)
             no_index = no_index or table.get("no-index") is True
-    default = next(filter(None, _texts(defaults)), "")
-    extra = [re.sub(_NAMED, "", url) for url in extra]
-    return Indexes(re.sub(_NAMED, "", default), extra, links, no_index)
+    return Indexes(defaults[0] if defaults else "", extra, links, no_index, flat)
+
+
+def _in_variables(variables: tuple[str, ...], machine: Machine) -> list[str]:
+    """The indexes in some variables, each as `URL` or `NAME=URL`."""
+    text = " ".join(machine.env.get(variable, "") for variable in variables)
+    found = re.findall(r"(?:([\w.-]+)=)?(\S+)", text)
+    return [_with_login(url, name, machine) for name, url in found]
+
+
+def _with_login(url: str, name: str, machine: Machine) -> str:
+    """An index's address, with the login that uv takes from the variables of its name."""
+    prefix = "UV_INDEX_" + re.sub(r"\W", "_", name).upper()
+    user, password = (machine.env.get(f"{prefix}_{part}", "") for part in ("USERNAME", "PASSWORD"))
+    if not name or not (user or password):
+        return url
+    login = f"{quote(user, safe='')}:{quote(password, safe='')}"
+    return re.sub(r"^(https?://)(?:[^/]*@)?", rf"\g<1>{login}@", url)
+
+
+def _urls(value: object, file: Path) -> list[str]:
+    """The addresses in a setting. A path there leads from the settings' folder."""
+    texts = [item for item in _items(value) if isinstance(item, str) and item]
+    return [text if "://" in text else (file.parent / text).as_uri() for text in texts]
 
 
 def _uv_files(machine: Machine) -> list[Path]:
@@ -105,15 +133,11 @@ def _uv_files(machine: Machine) -> list[Path]:
         user = env.get("XDG_CONFIG_HOME") or machine.home / ".config"
         system = [*(env.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":"), "/etc"]
     files = [Path(folder, "uv/uv.toml") for folder in system if os.path.isabs(folder)]
-    return [Path(user, "uv/uv.toml"), *list(filter(os.path.isfile, files))[:1]]
+    return [machine.path(user) / "uv/uv.toml", *list(filter(os.path.isfile, files))[:1]]
 
 
 def _tables(value: object) -> list[dict[str, Any]]:
     return [item for item in _items(value) if isinstance(item, dict)]
-
-
-def _texts(value: object) -> list[str]:
-    return [item for item in _items(value) if isinstance(item, str)]
 
 
 def _items(value: object) -> list[object]:

@@ -55,11 +55,13 @@ def _from_uv(of_pip: Indexes, machine: Machine) -> dict[str, str]:
     if of_pip.are_closed:
         return {}
     of_uv = uv_indexes(machine)
-    variables = {
-        "PIP_INDEX_URL": [*of_uv.extra, of_uv.default][0],
-        "PIP_FIND_LINKS": " ".join([*of_pip.links, *of_uv.links]),
-        "PIP_NO_INDEX": "1" if of_uv.no_index else "",
-    }
+    first = [*of_uv.extra, of_uv.default][0]
+    links = [*of_pip.links, *of_uv.links]
+    variables = {"PIP_INDEX_URL": first, "PIP_NO_INDEX": "1" if of_uv.no_index else ""}
+    if first in of_uv.flat:
+        links.append(first)
+        variables = {"PIP_NO_INDEX": "1"}
+    variables["PIP_FIND_LINKS"] = " ".join(links)
     return {name: value for name, value in variables.items() if value}
 
 

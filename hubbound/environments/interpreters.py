@@ -57,9 +57,11 @@ class Python(msgspec.Struct, frozen=True):
 
     @property
     def lasting_program(self) -> str:
-        """Its name with the minor version, if it has one. An upgrade never moves that name."""
+        """A path that does not lead to another version once `python3` does."""
         named = Path(self.program).with_name(f"python{self.markers['python_version']}")
-        return str(named) if named.exists() and named.samefile(self.program) else self.program
+        if named.exists() and named.samefile(self.program):
+            return str(named)  # its target may be gone after a patch release, as in Homebrew
+        return os.path.realpath(self.program)
 
 
 def describe(program: str, machine: Machine) -> Python | None:

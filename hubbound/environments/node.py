@@ -10,7 +10,7 @@ from pathlib import Path
 from hubbound.artifact.dependencies.declared import declared_by
 from hubbound.artifact.dependencies.npm_lock import NpmProject
 from hubbound.artifact.model import MAX_BYTES, Artifact, is_program
-from hubbound.environments.inventory import INVENTORY, lost_file, take_inventory
+from hubbound.environments.inventory import INVENTORY, damage_in, take_inventory
 from hubbound.environments.tools import BuildFailed, run_tool, variables_of
 from hubbound.files.programs import find
 from hubbound.files.text import indented_json, read_bytes
@@ -66,9 +66,9 @@ def fault_of(artifact: Artifact, folder: Path) -> str:
         return "have no lock file that is accepted"
     if name := _missing(project, folder):
         return f"do not include {name}"
-    lost = lost_file(folder)
-    if lost and lost != INVENTORY:  # the builds of 0.2.0 have none
-        return f"have lost {lost}"
+    has_inventory = (folder / INVENTORY).exists()  # the builds of 0.2.0 have none
+    if has_inventory and (damage := damage_in(folder)):
+        return damage
     for path, data in artifact.files.items():
         if read_bytes(folder / COPY / path, MAX_BYTES) != data:
             return f"have a changed copy of {path}"

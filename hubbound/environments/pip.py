@@ -12,7 +12,7 @@ from hubbound.environments.indexes import PIP
 from hubbound.environments.interpreters import Python
 from hubbound.environments.needs import packages_in, unmet
 from hubbound.environments.tools import run_tool, variables_of
-from hubbound.environments.wheels import PINS, Wheels, pins_of, refuse_other_bytes
+from hubbound.environments.wheels import PINS, Wheels, pin_lines, pins_of, refuse_other_bytes
 from hubbound.files.paths import remove_tree
 from hubbound.machine import Machine
 from hubbound.runtime.packages.builds import PYTHON
@@ -46,13 +46,11 @@ class Pip:
         wheels: Wheels = {}
         # A wheel names what pip fetches next, so a recorded one is checked before it is believed.
         while missing := _missing(wanted, python, folder):
-            recorded = [name for name in missing if pins.pop(name, None)]
+            recorded = {name: pins.pop(name) for name in missing if name in pins}
             if not recorded:
-                is_dated = wanted.exclude_newer and not wanted.packages
-                flags = [f"--uploaded-prior-to={wanted.exclude_newer}"] if is_dated else []
-                wheels = self._download([*flags, "--", *wanted.requirements], wanted, folder)
+                wheels = self._download(_resolving(wanted, folder), wanted, folder)
                 break
-            wheels = self._download(["--no-deps", "--", *recorded], wanted, folder)
+            wheels = self._download(["--no-deps", "--", *pin_lines(recorded)], wanted, folder)
         if wheels:
             files = [f"wheels/{file}" for file in wheels]
             argv = [*_pip_in(folder), "install", "--no-index", "--no-deps", *files]
@@ -62,7 +60,7 @@ class Pip:
 
     def _download(self, arguments: list[str], wanted: Environment, folder: Path) -> Wheels:
         argv = [*_pip_in(folder), "download", "--only-binary", ":all:", "--no-build-isolation"]
-        argv += ["--dest", str(folder / "wheels"), "--constraint", str(folder / PINS), *arguments]
+        argv += ["--dest", str(folder / "wheels"), "-vv", *arguments]
         run_tool("pip", argv, self._cwd if self._cwd.is_dir() else folder, self._env)
         wheels = {}
         for path in folder.glob("wheels/*.whl"):
@@ -74,6 +72,13 @@ class Pip:
 
 def _pip_in(folder: Path) -> list[str]:
     return [*PIP, "--python", str(folder / PYTHON)]
+
+
+def _resolving(wanted: Environment, folder: Path) -> list[str]:
+    arguments = ["--constraint", str(folder / PINS), "--", *wanted.requirements]
+    if wanted.exclude_newer and not wanted.packages:
+        return [f"--uploaded-prior-to={wanted.exclude_newer}", *arguments]
+    return arguments
 
 
 def _missing(wanted: Environment, python: Python, folder: Path) -> list[str]:

@@ -11,7 +11,7 @@ from hubbound.artifact.dependencies.pep723 import plain_requirement
 from hubbound.artifact.requires import fits
 from hubbound.environments.installers import installers_for
 from hubbound.environments.interpreters import Python, describe, pythons
-from hubbound.environments.inventory import lost_file, take_inventory
+from hubbound.environments.inventory import damage_in, take_inventory
 from hubbound.environments.needs import installed_in, unmet
 from hubbound.environments.pip import Pip
 from hubbound.environments.tools import BuildFailed, NoFit, run_tool, variables_of
@@ -89,7 +89,7 @@ def _no_python_fits(
         hint = f"install such a Python. {installer.name} can build for {installer.pythons}."
         return BuildFailed(f"no Python that fits {wanted.python} was found", hint)
     first = next(iter(failures.values()))
-    hint = f"{first.hint} They may need another Python than {' or '.join(failures)}."
+    hint = f"{first.hint} The packages may need another Python than {' or '.join(failures)}."
     return BuildFailed(first.cause, hint)
 
 
@@ -98,8 +98,8 @@ def fault_of(wanted: Environment, folder: Path, machine: Machine) -> str:
     python = describe(str(folder / PYTHON), machine)
     if python is None:
         return "were built for a Python that is gone"
-    if lost := lost_file(folder):
-        return f"have lost {lost}"
+    if damage := damage_in(folder):
+        return damage
     made_for = re.search(rb"(?m)^version = (\d+\.\d+)", (folder / "pyvenv.cfg").read_bytes())
     if not made_for or made_for[1].decode() != python.markers["python_version"]:
         return f"were built for a Python that has changed to {python.version}"

@@ -20,16 +20,19 @@ _SETTINGS_FILES = (
     *("PIP_CONFIG_FILE", "UV_CONFIG_FILE"),
     *("NPM_CONFIG_USERCONFIG", "NPM_CONFIG_GLOBALCONFIG"),
 )
-# Of pip's warnings only the last retry stays, since it tells that the network is the cause.
-_NOISE = (
-    r"(?i)^(npm (notice|warn)|warning: (?!retrying.*total=0)|\[notice\]|npm (error|err!)\s*$)"
-    r"|complete log"
-)
-# How pip, uv and npm say that no versions go together.
-_NO_FIT = (
-    r"No matching distribution|ResolutionImpossible|requires a different Python"
-    r"|No solution found|code ERESOLVE|code EUSAGE"
-)
+_NOISE = r"(?i)^(npm (notice|warn)|warning: |\[notice\]|npm (error|err!)\s*$)|complete log"
+# Only its verbose output tells where pip looked, and that an index refused it or did not answer.
+_PIP_LOOKED = r"(?m)^Looking in (?:indexes|links): .*"
+_PIP_UNANSWERED = r"(?m)^\s*(Could not fetch URL \S+ (?!404 ).*?)(?: - skipping)?$"
+# How pip and uv say that no versions go together.
+_NO_FIT = r"No matching distribution|ResolutionImpossible|requires a different Python|No solution"
+_NPM_HINTS = {
+    "EINTEGRITY": "your registry has other bytes than the hook's lock file records. Ask its owner.",
+    "E404": "name the registry in your own .npmrc. A project's is not read.",
+    "E401|E403": "sign in to the registry with npm.",
+    "EUSAGE|ETARGET": "if your registry has that version, the hook's lock file does not fit its "
+    "package.json: tell its author.",
+}
 
 
 class BuildFailed(Exception):
@@ -42,7 +45,7 @@ class BuildFailed(Exception):
 
 
 class NoFit(BuildFailed):
-    """The index answered, and has no versions that fit. Another way to build may find some."""
+    """The index answered, and has no versions that fit. Another Python may fit some."""
 
 
 def variables_of(machine: Machine) -> dict[str, str]:
@@ -57,14 +60,24 @@ def variables_of(machine: Machine) -> dict[str, str]:
 def run_tool(name: str, argv: list[str], cwd: Path, env: Mapping[str, str]) -> str:
     """Run a tool, and return its output. Raises BuildFailed with what it said."""
     result = programs.run(argv, cwd=cwd, env={**env, "PWD": str(cwd)}, timeout=_PATIENCE)
-    if result.returncode == 0:
-        return result.stdout.decode(errors="replace")
-    text = (result.stderr or result.stdout).decode(errors="replace")
-    cause = f"{name} says: {_gist(text) or f'status {result.returncode}'}"
-    if re.search(_NO_FIT, text) and "Retrying" not in text:
-        hint = f"check that {name} reaches an index that has them, or tell the hook's author."
-        raise NoFit(cause, hint)
-    raise BuildFailed(cause, f"check the network and your own {name} settings.")
+    output = result.stdout.decode(errors="replace")
+    if result.returncode:
+        complaint = result.stderr.decode(errors="replace") or output
+        raise _failure(name, complaint.strip() or f"status {result.returncode}", output)
+    return output
+
+
+def _failure(name: str, complaint: str, output: str) -> BuildFailed:
+    hint = f"check the network, and the index and the login in your own {name} settings."
+    if unanswered := re.search(_PIP_UNANSWERED, output):
+        return BuildFailed(f"{name} says: {_gist(unanswered[1])}", hint)
+    cause = f"{name} says: " + _gist("\n".join([*re.findall(_PIP_LOOKED, output), complaint]))
+    if re.search(_NO_FIT, complaint):
+        return NoFit(cause, "check that your index has these versions, or tell the hook's author.")
+    for codes, advice in _NPM_HINTS.items():
+        if re.search(rf"code (?:{codes})\b", complaint):
+            return BuildFailed(cause, advice)
+    return BuildFailed(cause, hint)
 
 
 def _gist(text: str) -> str:

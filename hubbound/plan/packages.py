@@ -34,7 +34,8 @@ def _with_declared(state: State, name: str, item: Fetched, afresh: bool) -> Fetc
         )
     environments = [pinned(environment, recorded) for environment in declared.environments]
     warnings = item.warnings + [str(problem) for problem in declared.problems]
-    return replace(item, environments=environments, warnings=warnings)
+    lacking = item.lacking + declared.lacking
+    return replace(item, environments=environments, warnings=warnings, lacking=lacking)
 
 
 def pinned(environment: Environment, recorded: list[Environment]) -> Environment:

@@ -121,7 +121,8 @@ class Checkout:
         names = [f"{_REMOTE}/{ref}", ref] if self._is_clone else ["FETCH_HEAD"]
         commit = next(filter(None, map(self.commit, names)), "")
         if not commit:
-            raise HubBoundError(f"{self.shown} has no ref {ref}.", "name a branch, tag or commit.")
+            hint = "name a branch, tag or commit. A folder follows a colon, as in URL#REF:FOLDER."
+            raise HubBoundError(f"{self.shown} has no ref {ref}.", hint)
         self.switch(self.place, commit)
         return commit
 
@@ -196,6 +197,10 @@ class Checkout:
         """The error for a git command that failed."""
         message = f"git {action} of {self.shown} failed: {scrub(programs.complaint(result)):.300}."
         hint = "check the address and your access to it."
+        if re.match(r"[\w.-]+:\d+/", self.shown):
+            hint += f" For an OCI registry, write oci://{self.shown}."
+        elif re.fullmatch(r"[\w-]+:\d[\d.]*", self.shown):
+            hint += f" For a version of an artifact, write {self.shown.replace(':', '==')}."
         if re.search(_OFFLINE, result.stderr):
             return Unreachable(message, hint)
         return HubBoundError(message, hint)

@@ -112,6 +112,11 @@ def _folder(machine: Machine) -> Path:
 
 
 def _from_helper(program: str, key: str, machine: Machine) -> Login | None:
+    if not programs.find(program, machine.env):
+        raise HubBoundError(
+            f"{program} is not installed, and Docker's config.json names it for {key}.",
+            "put it on PATH, or take it out of credsStore or credHelpers there.",
+        )
     result = programs.run([program, "get"], stdin=key.encode(), env=machine.env)
     if result.returncode == 0:
         found = msgspec.json.decode(result.stdout, type=_Helped)

@@ -123,7 +123,9 @@ class Session:
         if login := docker.login_in_variable(self.server, self.machine):
             self._how_to_sign_in = f"the login in {docker.VARIABLE}, which comes before any other"
             return login
-        return docker.stored_login(self.server, self.machine)
+        if login := docker.stored_login(self.server, self.machine):
+            self._how_to_sign_in += " again, since Docker's stored login was sent"
+        return login
 
     def _meet(self, challenge: Reply) -> str:
         """The credential that a 401 asks for."""

@@ -84,7 +84,7 @@ def _hint(cause: BaseException) -> str:
     if not isinstance(cause, ssl.SSLCertVerificationError):
         return (
             "check that the address serves HTTPS, and whether it wants a client certificate. "
-            "An OCI registry gets the one in Docker's certs.d."
+            "An OCI registry gets client.cert and client.key from ~/.docker/certs.d/HOST."
         )
     if getattr(cause, "verify_code", 0) in _OWNERS_FAULTS:
         return "check the address and this machine's clock, or tell the server's owner."

@@ -115,8 +115,8 @@ class Client:
         self, request: HttpRequest, seconds: float, response: urllib3.BaseHTTPResponse | None
     ) -> None:
         if response and seconds:
-            busy = f"{request.shown} is busy (HTTP {response.status})"
-            self.listener.notify(f"{busy}: waiting {seconds:.0f} s")
+            answer = f"{request.shown} answered HTTP {response.status}"
+            self.listener.notify(f"{answer}: waiting {seconds:.0f} s")
         self.deadline.sleep(seconds)
 
     def _follow(self, request: HttpRequest, retry: Retry) -> Reply:

@@ -1,5 +1,6 @@
 """A hook's packages come from the index that pip or uv is told of, whichever tool is there."""
 
+import base64
 import shutil
 import sys
 from pathlib import Path
@@ -23,6 +24,7 @@ SETTINGS = {
     "uv's pip table": {UV_TOML: '[pip]\nindex-url = "URL"'},
     "uv default": {UV_TOML: '[[index]]\nurl = "URL"\ndefault = true'},
     "uv first": {UV_TOML: '[[index]]\nname = "ours"\nurl = "URL"'},
+    "uv flat": {UV_TOML: '[[index]]\nurl = "../../../index/verdicts"\nformat = "flat"'},
     "uv variable": {"UV_DEFAULT_INDEX": "URL"},
     "uv named": {"UV_INDEX": "ours=URL"},
 }
@@ -99,6 +101,24 @@ def test_the_settings_of_the_installation_of_python3_count_too(world, public):
     shutil.copy(CACHE / "python-newest/bin/python3", own / "bin")
     world.env["PATH"] = f"{own}/bin:{world.env['PATH']}"
     world.install(python_guard(world), "bob")
+    assert world.shell("bob", "ls").passes and not public
+
+
+@pytest.mark.system
+def test_pip_gets_the_login_of_uvs_index_and_a_refusal_is_named(world, public):
+    index = PackageIndex(world.root / "index")
+    index.add("verdicts", "1.0")
+    login = "Basic " + base64.b64encode(b"me:p@ss/word").decode()
+    with static_server(index.folder) as server:
+        server.fault = lambda it: it.headers["Authorization"] != login and it.answer(401)
+        world.env |= {"UV_INDEX": f"our-index={server.url}", "UV_INDEX_OUR_INDEX_USERNAME": "me"}
+        words = ("install", python_guard(world), "-p", "bob")
+        said = world.fails(*words, env={"UV_INDEX_OUR_INDEX_PASSWORD": "mistyped"})
+        assert "401" in said and "mistyped" not in said and "another Python" not in said
+        world.run(*words, env={"UV_INDEX_OUR_INDEX_PASSWORD": "p@ss/word"})
+        python_guard(world, ["absent"])
+        said = world.fails(*words, env={"UV_INDEX_OUR_INDEX_PASSWORD": "p@ss/word"})
+        assert server.url in said and "No matching distribution" in said and "word" not in said
     assert world.shell("bob", "ls").passes and not public
 
 

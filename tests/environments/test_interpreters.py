@@ -1,5 +1,7 @@
 """Which Python an environment is built on, and what happens when that Python changes."""
 
+import sys
+
 import pytest
 
 from tests.teams import python_guard, teammate
@@ -34,7 +36,7 @@ def test_a_teammate_with_an_older_python3_gets_the_recorded_versions(world, inde
 def test_any_python_on_the_machine_will_do(world, index, builder, place):
     index.add("verdicts", "1.0", python=">=3.14")
     folder = python_guard(world)
-    assert "another Python than 3.11" in world.fails("install", folder, "-p", "bob")
+    assert "may need another Python than 3." in world.fails("install", folder, "-p", "bob")
     if place == "later on PATH":
         world.env["PATH"] += f":{NEWEST}/bin"
     else:
@@ -44,25 +46,29 @@ def test_any_python_on_the_machine_will_do(world, index, builder, place):
     assert world.shell("bob", "forbidden").reason.endswith("verdicts 1.0")
 
 
-def test_an_environment_whose_python_has_changed_is_built_again(world, index, builder):
+def test_an_environment_outlasts_a_move_of_python3(world, index, builder):
     index.add("verdicts", "1.0")
     world.install(python_guard(world), "bob")
     point_python3_at(world, NEWEST)
-    assert "a Python that has changed" in world.run("doctor", status=1)
-    world.run("sync")
     assert world.shell("bob", "forbidden").reason.endswith("verdicts 1.0")
-    world.run("doctor")
+    assert world.json("sync")["changed"] is False
 
 
-def test_a_python_with_its_version_in_its_name_outlasts_an_upgrade(world, index, builder):
+@pytest.mark.parametrize(
+    ("builder", "fate"), [("uv", "has changed"), ("pip", "is gone")], indirect=["builder"]
+)
+def test_an_environment_whose_python_has_changed_is_built_again(world, index, builder, fate):
     index.add("verdicts", "1.0")
-    kept = world.bin / "python3.11"
-    kept.symlink_to((world.bin / "python3").resolve())
+    real = (world.bin / "python3").resolve()
+    named = world.bin / f"python3.{sys.version_info.minor}"
+    named.symlink_to(real)
     world.install(python_guard(world, on_error="block"), "bob")
     point_python3_at(world, NEWEST)
-    assert world.shell("bob", "forbidden").reason.endswith("verdicts 1.0")
-    kept.unlink()
-    assert "hubbound sync" in world.shell("bob", "ls").reason
-    assert "a Python that is gone" in world.run("doctor", status=1)
+    named.unlink()
+    if fate == "has changed":
+        named.symlink_to(NEWEST / "bin/python3")
+    else:
+        assert "hubbound sync" in world.shell("bob", "ls").reason
+    assert f"built for a Python that {fate}" in world.run("doctor", status=1)
     world.run("sync")
     assert world.shell("bob", "ls").passes

@@ -65,7 +65,9 @@ def test_locked_packages_come_from_the_users_registry_and_no_script_runs(world):
         settings = f"registry={server.url}/\nfetch-retries=0\ncache={world.root}/npm\n"
         world.write(world.home / ".npmrc", settings)
         altered = node_guard(world, integrity="sha512-" + "A" * 86 + "==")
-        assert "EINTEGRITY" in world.fails("install", altered, "-p", "bob")
+        assert "other bytes than the hook's lock file" in world.fails(
+            "install", altered, "-p", "bob"
+        )
         folder = node_guard(world, integrity=integrity, hasInstallScript=True)
         world.install(folder, "bob")
         assert world.shell("bob", "ls").reason == "no, says verdicts 1.0.0"
@@ -177,7 +179,9 @@ def test_packages_without_a_lock_file_get_a_warning(world):
     files = {"package.json": '{"dependencies": {"verdicts": "1"}}'}
     folder = world.artifact("policy", SCRIPT, entrypoint="hook.mjs", files=files)
     assert "no lock file" in world.run("validate", folder)
-    assert "no lock file" in world.run("install", folder, "-p", "bob")
+    status = world.install(folder, "bob")["bob"]
+    assert status["status"] == "limited" and "has no package-lock.json" in status["reason"]
+    assert "it loads verdicts" in world.run("doctor")
 
 
 def test_a_package_that_nothing_declares_gets_a_warning(world):

@@ -72,6 +72,34 @@ def test_a_cleaned_cache_is_noticed_and_built_again(world, index, builder):
     assert len(builds(world)) == 1
     assert world.shell("bob", "ls", scope="user").passes
 
+    next(builds(world)[0].rglob("verdicts.py")).write_text("")
+    assert "its packages have a damaged lib/" in world.run("sync", "--scope", "user")
+    assert world.shell("bob", "forbidden", scope="user").reason == BLOCKED
+
+
+@pytest.mark.system
+def test_the_list_of_files_that_0_2_0_wrote_is_still_read(world, index, builder):
+    index.add("verdicts", "1.0")
+    world.install(python_guard(world), "bob")
+    (build,) = builds(world)
+    (module,) = build.rglob("verdicts.py")
+    (build / "inventory").write_text(f"format=1\0bin/python\0{module.relative_to(build)}")
+    world.run("doctor")
+    module.unlink()
+    assert "they have lost lib/" in world.run("doctor", status=1)
+
+
+@pytest.mark.system
+def test_a_failed_build_does_not_hold_back_the_upgrade_of_others(world, index, builder):
+    index.add("verdicts", "1.0")
+    world.run("install", python_guard(world), world.artifact("other"), "-p", "bob")
+    python_guard(world, ["verdicts>=2"], version="1.1.0")
+    world.artifact("other", version="1.1.0")
+    assert "Nothing was changed" in world.fails("upgrade", "policy", "other")
+    assert "policy was not upgraded" in world.run("upgrade", status=1)
+    versions = [receipt_of(world, name)["version"] for name in ("policy", "other")]
+    assert versions == ["1.0.0", "1.1.0"]
+
 
 def test_a_failed_build_changes_nothing_and_no_source_package_is_run(world, index, builder):
     index.add("verdicts", "1.0")

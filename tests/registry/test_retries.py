@@ -17,7 +17,7 @@ def is_upload(request):
 @pytest.mark.parametrize("status", [429, 502])
 def test_a_refusal_of_some_seconds_is_announced_and_waited_out(world, oci, pauses, status):
     oci.fault = lambda request: sum(pauses) < 5 and request.answer(status)
-    assert f"is busy (HTTP {status}): waiting" in world.run("show", "guard")
+    assert f"answered HTTP {status}: waiting" in world.run("show", "guard")
     oci.fault = lambda request: request.answer(status)
     first, pauses[:] = pauses[:], []
     assert "try again later" in world.fails("show", "guard")

@@ -125,6 +125,10 @@ def test_a_teammate_without_signers_still_keeps_to_the_receipts_signer(world, se
     world.run("registry", "remove", "my-team")
     world.run("publish", release(world, "1.2.0"), "-r", served.folder)
     assert "who signed 1.1.0" in world.fails("upgrade")
+    world.install(world.artifact("other"), "bob")
+    world.artifact("other", version="1.1.0")
+    said = world.run("upgrade", status=1)
+    assert "guard was not upgraded" in said and "other 1.1.0 (was 1.0.0)" in said
     assert "the signer changes" in world.run("upgrade", "--force")
 
 

@@ -25,6 +25,8 @@ class Declared(msgspec.Struct):
     bare: list[str] = []
     npm: "NpmProject | None" = None
     problems: list[Problem] = []
+    #: Why its hooks may fail: a script loads a package that nothing installs.
+    lacking: list[str] = []
 
 
 def declared_by(artifact: Artifact, digest: str = "") -> Declared:
@@ -64,6 +66,7 @@ def _read_python(entrypoint: str, script: bytes, declared: Declared) -> None:
 
 def _read_node(artifact: Artifact, digest: str, declared: Declared) -> None:
     from hubbound.artifact.dependencies import npm_lock
+    from hubbound.artifact.dependencies.npm_tree import loaded_packages
 
     for path in npm_lock.manifests_in(artifact.files):
         try:
@@ -78,7 +81,9 @@ def _read_node(artifact: Artifact, digest: str, declared: Declared) -> None:
             declared.npm = project
             environment = Environment("node", digest=digest, packages=project.versions)
             declared.environments.append(environment)
-        elif npm_lock.has_dependencies(artifact.files[path]):
+        elif names := npm_lock.dependencies_in(artifact.files[path]):
+            if loaded := names & loaded_packages(artifact.files):
+                declared.lacking.append(f"it loads {min(loaded)}, and has no package-lock.json")
             message = "its packages are not installed, since it has no lock file"
             fix = "run `npm install --package-lock-only`, and add package-lock.json to files."
             declared.problems.append(Problem(path, "", message, fix, fatal=False))

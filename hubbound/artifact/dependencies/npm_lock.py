@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from hubbound.artifact.dependencies.npm_tree import SECTIONS, Json, Lock
+from hubbound.files.values import table_at
 
 _LOCKS = ("npm-shrinkwrap.json", "package-lock.json")
 
@@ -40,12 +41,13 @@ def manifests_in(files: Mapping[str, bytes]) -> list[str]:
     return [path for path in manifests if path not in in_workspaces or _lock_path(path, files)]
 
 
-def has_dependencies(data: bytes) -> bool:
-    """Whether a package.json names packages that are needed to run."""
+def dependencies_in(data: bytes) -> set[str]:
+    """The packages that a package.json needs to run."""
     try:
-        return any(map(_object(data, "package.json").get, SECTIONS))
+        package = _object(data, "package.json")
     except ValueError:
-        return False
+        return set()
+    return {name for section in SECTIONS for name in table_at(package, section)}
 
 
 def read_project(path: str, files: Mapping[str, bytes]) -> NpmProject | None:

@@ -92,9 +92,7 @@ class Lock:
         """Raise ValueError if a script loads a workspace by its name, for no link is made."""
         if not self._workspaces:
             return
-        scripts = [path for path in files if path.endswith((".js", ".cjs", ".mjs"))]
-        loaded = {use.package for path in scripts for use in uses(path, files[path])}
-        if names := loaded.intersection(self._workspaces.values()):
+        if names := loaded_packages(files).intersection(self._workspaces.values()):
             raise ValueError(f"{self._name} takes {min(names)[:200]} from a path")
 
     def needed(self, manifest: Json) -> Json:
@@ -167,6 +165,12 @@ class Lock:
         override = self._overrides.get(name, dependency.wanted)
         if not entry.get("inBundle") and not str(override).startswith("$"):
             _check_range(name, override)
+
+
+def loaded_packages(files: Mapping[str, bytes]) -> set[str]:
+    """The packages that an artifact's scripts load by name."""
+    scripts = [path for path in files if path.endswith((".js", ".cjs", ".mjs"))]
+    return {use.package for path in scripts for use in uses(path, files[path])}
 
 
 def _entries_of_version_1(parent: Json, folder: str) -> Iterator[tuple[str, Json]]:

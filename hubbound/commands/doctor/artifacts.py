@@ -56,7 +56,10 @@ def _missing_packages(state: State, receipt: Receipt, artifact: Artifact) -> Ite
     if any(each.packages and not each.is_recorded for each in receipt.environments):
         message = f"the receipt of {receipt.name} has no hashes of its packages"
         yield note(message, "install it again, which records them")
-    if not receipt.environments and declared_by(artifact).environments:
+    declared = declared_by(artifact)
+    for lack in declared.lacking:
+        yield note(f"{receipt.name}: {lack}", "add that to its files, and install it again")
+    if not receipt.environments and declared.environments:
         message = f"{receipt.name} declares packages, and was installed without them"
         yield note(message, "install it again")
 

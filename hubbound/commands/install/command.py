@@ -1,6 +1,6 @@
 """`hubbound install`: fetch artifacts, and put them into a store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from hubbound.commands.install.outcome import install_outcome, is_all_skipped
 from hubbound.commands.install.refusals import Flags
 from hubbound.commands.install.request import detected_providers, fetch_sources, named_providers
 from hubbound.commands.install.statuses import is_fully_installed
-from hubbound.errors import nothing_changed
+from hubbound.errors import HubBoundError, nothing_changed
 from hubbound.machine import Machine
 from hubbound.plan import packages
 from hubbound.plan.apply import commit
@@ -28,6 +28,9 @@ from hubbound.settings.file import Amendment
 from hubbound.source.origin import Fetched
 from hubbound.store.snapshot import State
 from hubbound.store.store import Store
+
+#: Is told of an artifact that is left out, and of the cause.
+PassOver = Callable[[str, HubBoundError], None]
 
 
 def install(
@@ -82,14 +85,15 @@ def install_fetched(
     fetched: Mapping[str, Fetched],
     request: Request,
     flags: Flags,
+    pass_over: PassOver | None = None,
 ) -> Outcome:
     """Install the artifacts for the requested providers, and for those that already have them.
 
     `state` was read without the lock. It serves for the questions and the builds, and the store
-    is read again for the plan.
+    is read again for the plan. With `pass_over`, a failed build leaves out only its artifact.
     """
     with nothing_changed():
-        fetched = _with_packages(state, adapters, fetched, request, flags)
+        fetched = _with_packages(state, adapters, fetched, request, flags, pass_over)
     goal_for = partial(
         install_goal, adapters=adapters, fetched=fetched, request=request, force=flags.force
     )
@@ -104,6 +108,7 @@ def _with_packages(
     fetched: Mapping[str, Fetched],
     request: Request,
     flags: Flags,
+    pass_over: PassOver | None,
 ) -> dict[str, Fetched]:
     """Build the artifacts' packages, once the request is known to be good and the user agrees."""
     declared = packages.with_declared(state, fetched, afresh=flags.force)
@@ -111,7 +116,13 @@ def _with_packages(
     if flags.asks:
         confirm_remote(state, declared)
     for name in goal.touched:
-        declared[name] = packages.built(declared[name], state.store.machine, flags.dry_run)
+        try:
+            declared[name] = packages.built(declared[name], state.store.machine, flags.dry_run)
+        except HubBoundError as error:
+            if pass_over is None:
+                raise
+            pass_over(name, error)
+            del declared[name]
     return declared
 
 
@@ -123,7 +134,7 @@ def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
     if is_all_skipped(plan) or not _is_good_enough(plan, flags):
         return False
     if not flags.force:
-        refusals.refuse_another_signer(plan)
+        refusals.refuse_another_signer(plan.state, plan.goal.fetched)
     refusals.refuse_overwriting(plan)
     refusals.refuse_dropping_code(plan)
     refuse_unreadable(plan)

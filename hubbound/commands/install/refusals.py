@@ -1,5 +1,7 @@
 """What stops a plan that puts artifacts in, and the flags that let it through."""
 
+from collections.abc import Mapping
+
 import msgspec
 
 from hubbound.errors import HubBoundError
@@ -25,13 +27,13 @@ class Flags(msgspec.Struct, frozen=True):
         return not (self.yes or self.dry_run)
 
 
-def refuse_another_signer(plan: Plan) -> None:
+def refuse_another_signer(state: State, fetched: Mapping[str, Fetched]) -> None:
     """Refuse a version that lacks the installed one's signer.
 
     So a teammate who named no signers still has the receipt's to go by.
     """
-    for name, item in plan.goal.fetched.items():
-        old = plan.state.receipts.get(name)
+    for name, item in fetched.items():
+        old = state.receipts.get(name)
         if old and old.signer and not has_trusted_signer(item, old):
             raise _another_signer(item, old)
 

@@ -99,7 +99,7 @@ def _may_go_ahead(plan: Plan, flags: Flags) -> bool:
     if plan.goal.fetched:
         refuse_overwriting(plan)
     if not flags.force:
-        refuse_another_signer(plan)
+        refuse_another_signer(plan.state, plan.goal.fetched)
     refuse_dropping_code(plan)
     refuse_unreadable(plan)
     refuse_voiding(plan)
