@@ -79,6 +79,6 @@ def _read_node(artifact: Artifact, digest: str, declared: Declared) -> None:
             environment = Environment("node", digest=digest, packages=project.versions)
             declared.environments.append(environment)
         elif npm_lock.has_dependencies(artifact.files[path]):
-            message = "its packages are not installed, since it has no lock file"
+            message = "its packages are not installed, since the artifact has no lock file from npm"
             fix = "run `npm install --package-lock-only`, and add package-lock.json to files."
             declared.problems.append(Problem(path, "", message, fix, fatal=False))
