@@ -15,6 +15,7 @@ from hubbound.artifact.own_output import others_files
 from hubbound.files.git import ignored_in
 from hubbound.files.paths import LITTER, why_unsafe
 from hubbound.files.text import read_bytes
+from hubbound.importing.computed_names import globs_beside, loads_modules
 from hubbound.importing.script_text import (
     OWN_NAME,
     OWN_PATH,
@@ -26,7 +27,6 @@ from hubbound.importing.script_text import (
     mentions,
 )
 from hubbound.importing.scripts import (
-    LONGEST_PATH,
     SCRIPT_ENDINGS,
     TOOL_FOLDERS,
     Reference,
@@ -44,8 +44,9 @@ _ONLY_IF_NAMED = re.compile(r"settings\.json|hooks\.json|README.*")
 _TESTS = ("test", "tests", "__tests__")
 _NOT_ENTERED = (*LITTER, ".git", ".venv", "venv")
 _MOST_SEARCHED_FOLDERS = 10
-_QUOTED_OR_IN_A_PATH = r"""["'/`]((?:\*\.|\.?\w)[\w.*-]*+)(?=["'/`\s;)|&])"""
-_UNQUOTED_FOLDER_OR_FILE = r"[\s<=](\w[\w.-]*+(?=/)|[\w*][\w-]*+\.[\w.*-]+)"
+_QUOTED_OR_IN_A_PATH = r"""["'/`](\.?\w[\w.-]*+)(?=["'/`\s;)|&])"""
+_UNQUOTED_FOLDER_OR_FILE = r"[\s<=](\w[\w.-]*+(?=/)|\w[\w-]*+\.[\w.-]+)"
+_QUOTED_MODULE = r"""["'](\w++)[."']"""
 
 
 def is_script(path: Path, data: bytes) -> bool:
@@ -116,7 +117,7 @@ class Collector:
         """What else a command names: in a folder that it enters, or in its plugin."""
         entered = [script.path for script in found if script.entered_at]
         self._entered.update(path.parent for path in entered)
-        named = [path for script in entered for path in self._beside(script, code + "\n")]
+        named = [path for script in entered for path in self._beside(script, code + "\n", False)]
         if self._plugin:
             named += files_of_plugin(code, self._plugin)
         return list(filter(self._is_allowed, named))
@@ -152,9 +153,11 @@ class Collector:
                 is_run_as_text = path in scripts and b"\0" not in data
                 if is_script(path, data) or is_run_as_text:
                     code += code_of(path, data)
-                    key = (path, *script_folders, path.parent in self._entered)
+                    is_helper = path not in scripts
+                    key = (path, is_helper, *script_folders, path.parent in self._entered)
                     if key not in self._needs:
-                        self._needs[key] = list(self._needed_by(path, data, script_folders))
+                        needed = self._needed_by(path, data, script_folders, is_helper)
+                        self._needs[key] = list(needed)
                     found = self._needs[key]
             new = {other for other in found if other not in seen and self._is_allowed(other)}
             seen |= new
@@ -185,14 +188,16 @@ class Collector:
     def _is_allowed(self, path: Path) -> bool:
         return is_inside(path, self._allowed_folders)
 
-    def _needed_by(self, path: Path, data: bytes, script_folders: list[Path]) -> Iterator[Path]:
+    def _needed_by(
+        self, path: Path, data: bytes, script_folders: list[Path], is_helper: bool
+    ) -> Iterator[Path]:
         """The files that a script needs, and the folders that it needs whole."""
         code = code_of(path, data) + "\n"
         yield from self._above(path, code)
         if self._plugin:
             yield from files_of_plugin(" ".join(re.findall(_FROM_PLUGIN_ROOT, code)), self._plugin)
-        named = self._beside(path, code)
-        folders = [each for each in named if os.path.isdir(each) and not lies_elsewhere(code, each)]
+        named = self._beside(path, code, is_helper)
+        folders = list(filter(os.path.isdir, named))
         # What lies beside a script in the project root or in the agent's folder is not its own.
         if path.parent != self.root or not self._is_project:
             yield from filter(os.path.isfile, named)
@@ -201,12 +206,26 @@ class Collector:
         searched = [*script_folders[:_MOST_SEARCHED_FOLDERS], *folders]
         if self._plugin:
             searched.append(self._plugin)
-        for use in loaded_by(path, data, tuple(map(str, searched))):
+        uses = loaded_by(path, data, tuple(map(str, searched)))
+        modules = {use.module for use in uses}
+        if loads_modules(code):
+            modules.update(re.findall(_QUOTED_MODULE, code))
+        yield from self._modules(modules, [path.parent, *searched])
+        for use in uses:
             candidates = (self.root / name for name in use.candidates)
             if found := next(filter(os.path.isfile, candidates), None):
                 yield Path(os.path.normpath(found))
                 if found.suffix == ".py" and found.parent != path.parent:
                     yield found.with_name("__init__.py")
+
+    def _modules(self, names: set[str], folders: list[Path]) -> Iterator[Path]:
+        """The Python modules of some names. A package may load any of its files, so it is whole."""
+        for folder in filter(self._is_allowed, folders):
+            present = self._names_in(folder)
+            yield from (folder / name for name in {f"{name}.py" for name in names} & present)
+            for name in names & present - TOOL_FOLDERS:
+                if os.path.isdir(folder / name) and self._matching(folder / name, "*.py"):
+                    yield folder / name
 
     def _above(self, path: Path, code: str) -> Iterator[Path]:
         """What a script reaches by `../`, short of the project's own files, which stay live."""
@@ -216,14 +235,14 @@ class Collector:
             if self.root in start.parents and _is_wanted(found, code):
                 yield found
 
-    def _beside(self, script: Path, code: str) -> list[Path]:
+    def _beside(self, script: Path, code: str, is_helper: bool) -> list[Path]:
         """The files and folders beside a script that its code names, and that may be copied."""
         folder = script.parent
         # A guard names the hidden files that it protects, and an agent's folder holds its keys.
         is_own_folder = folder not in self._allowed_folders and not folder.name.startswith(".")
         takes_hidden_files = is_own_folder and re.search(OWN_PATH, code)
         paths = []
-        for name in sorted(self._names_used(script, code) - TOOL_FOLDERS):
+        for name in sorted(self._names_used(script, code, is_helper) - TOOL_FOLDERS):
             path = folder / name
             if name.startswith(".") and not (takes_hidden_files and os.path.isfile(path)):
                 continue
@@ -231,7 +250,7 @@ class Collector:
                 paths.append(path)
         return paths
 
-    def _names_used(self, script: Path, code: str) -> set[str]:
+    def _names_used(self, script: Path, code: str, is_helper: bool) -> set[str]:
         """The names in a script's folder that its code spells, computes, or matches by a glob."""
         folder = script.parent
         present: set[str] = self._names_in(folder)
@@ -241,10 +260,10 @@ class Collector:
         names.update(name for name in present if mentions(code, name))
         if folder in self._entered or enters_its_folder(code):
             names |= bare_words(code) & present
+        names = {name for name in names if not lies_elsewhere(code, folder / name)}
         if re.search(OWN_PATH, code) and re.search(OWN_NAME, code):
             namesakes = self._matching(folder, f"{escape(script.stem)}.*")
             names.update(name for name in namesakes if not name.endswith(SCRIPT_ENDINGS))
-        for word in words:
-            if "*" in word and len(word) < LONGEST_PATH:
-                names.update(self._matching(folder, word))
+        for glob in globs_beside(script, code, is_helper, folder in self._entered):
+            names.update(self._matching(folder, glob))
         return names

@@ -17,6 +17,7 @@ from hubbound.files.text import read_bytes
 from hubbound.importing.agent_config import AgentConfig
 from hubbound.importing.collector import Collector, files_in, shippable_files
 from hubbound.importing.needs import add_needs, add_uses, note_ties_to_agent, note_ties_to_project
+from hubbound.importing.npm_files import unused_npm_files
 from hubbound.importing.plugin_options import options_of
 from hubbound.importing.plugins import Plugin
 from hubbound.importing.remarks import Remarks
@@ -24,11 +25,9 @@ from hubbound.importing.running import code_that_runs
 from hubbound.importing.script_text import code_in_command, looks_above_itself
 from hubbound.importing.scripts import Reference
 from hubbound.importing.shell_command import Command, only_starts_a_script, wrapper_for
+from hubbound.importing.start_folder import with_its_folder
 from hubbound.importing.uncopied import left_in_place, uncopied_beside_scripts, uncopied_in_plugin
 from hubbound.provider.adapter import Adapter
-
-_JAVASCRIPT = (".js", ".cjs", ".mjs", ".ts", ".mts")
-_LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json")
 
 
 class DraftHook(NamedTuple):
@@ -76,7 +75,7 @@ class Draft:
 
     def note_skipped(self, event: str) -> None:
         """Record that a handler which belongs with these could not be carried over."""
-        remark = f"one of its handlers on {event} is skipped"
+        remark = f"not every handler on {event} is carried over"
         self._skip_remarks.add(remark)
         self.remarks.losses.append(remark)
 
@@ -177,16 +176,11 @@ class Draft:
         self, plugin: Plugin, used: dict[Path, bytes], scripts: dict[Path, str]
     ) -> dict[Path, bytes]:
         """The files of a plugin that come along although no script is seen to load them."""
-        # A lock file would have packages installed, so only one that serves a hook comes along.
-        served = {folder for path in used if path.suffix in _JAVASCRIPT for folder in path.parents}
         lines = [code_in_command(hook.command.line) for hook in self._hooks]
         code = "\n".join([*lines, *scripts.values()])
-        wanted = [
-            path
-            for path in self._collector.unignored(plugin.root, shippable_files(plugin.root, code))
-            if path.name not in _LOCK_FILES or path.parent in served
-        ]
-        rest = self._collector.read_all(wanted)
+        wanted = self._collector.unignored(plugin.root, shippable_files(plugin.root, code))
+        unused = unused_npm_files(wanted, used, code, plugin.root)
+        rest = self._collector.read_all([path for path in wanted if path not in unused])
         kept = {*used, *rest, *(folder for path in rest for folder in path.parents)}
         omitted = [path for path in files_in(plugin.root, code) if path not in kept]
         self.remarks.losses += uncopied_in_plugin(omitted, plugin.root, scripts, lines)
@@ -217,7 +211,8 @@ class Draft:
         all_code = f"{code_in_command(hook.command.line)}\n{script_code}"
         add_needs(keys, all_code, hook.adapter)
         add_uses(keys, hook.native, all_code, hook.adapter, self.remarks)
-        wrapper = wrapper_for(hook.command, hook.scripts, reached, top, keys["protocol"])
+        command = with_its_folder(hook.command, hook.scripts, all_code, self.config, self.remarks)
+        wrapper = wrapper_for(command, hook.scripts, reached, top, keys["protocol"])
         line = code_in_command(wrapper.line)
         self.remarks.notes += left_in_place(line, reached, self.config.roots.plugin)
         note_ties_to_agent(line, scripts, self.remarks)

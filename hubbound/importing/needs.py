@@ -39,13 +39,19 @@ _ASKS_FOR_THE_BACKGROUND = (
 # A list of all processes has their parents too, and does not depend on the hook's.
 _PARENT_PROCESS = "|".join(
     [
-        r"\bPPID\b|[gG]etppid|\b(?:[pP]rocess|Deno)(?:\.|\[['\"])ppid\b",
+        r"(?:(?<!\\)\$\{?|\(\([^()\n]{0,80}|(?i:env)\w*\W{1,3})PPID\b",
+        r"[gG]etppid|\b(?:[pP]rocess|Deno)(?:\.|\[['\"])ppid\b",
         r"\{[\w\s,]{0,80}\bppid\b[\w\s,:]{0,80}\}[^\n]{0,20}process",
         r"\bps\b(?!\W{1,6}(?:[eA]|ax|aux))[^\n]{0,60}\bppid\b",
         r"/proc/(?:self|\$\$)/stat(?:us)?\b",
         r"\b(?:psutil\.|Get-)Process\b[^\n]{0,40}\.(?:[pP]arents?|ppid)\b",
         r"(?i:\$pid\b)[^\n]{0,80}ParentProcessId",
     ]
+)
+# A printed sentence in which nothing is filled in.
+_MESSAGE = (
+    r"(?:\b(?:echo|printf|puts|warn|die) |\b(?:print|write|log|error|exit)\()"
+    r"""(?:'[^'\n]*+'|"(?:[^"$`{\\\n]|\\.|(?!))*+")"""
 )
 _CANNOT_END_THE_TURN = ("cursor", "copilot")
 # What Cursor sends to its events for one kind of tool, and not to the event for all of them.
@@ -112,9 +118,9 @@ def note_ties_to_agent(line: str, scripts: Mapping[Path, str], remarks: Remarks)
     """Remark on a command or a script that would find the dispatcher where it seeks the agent."""
     texts = {"its command": line, **{path.name: code for path, code in scripts.items()}}
     for name, code in texts.items():
-        if re.search(_PARENT_PROCESS, code):
-            loss = f"{name} looks at its parent process, and the agent no longer starts the hook"
-            remarks.losses.append(loss)
+        if re.search(_PARENT_PROCESS, re.sub(_MESSAGE, "", code)):
+            change = "the hook still runs, but as a child of HubBound and not of the agent"
+            remarks.losses.append(f"{name} looks at its parent process: {change}")
 
 
 def note_ties_to_project(

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from hubbound.importing.collector import is_script
-from hubbound.importing.script_text import code_of, computes_names
+from hubbound.importing.computed_names import computes_names, loads_by_name
+from hubbound.importing.script_text import code_of
 
 # These run when their folder is loaded.
 _OF_THEIR_FOLDER = ("__init__", "__main__", "index")
-_LISTS_FILES = r"/\*\.\w|glob\(|(?:listdir|scandir|readdir\w*)\([^\n]{0,80}(?i:root)"
+_LISTS_FILES = r"/\*\.\w|glob\(|iter_modules|(?:listdir|scandir|readdir\w*)\([^\n]{0,80}(?i:root)"
 
 
 def code_that_runs(
@@ -31,7 +32,8 @@ def code_that_runs(
     while True:
         code = "\n".join(new)
         words.update(re.findall(r"[\w-]+", code))
-        takes_any = any(map(computes_names, new)) or re.search(_LISTS_FILES, code)
+        computes = any(map(computes_names, new)) or any(map(loads_by_name, new))
+        takes_any = computes or re.search(_LISTS_FILES, code)
         found = list(waiting) if takes_any else _led_to(list(waiting), words, places)
         if not found:
             return {path: running[path] for path in order if path in running}

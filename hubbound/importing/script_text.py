@@ -19,14 +19,6 @@ _GOES_UP = (
     r"\.parent\.parent|\.parents\[|dirname\W{1,6}[\w.]*dirname|\.\./\.\.|/\.\.[/\"')]"
     r"|[\"']\.\.[\"']|\bcd \.\.(?![\w.])"
 )
-_LISTS_A_FOLDER = r"\b(?:listdir|iterdir|scandir|readdir(?:Sync)?|os\.walk)\("
-_LOADS_BY_NAME = r"\b(?:iter_modules|import_module)\("
-# What follows a folder's name where the file in it is known only at run time.
-_COMPUTED_IN_A_SHELL = r"""["')}]*/[\w.-]*["']?(?:\$|\*(?![\w.-]))"""
-_COMPUTED = (
-    r"""[\w.()]* ?[/,] ?(?:f["'][^"']*\{|`[^`]*\$\{|[a-z_]\w*(?![\w"'=]))"""
-    r"""|[\w.()]*\.(?:with_name\((?!["'])|r?glob\(["']\*["'])"""
-)
 _LINE_GOES_ON = r"(?<=[(,=\\])\r?\n|\n[ \t]*+(?=[./)])"
 _FUNCTION = r"\b(?:def|function) (\w+)|\b(\w++) ?(?:\(\) ?\{|=.{0,80}=>)"
 # Through how many variables a script's own path is followed.
@@ -57,20 +49,30 @@ def mentions(code: str, name: str) -> bool:
     if stem not in code:
         return False
     loads = r"\b(?:use|require|require_relative|import|from|__import__|import_module)[ (\"']{1,3}"
-    if ending in _MODULE_ENDINGS and re.search(rf"{loads}{re.escape(stem)}\b", code):
+    if ending in _MODULE_ENDINGS and re.search(rf"{loads}(?<!\(){re.escape(stem)}\b", code):
         return True
     return re.search(rf"""["'`/]{re.escape(name)}(?![\w.-])""", code) is not None
 
 
-def lies_elsewhere(code: str, folder: Path) -> bool:
-    """Whether code has a folder's name only as that of one inside some other folder."""
-    if not os.path.isdir(folder) or folder.name not in code:
-        return False
-    name = re.escape(folder.name)
-    parent = rf"(?!{re.escape(folder.parent.name)}\b)[\w-]++"
+def in_another_folder(folder: Path) -> str:
+    """A pattern for what stands before a name that is in some folder other than this one."""
+    parent = rf"(?!{re.escape(folder.name)}\b)[\w-][\w.-]*+"
     joined = rf"""join\([^()\n]{{0,200}}["']{parent}["'], ?["']"""
-    elsewhere = rf"""(?:{joined}|["'` /]{parent}(?:/|["'] / ["'])){name}\b"""
-    return re.search(rf"\b{name}\b", re.sub(elsewhere, "", code)) is None
+    return rf"""(?:{joined}|["'` /]{parent}(?:/|["'] / ["']))"""
+
+
+def lies_elsewhere(code: str, path: Path) -> bool:
+    """Whether code has a file's or a folder's name only as that of one in some other folder."""
+    if path.name not in code:
+        return False
+    name = rf"{re.escape(path.name)}(?!\w)"
+    rest = re.sub(in_another_folder(path.parent) + name, "", code)
+    return re.search(rf"(?<!\w){name}", rest) is None
+
+
+def own_path(code: str) -> str:
+    """A pattern for a script's own path, and for each variable that is set from it."""
+    return "|".join([OWN_PATH, *_own_path_variables(code)])
 
 
 def bare_words(code: str) -> set[str]:
@@ -80,30 +82,30 @@ def bare_words(code: str) -> set[str]:
 
 def enters_its_folder(code: str) -> bool:
     """Whether a script goes to its own folder, or puts that on PATH."""
-    own = "|".join([OWN_PATH, *_own_path_variables(code)])
+    own = own_path(code)
     # `$(cd FOLDER && pwd)` only finds the folder.
     pattern = re.compile(rf"(?:(?<!\()\b(?:cd|pushd|chdir)\b(?!.*&& pwd)|\bPATH=).*(?:{own})")
-    return any(map(pattern.search, _short_lines(code)))
+    return any(map(pattern.search, short_lines(code)))
 
 
 def looks_above_itself(code: str, is_in_root: bool) -> bool:
     """Whether a script may find the project's files from where it lies itself."""
     if not re.search(OWN_PATH, code):
         return False
-    if is_in_root or re.search(_GOES_UP, _with_its_own_path(code)):
+    if is_in_root or re.search(_GOES_UP, with_its_own_path(code)):
         return True
     folders = _own_path_variables(code, r"dirname|\.parent|%/\*")
     return any(re.search(rf"dirname\W{{1,6}}{name}|{name}\.parent", code) for name in folders)
 
 
-def _with_its_own_path(code: str) -> str:
+def with_its_own_path(code: str) -> str:
     """The statements that have a script's own path, or all if that path cannot be followed."""
     statements = re.sub(_LINE_GOES_ON, "", code)
-    own = "|".join([OWN_PATH, *_own_path_variables(statements)])
+    own = own_path(statements)
     names = {"return", "for", "echo", *map("".join, re.findall(_FUNCTION, code))}
     lines = _lines_with(own, statements)
     is_handed_on = not names.isdisjoint(re.findall(r"\w+", " ".join(lines)))
-    if is_handed_on or lines != _short_lines("\n".join(lines)) or enters_its_folder(code):
+    if is_handed_on or lines != short_lines("\n".join(lines)) or enters_its_folder(code):
         return code
     for _ in range(_MOST_ASSIGNMENTS):
         own = "|".join([OWN_PATH, *_variables_set_from(own, statements)])
@@ -114,21 +116,8 @@ def _lines_with(pattern: str, code: str) -> list[str]:
     return list(filter(re.compile(pattern).search, code.split("\n")))
 
 
-@lru_cache(maxsize=1000)
-def computes_names(code: str) -> bool:
-    """Whether a script lists its folder, or joins that with a name that it does not spell."""
-    if re.search(_LISTS_A_FOLDER, code) and re.search(_LISTS_A_FOLDER, _with_its_own_path(code)):
-        return True
-    own = [OWN_PATH, *_own_path_variables(code)]
-    if enters_its_folder(code):
-        own.append(r"(?<![\w.])\.(?=/)")
-    folder = rf"(?:{'|'.join(own)})(?:\[0\])?"
-    in_a_shell = f"{folder}{_COMPUTED_IN_A_SHELL}"
-    pattern = re.compile(rf"{_LOADS_BY_NAME}|{in_a_shell}|(?<!\$){folder}(?:{_COMPUTED})")
-    return any(map(pattern.search, _short_lines(code)))
-
-
-def _short_lines(code: str) -> list[str]:
+def short_lines(code: str) -> list[str]:
+    """The lines that are not generated code."""
     return [line for line in code.split("\n") if len(line) < _LONGEST_LINE]
 
 
@@ -139,7 +128,7 @@ def _own_path_variables(code: str, having: str = "") -> list[str]:
 
 def _variables_set_from(source: str, code: str, having: str = "") -> list[str]:
     names = set()
-    for line in _short_lines(code):
+    for line in short_lines(code):
         for name, value in re.findall(r"\b(\w+)(?:: ?\w+)? ?=([^;]*)", line):
             if re.search(source, value) and re.search(having, value):
                 names.add(rf"\b{name}\b")

@@ -43,6 +43,8 @@ class Command(NamedTuple):
     folder: str = ""
     #: Each name with its value as a word of the shell.
     variables: tuple[tuple[str, str], ...] = ()
+    #: Whether it fails where that folder is missing.
+    needs_folder: bool = True
 
 
 def written_command(native: Mapping[str, Any], key: str) -> str:
@@ -217,5 +219,6 @@ def _setup_of(command: Command) -> list[str]:
         in_home = command.folder.removeprefix("~/")
         lines.append(f"cd ~/{shlex.quote(in_home)} 2>/dev/null")
     elif command.folder:
-        lines.append(f"cd -- {shlex.quote(command.folder)} || exit 1")
+        otherwise = "|| exit 1" if command.needs_folder else "2>/dev/null"
+        lines.append(f"cd -- {shlex.quote(command.folder)} {otherwise}")
     return lines

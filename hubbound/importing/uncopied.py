@@ -6,16 +6,21 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from hubbound.files.paths import LITTER
-from hubbound.importing.script_text import (
-    OWN_PATH,
+from hubbound.importing.computed_names import (
     computes_names,
-    lies_elsewhere,
-    loaded_by,
-    mentions,
+    folders_named,
+    globs_in,
+    loads_by_name,
+    loads_modules,
+    without_paths_into,
 )
+from hubbound.importing.script_text import OWN_PATH, lies_elsewhere, loaded_by, mentions
 from hubbound.importing.scripts import files_of_plugin, script_paths
 
 _NEVER_READ = re.compile(r"\.git.*|.*\.log|logs?|hubbound\.(?:json|toml)")
+_NEVER_LOADED = re.compile(r"README.*|tests?|__tests__|node_modules|venv|\..*")
+_PYTHON_MODULES = ("*.py", "*/__init__.py")
+_NODE_MODULES = ("*.*[jt]s", "*.json", "*/index.js")
 _APPENDS = r""">>|["']a[b+]?["']|append(?:File|_text)"""
 _KNOWS_ITS_PLUGIN = rf"PLUGIN_ROOT|{OWN_PATH}"
 _SHOWN = 3
@@ -27,16 +32,44 @@ def uncopied_beside_scripts(
     """What some scripts, each given with its code, may miss in their new place, as remarks."""
     kept = {*copied, *(folder for path in copied for folder in path.parents)}
     for path, code in scripts.items():
+        missing = []
         if re.search(OWN_PATH, code) or path.is_symlink():
             uncopied = [name for name in _names_beside(path) if path.parent / name not in kept]
             missing = [name for name in uncopied if _may_be_read(name, code)]
-            named = [name for name in missing if mentions(code, name)]
-            if named := [name for name in named if not lies_elsewhere(code, path.parent / name)]:
-                yield f"{path.name} names what is not copied: {_listed(named)}"
-            elif missing and computes_names(code):
-                yield f"{path.name} computes names of files, and may need {_listed(missing)}"
+        named = [name for name in missing if mentions(code, name)]
+        if named := [name for name in named if not lies_elsewhere(code, path.parent / name)]:
+            yield f"{path.name} names what is not copied: {_listed(named)}"
+        elif names := _computed(path, scripts, missing, kept):
+            yield f"{path.name} computes names of files, and may need {_listed(names)}"
         if packages := _uncopied_packages(path, copied, project):
             yield f"{path.name} loads packages that are not copied: {_listed(packages)}"
+
+
+def _computed(
+    script: Path, scripts: Mapping[Path, str], missing: list[str], kept: set[Path]
+) -> list[str]:
+    """What is not copied, of the files that a script may find when it runs.
+
+    `missing` are the names beside it, and `scripts` are all that its hook runs.
+    """
+    code = scripts[script]
+    folders = tuple(name for name in folders_named(script, code) if script.parent / name in kept)
+    rest = without_paths_into(code, folders)
+    if missing and (re.search(OWN_PATH, rest) or script.is_symlink()) and computes_names(rest):
+        return missing
+    globs = {"*"} if computes_names(code) or loads_by_name(code) else globs_in(code)
+    places = [(script.parent / name, glob) for name in folders for glob in globs]
+    if loads_by_name(code, folders):
+        modules = _PYTHON_MODULES if loads_modules(code) else _NODE_MODULES
+        places += [(other.parent, glob) for other in scripts for glob in modules]
+    found = {
+        path
+        for folder, glob in set(places)
+        for path in folder.glob(re.sub(r"\*+", "*", glob))
+        if path not in kept and not _NEVER_LOADED.fullmatch(path.name)
+    }
+    names = (Path(os.path.relpath(path, script.parent)).as_posix() for path in found)
+    return sorted(name for name in names if _may_be_read(os.path.basename(name), code))
 
 
 def left_in_place(line: str, copied: Collection[Path], plugin: Path | None) -> Iterator[str]:

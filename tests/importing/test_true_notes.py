@@ -1,6 +1,7 @@
 """What an import says of a hook is true, and a hook that it calls whole is."""
 
 import json
+import shutil
 
 import pytest
 
@@ -179,3 +180,74 @@ def test_a_script_of_unclosed_strings_and_comments_is_imported(world, name):
     openers = ("/*", "<#", "<<A ", "=[/[", '"$(', "`${", "((", "${", "\n=a", "'''", "@'\n", "\n")
     scripts = {f"{number}{name}": opener * 20_000 for number, opener in enumerate(openers)}
     assert all(artifact["whole"] for artifact in import_scripts(world, scripts))
+
+
+def test_a_message_about_the_parent_process_is_no_look_at_it(world):
+    scripts = {
+        "a.sh": 'echo "do not set PPID" >&2\nreason="PPID is taken"\n',
+        "b.sh": "echo 'do not use $PPID'; echo \"nor \\$PPID\"\n",
+        "c.py": 'print("do not call os.getppid()")\n',
+        "d.js": 'console.error("do not read process.ppid");\n',
+    }
+    assert all(artifact["caveats"] == [] for artifact in import_scripts(world, scripts))
+
+
+def test_skipped_handlers_are_not_counted_wrongly(world):
+    root = kit(world, "true", {})
+    prompt = ("", {"type": "prompt", "prompt": "?"})
+    settings(world, root / "hooks/hooks.json", Stop=[("", {"command": "true"}), prompt, prompt])
+    imported = world.json("import", root)
+    assert len(imported["skipped"]) == 2
+    assert imported["artifacts"][0]["caveats"] == ["not every handler on Stop is carried over"]
+
+
+NPM = {
+    "package.json": '{"dependencies": {"top": "1"}}',
+    "package-lock.json": '{"packages": {"node_modules/top": {"version": "1.0.0"}}}',
+}
+
+
+@pytest.mark.parametrize(("script", "folder"), [("a.sh", ""), ("a.js", "server/")])
+def test_a_lock_file_that_serves_no_hook_is_not_called_missing(world, script, folder):
+    files = {script: "#!/bin/sh\n", **{folder + name: text for name, text in NPM.items()}}
+    root = kit(world, f'"$CLAUDE_PLUGIN_ROOT/{script}"', files)
+    assert "lock file" not in world.run("install", root, "-p", "claude")
+
+
+@pytest.mark.parametrize(
+    ("script", "kept"),
+    [
+        ("#!/usr/bin/env node\n", set(NPM)),
+        ('jq .version "$CLAUDE_PLUGIN_ROOT/package.json"\n', {"package.json"}),
+    ],
+)
+def test_a_plugin_keeps_the_npm_files_that_its_hook_uses(world, script, kept):
+    artifact = import_kit(world, '"$CLAUDE_PLUGIN_ROOT/bin/a"', {"bin/a": script, **NPM})
+    assert NPM.keys() & artifact["files"] == kept
+
+
+def starting_in_scripts(world, command, script=""):
+    world.write("scripts/guard.sh", f"#!/bin/sh\n{script}", 0o755)
+    world.write("scripts/words", "walnut")
+    hooks = {"preToolUse": [{"type": "command", "bash": command, "cwd": "scripts"}]}
+    config = world.write(".github/hooks/team.json", json.dumps({"version": 1, "hooks": hooks}))
+    (artifact,) = world.json("import", config, "--output", world.root / "out")["artifacts"]
+    return artifact
+
+
+def test_a_hook_that_only_finds_its_script_by_cwd_works_without_that_folder(world):
+    artifact = starting_in_scripts(world, "./guard.sh", "! grep -q walnut")
+    assert artifact["whole"] and "starts in scripts, or in the project" in artifact["caveats"][0]
+    shutil.rmtree(world.project / "scripts")
+    world.install(artifact["path"], "copilot")
+    assert world.shell("copilot", "ls").passes and world.shell("copilot", "echo walnut").reason
+
+
+@pytest.mark.parametrize(
+    ("command", "script", "is_whole"),
+    [("./guard.sh", "! grep -qf words", False), ("./guard.sh", "cd ..", False), ("make", "", True)],
+)
+def test_a_hook_that_needs_its_cwd_says_so(world, command, script, is_whole):
+    artifact = starting_in_scripts(world, command, script)
+    (caveat,) = artifact["caveats"]
+    assert artifact["whole"] == is_whole and "starts in scripts" in caveat and "fails" in caveat
