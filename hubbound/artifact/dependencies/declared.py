@@ -84,6 +84,6 @@ def _read_node(artifact: Artifact, digest: str, declared: Declared) -> None:
         elif names := npm_lock.dependencies_in(artifact.files[path]):
             if loaded := names & loaded_packages(artifact.files):
                 declared.lacking.append(f"it loads {min(loaded)}, and has no package-lock.json")
-            message = "its packages are not installed, since it has no lock file"
+            message = "its packages are not installed, since the artifact has no lock file from npm"
             fix = "run `npm install --package-lock-only`, and add package-lock.json to files."
             declared.problems.append(Problem(path, "", message, fix, fatal=False))
