@@ -38,7 +38,7 @@ _LOADS_BY_NAME = (
 _HAS_ITS_PLACE = r"__(?:name|package)__|\.stem\b|\[:-3\]"
 _GLOB = r"""(?<![^\s"'`/<=])[\w.*?\[\]-]++(?=["'`/\s;)|&]|\Z)"""
 # The patterns of `case` and `[[ ]]` are compared with a text.
-_SHELL_PATTERN = r"(?:^|\bin |;;) *+[^\s()$|]++(?: ?\| ?[^\s()$|]++)*+\)|[=!]= \S++"
+_SHELL_PATTERN = r"(?:^|\bin |;;) *+[^\s()$|]++(?: ?\| ?[^\s()$|]++|(?!))*+\)|[=!]= \S++"
 _ASSIGNED = r"\b(\w++)(?:(?:: ?\w+)? ?=| in )"
 _FOLDER_VARIABLE = r"(?:\$\{?|join\(|\{)([A-Za-z_]\w*+)(?![.(])|\b(?!glob)(\w++)(?:\.glob\(| / )"
 _OTHER_FOLDERS = r"\w*PROJECT_DIR|HOME|PWD|TMPDIR"
