@@ -55,8 +55,13 @@ def test_a_hook_hears_how_each_command_ended(tmp_path, agent):
     triggers = ("post_action", "post_action_failure")
     hook = stage.artifact("seen", RECORDER, triggers=triggers, tools=["shell"])
     stage.install(hook, agent, scope=stage.scope)
-    stage.play(calls.shell(agent, "echo fine"), calls.shell(agent, "sh -c 'echo broken; exit 3'"))
-    heard = [(event["succeeded"], event["exit_code"]) for event in stage.recorded()]
+    commands = ["echo fine", "sh -c 'echo broken; exit 3'"]
+    if agent == "kimi":  # it does not wait for these hooks, and its run may end before them
+        wait = 'until grep -qs "echo {}" "$HOME/events.jsonl"; do sleep 0.05; done'
+        commands = [commands[0], wait.format("fin[e]"), commands[1], wait.format("broke[n]")]
+    stage.play(*(calls.shell(agent, command) for command in commands))
+    events = [event for event in stage.recorded() if "until grep" not in str(event["tool_input"])]
+    heard = [(event["succeeded"], event["exit_code"]) for event in events]
     passed = {"codex": (None, None), "cline": (True, None)}.get(agent, (True, 0))
     failed = {"codex": [(None, None)], "goose": [(False, None)], "droid": []}
     assert heard == [passed, *failed.get(agent, [(False, 3)])]
