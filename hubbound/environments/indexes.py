@@ -13,6 +13,7 @@ import msgspec
 from hubbound.environments.interpreters import Python
 from hubbound.environments.tools import run_tool, variables_of
 from hubbound.files.text import parse_toml, read_bytes
+from hubbound.files.values import as_list
 from hubbound.machine import Machine
 from hubbound.runtime.contract import WINDOWS
 
@@ -116,7 +117,7 @@ def _with_login(url: str, name: str, machine: Machine) -> str:
 
 def _urls(value: object, file: Path) -> list[str]:
     """The addresses in a setting. A path there leads from the settings' folder."""
-    texts = [item for item in _items(value) if isinstance(item, str) and item]
+    texts = [item for item in as_list(value) if isinstance(item, str) and item]
     return [text if "://" in text else (file.parent / text).as_uri() for text in texts]
 
 
@@ -137,8 +138,4 @@ def _uv_files(machine: Machine) -> list[Path]:
 
 
 def _tables(value: object) -> list[dict[str, Any]]:
-    return [item for item in _items(value) if isinstance(item, dict)]
-
-
-def _items(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
+    return [item for item in as_list(value) if isinstance(item, dict)]

@@ -75,9 +75,8 @@ def describe(program: str, machine: Machine) -> Python | None:
 
 def pythons(machine: Machine) -> Iterator[Python]:
     """The one that a hook without packages runs on, then HubBound's own, then the newest first."""
-    usual = [find_for_hooks("python3", machine), sys.executable]
     seen = []
-    for group in (usual[:1], usual[1:], _others(machine)):
+    for group in ([find_for_hooks("python3", machine)], [sys.executable], _others(machine)):
         described = filter(None, (describe(program, machine) for program in group if program))
         for python in sorted(described, key=_numbers, reverse=True):
             if python.markers not in seen:

@@ -16,6 +16,11 @@ def value_at(value: Any, path: Iterable[str | int]) -> Any:
     return value
 
 
+def as_list(value: Any) -> list[Any]:
+    """The items of a key that takes one or several."""
+    return value if isinstance(value, list) else [value]
+
+
 def table_at(value: Any, *keys: str) -> dict[str, Any]:
     """The table under some keys. It is empty if there is none, or something else."""
     found = value_at(value, keys)

@@ -200,11 +200,12 @@ class Finder:
             is_searched = not inner.name.startswith(".") and inner.name not in _NOT_SEARCHED
             if not is_searched or inner.is_symlink() or not inner.is_dir():
                 continue
-            if not is_plugin(inner) and (inner / SKILL).is_file():
-                yield from self._in_front_matter([inner / SKILL])
             if is_plugin(inner):
                 yield from self.of_plugin(inner)
-            elif (inner / "hooks.json").is_file():
+                continue
+            if (inner / SKILL).is_file():
+                yield from self._in_front_matter([inner / SKILL])
+            if (inner / "hooks.json").is_file():
                 yield from self._of_found_file(inner / "hooks.json")
             elif depth > 1:
                 yield from self._below(inner, depth - 1)

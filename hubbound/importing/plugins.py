@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import decode, read_bytes
+from hubbound.files.values import as_list
 from hubbound.importing.scripts import is_inside
 from hubbound.provider.plugin_marks import MANIFESTS, USUAL_HOOKS
 
@@ -69,8 +70,7 @@ class Plugin(NamedTuple):
             present = [self._inside(name) for name in usual if (self.root / name).is_file()]
             if present:
                 sources.append(present[0])
-        items = named if isinstance(named, list) else [named]
-        for item in items:
+        for item in as_list(named):
             if isinstance(item, str):
                 item = self._inside(item)
             if isinstance(item, Path | dict) and item not in sources:
@@ -88,8 +88,7 @@ class Plugin(NamedTuple):
 
     def paths_of(self, key: str) -> list[Path]:
         """The files and folders inside it that a key of its manifest names."""
-        named = self.values.get(key)
-        names = named if isinstance(named, list) else [named]
+        names = as_list(self.values.get(key))
         paths = [self.root / name for name in names if isinstance(name, str)]
         present = [Path(os.path.normpath(path)) for path in paths if os.path.exists(path)]
         return [path for path in present if is_inside(path, [self.root])]

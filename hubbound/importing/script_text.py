@@ -25,12 +25,13 @@ _FUNCTION = r"\b(?:def|function) (\w+)|\b(\w++) ?(?:\(\) ?\{|=.{0,80}=>)"
 _MOST_ASSIGNMENTS = 4
 _LONGEST_LINE = 1000
 _MOST_VARIABLES = 20
+# A script is asked about many times, by each hook that reaches it.
+_without_comments = lru_cache(maxsize=1000)(without_comments)
 
 
-@lru_cache(maxsize=1000)
 def code_of(path: Path, data: bytes) -> str:
     """A script's text without its comments and its `#!` line."""
-    return re.sub(r"\A#!.*", "", without_comments(path.name, data))
+    return re.sub(r"\A#!.*", "", _without_comments(path.name, data))
 
 
 def code_in_command(line: str) -> str:
@@ -40,7 +41,7 @@ def code_in_command(line: str) -> str:
 
 def loaded_by(path: Path, data: bytes, roots: tuple[str, ...] = ()) -> list[Use]:
     """What a script's code sources or imports."""
-    return list(uses(str(path), without_comments(path.name, data).encode(), roots))
+    return list(uses(str(path), _without_comments(path.name, data).encode(), roots))
 
 
 def mentions(code: str, name: str) -> bool:

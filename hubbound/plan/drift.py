@@ -111,7 +111,7 @@ def _has_declared_packages(receipt: Receipt, artifact: Artifact) -> bool:
 
 def _without_choices(environments: list[Environment]) -> list[Environment]:
     """Without the versions, or what they were chosen by. Releases differ in what they record."""
-    return [replace(each, packages={}, wheels={}, exclude_newer="") for each in environments]
+    return [replace(each.as_declared, exclude_newer="") for each in environments]
 
 
 def _in_artifacts_and_runtime(plan: Plan) -> Iterator[Finding]:

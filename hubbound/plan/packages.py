@@ -43,16 +43,16 @@ def pinned(environment: Environment, recorded: list[Environment]) -> Environment
 
     Other requirements are resolved anew, but a wheel that is known must keep its bytes.
     """
+    if environment.is_recorded:
+        return environment
     for candidate in recorded:
         if candidate.as_declared == environment:
             return candidate
-    if environment.kind == "node":
-        return environment
     known = {file: digest for each in recorded for file, digest in each.wheels.items()}
     return replace(environment, wheels=known)
 
 
-def built(item: Fetched, machine: Machine, dry_run: bool = False) -> Fetched:
+def built(item: Fetched, machine: Machine, dry_run: bool) -> Fetched:
     """Build an artifact's environments, and return it with their exact versions and hashes."""
     environments = [
         build(each, item.artifact, machine, dry_run, records=True) for each in item.environments

@@ -37,9 +37,7 @@ class Environment(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def as_declared(self) -> "Environment":
-        """It without what a build has added."""
-        if self.kind == "node":
-            return self
+        """It without its exact versions and their hashes."""
         return msgspec.structs.replace(self, packages={}, wheels={})
 
     def __str__(self) -> str:

@@ -11,6 +11,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from hubbound.artifact.dependencies.environment import Environment
 from hubbound.artifact.requires import is_constraint
 from hubbound.files.text import first_line
+from hubbound.files.values import table_at
 from hubbound.runtime.shebang import language
 
 # pip and uv take a name with one of these endings for a file.
@@ -34,7 +35,11 @@ def read_header(entrypoint: str, script: bytes) -> Environment | None:
         raise ValueError(f"its header is not valid TOML ({error})") from None
     if unknown := header.keys() - {"dependencies", "requires-python", "tool"}:
         raise ValueError(f"its header has the unknown key {min(unknown)}")
-    exclude_newer = _exclude_newer(_uv_settings(header.get("tool")).get("exclude-newer", ""))
+    uv = table_at(header, "tool", "uv")
+    # Ignoring a key that says where packages come from would install a namesake.
+    if unknown := uv.keys() - {"exclude-newer"}:
+        raise ValueError(f"its header sets tool.uv.{min(unknown)}")
+    exclude_newer = _exclude_newer(uv.get("exclude-newer"))
     requirements = header.get("dependencies", [])
     if not isinstance(requirements, list):
         raise ValueError("the dependencies in its header are not a list")
@@ -87,16 +92,6 @@ def _block(script: str) -> str | None:
     if not ends:
         raise ValueError("its header is not closed by `# ///`, or has a line without `# `")
     return "\n".join(inside[: ends[-1]])
-
-
-def _uv_settings(tools: object) -> dict[str, object]:
-    settings = tools.get("uv") if isinstance(tools, dict) else None
-    if not isinstance(settings, dict):
-        return {}
-    # Ignoring one that says where packages come from would install a namesake.
-    if keys := settings.keys() - {"exclude-newer"}:
-        raise ValueError(f"its header sets tool.uv.{min(keys)}")
-    return settings
 
 
 def _exclude_newer(given: object) -> str:
