@@ -10,10 +10,10 @@ from packaging.utils import canonicalize_name
 
 from hubbound.artifact.dependencies.environment import Environment
 from hubbound.environments.interpreters import Python
-from hubbound.environments.tools import BuildFailed
+from hubbound.environments.tools import by_a_url
 from hubbound.runtime.contract import WINDOWS
 
-_PACKAGES = "Lib/site-packages" if WINDOWS else "lib/*/site-packages"
+SITE_PACKAGES = "Lib/site-packages" if WINDOWS else "lib/*/site-packages"
 #: Packages by their normalised names.
 Packages = dict[str, metadata.Distribution]
 
@@ -26,7 +26,7 @@ def packages_in(places: Iterable[Path]) -> Packages:
 
 def installed_in(environment: Path) -> Packages:
     """The packages in a virtual environment."""
-    return packages_in(environment.glob(_PACKAGES))
+    return packages_in(environment.glob(SITE_PACKAGES))
 
 
 def unmet(wanted: Environment, packages: Packages, python: Python) -> Iterator[Requirement]:
@@ -37,8 +37,7 @@ def unmet(wanted: Environment, packages: Packages, python: Python) -> Iterator[R
         requirement = pending.pop(0)
         name = canonicalize_name(requirement.name)
         if requirement.url:
-            hint = "tell the hook's author: only names and versions are accepted."
-            raise BuildFailed(f"a package depends on {name} by a URL", hint)
+            raise by_a_url(name)
         if name in wanted.packages:
             requirement.specifier &= f"=={wanted.packages[name]}"
         package = packages.get(name)

@@ -10,8 +10,8 @@ from packaging.utils import canonicalize_name
 from hubbound.artifact.dependencies.environment import Environment
 from hubbound.environments.indexes import PIP
 from hubbound.environments.interpreters import Python
-from hubbound.environments.needs import packages_in, unmet
-from hubbound.environments.tools import run_tool, variables_of
+from hubbound.environments.needs import SITE_PACKAGES, packages_in, unmet
+from hubbound.environments.tools import URL_DEPENDENCY, run_tool, variables_of
 from hubbound.environments.wheels import PINS, Wheels, pin_lines, pins_of, refuse_other_bytes
 from hubbound.files.paths import remove_tree
 from hubbound.machine import Machine
@@ -23,6 +23,12 @@ _IGNORED = (
     *("PIP_REQUIREMENT", "PIP_REQUIREMENTS_FROM_SCRIPT", "PIP_GROUP", "PIP_EDITABLE"),
     *("PIP_PLATFORM", "PIP_PYTHON_VERSION", "PIP_IMPLEMENTATION", "PIP_ABI"),
     *("PIP_IGNORE_REQUIRES_PYTHON", "PIP_QUIET"),
+)
+# pip builds a source package that a wheel names by a URL, even with --only-binary. As a .pth file
+# in the environment, this line ends every Python that pip starts there.
+_NO_BUILDS = (
+    "import os; pid = str(os.getpid()); os.environ.setdefault('HUBBOUND_PIP', pid) == pid "
+    f"or (os.write(2, b'it {URL_DEPENDENCY}'), os._exit(1))"
 )
 
 
@@ -44,6 +50,8 @@ class Pip:
         """Fill an empty environment, and return the wheels that went into it."""
         pins = pins_of(wanted)
         wheels: Wheels = {}
+        no_builds = next(folder.glob(SITE_PACKAGES)) / "no-builds.pth"
+        no_builds.write_text(_NO_BUILDS)
         # A wheel names what pip fetches next, so a recorded one is checked before it is believed.
         while missing := _missing(wanted, python, folder):
             recorded = {name: pins.pop(name) for name in missing if name in pins}
@@ -51,6 +59,7 @@ class Pip:
                 wheels = self._download(_resolving(wanted, folder), wanted, folder)
                 break
             wheels = self._download(["--no-deps", "--", *pin_lines(recorded)], wanted, folder)
+        no_builds.unlink()
         if wheels:
             files = [f"wheels/{file}" for file in wheels]
             argv = [*_pip_in(folder), "install", "--no-index", "--no-deps", *files]

@@ -26,6 +26,8 @@ _PIP_LOOKED = r"(?m)^Looking in (?:indexes|links): .*"
 _PIP_UNANSWERED = r"(?m)^\s*(Could not fetch URL \S+ (?!404 ).*?)(?: - skipping)?$"
 # How pip and uv say that no versions go together.
 _NO_FIT = r"No matching distribution|ResolutionImpossible|requires a different Python|No solution"
+#: How uv, and the Python that pip would build a package with, refuse one from a URL.
+URL_DEPENDENCY = "was included as a URL dependency"
 _NPM_HINTS = {
     "EINTEGRITY": "your registry has other bytes than the hook's lock file records. Ask its owner.",
     "E404": "name the registry in your own .npmrc. A project's is not read.",
@@ -48,6 +50,12 @@ class NoFit(BuildFailed):
     """The index answered, and has no versions that fit. Another Python may fit some."""
 
 
+def by_a_url(name: str) -> BuildFailed:
+    """The refusal of a dependency that no index serves."""
+    hint = "tell the hook's author: only names and versions are accepted."
+    return BuildFailed(f"a package depends on {name} by a URL", hint)
+
+
 def variables_of(machine: Machine) -> dict[str, str]:
     """The user's variables, as a tool that runs in another folder needs them."""
     env = {key: value for key, value in machine.env.items() if key.upper() not in _DROPPED}
@@ -68,6 +76,8 @@ def run_tool(name: str, argv: list[str], cwd: Path, env: Mapping[str, str]) -> s
 
 
 def _failure(name: str, complaint: str, output: str) -> BuildFailed:
+    if URL_DEPENDENCY in " ".join(f"{complaint} {output}".split()):
+        return by_a_url("another")
     hint = f"check the network, and the index and the login in your own {name} settings."
     if unanswered := re.search(_PIP_UNANSWERED, output):
         return BuildFailed(f"{name} says: {_gist(unanswered[1])}", hint)

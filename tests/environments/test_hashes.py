@@ -63,7 +63,7 @@ def test_a_build_number_does_not_get_other_bytes_in(world, index, builder):
 
 
 @pytest.mark.system
-def test_a_swapped_wheel_cannot_have_a_source_package_run(world, index, builder):
+def test_no_wheel_can_have_a_source_package_run(world, index, builder):
     index.add("verdicts", "1.0")
     mate = installed_and_cloned(world, index)
     backend = world.write("../backend.py", f"open({str(world.root / 'ran')!r}, 'w')")
@@ -73,6 +73,8 @@ def test_a_swapped_wheel_cannot_have_a_source_package_run(world, index, builder)
         source.add(world.write("../pyproject.toml", settings), "more-1.0/pyproject.toml")
     index.add("verdicts", "1.0", [f"more @ {world.root.as_uri()}/more-1.0.tar.gz"])
     assert "could not be installed" in mate.fails("sync")
+    unrecorded = mate.fails("install", python_guard(mate), "-p", "bob", "--scope", "user")
+    assert "a package depends on another by a URL" in unrecorded
     assert not (world.root / "ran").exists()
 
 

@@ -184,6 +184,13 @@ def test_packages_without_a_lock_file_get_a_warning(world):
     assert "it loads verdicts" in world.run("doctor")
 
 
+def test_a_package_that_only_a_comment_loads_needs_no_lock_file(world):
+    files = {"package.json": '{"dependencies": {"verdicts": "1"}}'}
+    files["old.js"] = '/*\nconst verdicts = require("verdicts");\n*/\n'
+    folder = world.artifact("policy", "#!/bin/sh\n", files=files)
+    assert world.install(folder, "bob")["bob"]["status"] == "installed"
+
+
 def test_a_package_that_nothing_declares_gets_a_warning(world):
     script = SCRIPT + 'require("fs/promises"); require("node:test"); require("@acme/x/deep");\n'
     folder = world.artifact("policy", script, entrypoint="hook.mjs", files={})

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from hubbound.artifact.comments import without_comments
 from hubbound.artifact.uses import uses
 from hubbound.files.values import table_at, value_at
 
@@ -170,7 +171,8 @@ class Lock:
 def loaded_packages(files: Mapping[str, bytes]) -> set[str]:
     """The packages that an artifact's scripts load by name."""
     scripts = [path for path in files if path.endswith((".js", ".cjs", ".mjs"))]
-    return {use.package for path in scripts for use in uses(path, files[path])}
+    code = {path: without_comments(path, files[path]).encode() for path in scripts}
+    return {use.package for path in scripts for use in uses(path, code[path])}
 
 
 def _entries_of_version_1(parent: Json, folder: str) -> Iterator[tuple[str, Json]]:
