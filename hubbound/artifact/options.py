@@ -8,6 +8,7 @@ from typing import Any
 from hubbound.artifact.manifest import Option
 from hubbound.artifact.vocabulary import Value
 from hubbound.errors import Problem, suggest
+from hubbound.files.values import as_list
 from hubbound.runtime.hooks.options import variable_for
 
 #: Each value must fit into an environment variable, beside all the others.
@@ -53,7 +54,7 @@ def misfit(option: Option, value: Any) -> str:
     """Why a value cannot be an option's, or nothing. It is not repeated: it may be a secret."""
     if not _has_type(value, option.type):
         return f"it must be {_EXPECTED[option.type]}"
-    items = value if isinstance(value, list) else [value]
+    items = as_list(value)
     if option.choices and any(item not in option.choices for item in items):
         return f"it must be among {', '.join(map(shown, option.choices))}"
     if isinstance(value, list) and any("\n" in item for item in value):

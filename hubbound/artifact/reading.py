@@ -12,6 +12,7 @@ from hubbound.artifact.vocabulary import TRIGGERS
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
 from hubbound.files.text import MAX_TEXT, MB, RETRY, decode_strictly, parse_toml
+from hubbound.files.values import as_list
 
 _TRIGGERS = {trigger.replace("_", ""): trigger for trigger in TRIGGERS}
 _MAX_CHOICES = 200
@@ -191,8 +192,7 @@ def _expand_braces(
 
 
 def _whens(content: Any) -> Iterator[dict[str, Any]]:
-    hooks = content if isinstance(content, list) else [content]
-    for hook in hooks:
+    for hook in as_list(content):
         match hook:
             case {"when": dict()}:
                 yield hook["when"]

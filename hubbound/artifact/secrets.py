@@ -16,6 +16,7 @@ from hubbound.artifact.rule import Rule
 from hubbound.artifact.secret_shapes import kind_of_secret, shapes_in
 from hubbound.errors import Problem
 from hubbound.files.shape import MAX_PROBLEMS
+from hubbound.files.values import as_list
 
 ALLOW_MARK = "hubbound: allow-secret"
 
@@ -106,7 +107,7 @@ def secrets_among(
     """The values of options that are secrets. One of an option's own choices is none."""
     for key, value in values.items():
         choices = options[key].choices if key in options else []
-        items = value if isinstance(value, list) else [value]
+        items = as_list(value)
         texts = [item for item in items if isinstance(item, str) and item not in choices]
         if kind := next(filter(None, (kind_of_secret(key, text) for text in texts)), ""):
             fix = f"options are stored in plain files: {_FROM_THE_ENVIRONMENT}."

@@ -49,8 +49,10 @@ _UNQUOTED_FOLDER_OR_FILE = r"[\s<=](\w[\w.-]*+(?=/)|\w[\w-]*+\.[\w.-]+)"
 _QUOTED_MODULE = r"""["'](\w++)[."']"""
 
 
-def is_script(path: Path, data: bytes) -> bool:
-    """Whether a file is code, by its ending or its first line."""
+def is_script(path: Path, data: bytes, is_run: bool) -> bool:
+    """Whether a file is code: by its ending, by its first line, or as text that a command runs."""
+    if is_run and b"\0" not in data:
+        return True
     return path.suffix in SCRIPT_ENDINGS or data.removeprefix(BOM_UTF8).startswith(b"#!")
 
 
@@ -150,10 +152,9 @@ class Collector:
                 size += len(data)
                 if len(files) > MAX_FILES or size > MAX_BYTES:
                     raise too_large(str(scripts[0]))
-                is_run_as_text = path in scripts and b"\0" not in data
-                if is_script(path, data) or is_run_as_text:
+                is_helper = path not in scripts
+                if is_script(path, data, is_run=not is_helper):
                     code += code_of(path, data)
-                    is_helper = path not in scripts
                     key = (path, is_helper, *script_folders, path.parent in self._entered)
                     if key not in self._needs:
                         needed = self._needed_by(path, data, script_folders, is_helper)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from hubbound.artifact.dependencies.npm_lock import LOCK_FILES
 from hubbound.files.text import first_line
 from hubbound.runtime.shebang import language
 
 _JAVASCRIPT = (".js", ".cjs", ".mjs", ".ts", ".mts")
 _RUNS_JAVASCRIPT = r"\b(?:node|bun|deno|tsx|ts-node|zx)\b"
 _READS_THE_PACKAGE = rf"package\.json|\b(?:npm|npx|pnpm|yarn)\b|{_RUNS_JAVASCRIPT}"
-_LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json")
 
 
 def unused_npm_files(
@@ -24,7 +24,7 @@ def unused_npm_files(
         folder for path in used if _is_javascript(path, used[path]) for folder in path.parents
     }
     unused = [path for path in paths if path.parent not in served]
-    locks = {path for path in unused if path.name in _LOCK_FILES}
+    locks = {path for path in unused if path.name in LOCK_FILES}
     locked = {path.parent for path in locks}
     words = set(re.findall(r"[\w.-]+", code))
     may_read = re.search(_READS_THE_PACKAGE, code)

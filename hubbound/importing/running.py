@@ -21,7 +21,7 @@ def code_that_runs(
     waiting = {
         path: code_of(path, data)
         for path, data in files.items()
-        if is_script(path, data) or (path in scripts and b"\0" not in data)
+        if is_script(path, data, is_run=path in scripts)
     }
     order = list(waiting)
     running = {path: waiting.pop(path) for path in [*scripts, *named] if path in waiting}

@@ -10,7 +10,8 @@ import msgspec
 from hubbound.artifact.dependencies.npm_tree import SECTIONS, Json, Lock
 from hubbound.files.values import table_at
 
-_LOCKS = ("npm-shrinkwrap.json", "package-lock.json")
+#: npm takes the first that exists.
+LOCK_FILES = ("npm-shrinkwrap.json", "package-lock.json")
 
 
 class NpmProject(NamedTuple):
@@ -65,7 +66,7 @@ def read_project(path: str, files: Mapping[str, bytes]) -> NpmProject | None:
 
 
 def _lock_path(manifest: str, files: Mapping[str, bytes]) -> str:
-    paths = [posixpath.join(posixpath.dirname(manifest), name) for name in _LOCKS]
+    paths = [posixpath.join(posixpath.dirname(manifest), name) for name in LOCK_FILES]
     return next((path for path in paths if path in files), "")
 
 
