@@ -1,14 +1,11 @@
 """A Node hook's locked packages."""
 
-import base64
-import hashlib
-import io
 import json
 import subprocess
-import tarfile
 
 import pytest
 
+from tests.registry.npm import publish_to_npm
 from tests.registry.servers import static_server
 from tests.teams import forge_receipt, receipt_of, teammate
 from tests.world import CACHE
@@ -40,20 +37,7 @@ def node_guard(world, wanted="^1.0.0", **locked):
 def publish_package(server, package="verdicts", code='exports.version = "1.0.0";', **keys):
     """Put a package on a server as an npm registry has it, and return its integrity."""
     manifest = {"name": package, "version": "1.0.0", "scripts": {"install": 'touch "$HOME/ran"'}}
-    manifest |= keys
-    files = {"package.json": json.dumps(manifest), "index.js": code}
-    archive = server.folder / f"files/-/{package}-1.0.0.tgz"
-    archive.parent.mkdir(parents=True, exist_ok=True)
-    with tarfile.open(archive, "w:gz") as tar:
-        for name, text in files.items():
-            entry = tarfile.TarInfo(f"package/{name}")
-            entry.size = len(text)
-            tar.addfile(entry, io.BytesIO(text.encode()))
-    integrity = "sha512-" + base64.b64encode(hashlib.sha512(archive.read_bytes()).digest()).decode()
-    dist = {"tarball": f"{server.url}/files/-/{archive.name}", "integrity": integrity}
-    listing = {"name": package, "versions": {"1.0.0": {**manifest, "dist": dist}}}
-    (server.folder / package).write_text(json.dumps(listing))
-    return integrity
+    return publish_to_npm(server, manifest | keys, {"index.js": code}, "files/-/")
 
 
 @pytest.mark.system

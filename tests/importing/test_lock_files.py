@@ -1,15 +1,12 @@
 """A plugin's lock file is taken if `npm ci` takes it, unless a hook would need another source."""
 
-import base64
-import hashlib
-import io
 import json
 import subprocess
-import tarfile
 
 import pytest
 
 from tests.importing.support import settings
+from tests.registry.npm import publish_to_npm
 from tests.registry.servers import static_server
 from tests.world import CACHE
 
@@ -83,30 +80,13 @@ def kit(world, files):
     return root
 
 
-def publish(server):
-    listings = {}
-    server.folder.mkdir(exist_ok=True)
-    for (name, version), (keys, files) in RELEASES.items():
-        package = {"name": name, "version": version, **keys}
-        archive = server.folder / f"{name}-{version}.tgz"
-        with tarfile.open(archive, "w:gz") as tar:
-            for path, text in {"package.json": json.dumps(package), **files}.items():
-                entry = tarfile.TarInfo(f"package/{path}")
-                entry.size = len(text)
-                tar.addfile(entry, io.BytesIO(text.encode()))
-        digest = base64.b64encode(hashlib.sha512(archive.read_bytes()).digest()).decode()
-        dist = {"tarball": f"{server.url}/{archive.name}", "integrity": f"sha512-{digest}"}
-        listings.setdefault(name, {})[version] = {**package, "dist": dist}
-    for name, versions in listings.items():
-        (server.folder / name).write_text(json.dumps({"name": name, "versions": versions}))
-
-
 @pytest.fixture
 def npm(world):
     """Runs the real npm in a folder, with a registry on loopback."""
     world.env["PATH"] = f"{CACHE}/node/bin:{world.env['PATH']}"
     with static_server(world.root / "served") as server:
-        publish(server)
+        for (name, version), (keys, files) in RELEASES.items():
+            publish_to_npm(server, {"name": name, "version": version, **keys}, files)
         lines = [f"registry={server.url}/", "fetch-retries=0", "audit=false", "fund=false"]
         world.write(world.home / ".npmrc", "\n".join([*lines, "update-notifier=false"]))
         yield lambda folder, *words: subprocess.run(
