@@ -1,0 +1,1 @@
+"""Read the calls of past sessions from the agents' own transcripts."""
