@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from hubbound.commands.providers import providers
     from hubbound.commands.publish import pack, publish, validate
     from hubbound.commands.registry import add_registry, list_registries, remove_registry
+    from hubbound.commands.replay.command import replay
     from hubbound.commands.rule import rule
     from hubbound.commands.search import search
     from hubbound.commands.show import show
@@ -59,6 +60,7 @@ __all__ = [
     "providers",
     "publish",
     "remove_registry",
+    "replay",
     "rule",
     "run_cases",
     "search",
@@ -93,6 +95,7 @@ _MODULES = {
     "providers": "providers",
     "publish": "publish",
     "remove_registry": "registry",
+    "replay": "replay.command",
     "rule": "rule",
     "run_cases": "test.command",
     "search": "search",

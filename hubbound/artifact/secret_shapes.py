@@ -61,7 +61,7 @@ _SHAPES = (
 _GAP = r"(?:[ \t]{1,3}[\"']?|[\"'], ?[\"'])"
 _QUOTED = r"'[^']*'|\"[^\"]*\""
 # Programs, and what stands before a password in their commands where no name tells.
-_PASSWORD_OPTIONS = (
+PASSWORD_OPTIONS = (
     ("curl", rf"(?:-u|--user){_GAP}?[\w.@-]{{0,100}}:"),
     ("mysql|mariadb", "-p[\"']?"),
     ("sshpass|login|mongo|7z", rf"-p{_GAP}?"),
@@ -105,7 +105,7 @@ def shapes_in(text: str, is_code: bool = False) -> Iterator[tuple[int, str]]:
     for kind, clues, pattern in _SHAPES:
         if any(clue in lowered for clue in clues.split("|")):
             yield from ((found.start(), kind) for found in re.finditer(pattern, text, re.ASCII))
-    for programs, option in _PASSWORD_OPTIONS:
+    for programs, option in PASSWORD_OPTIONS:
         if any(program in lowered for program in programs.split("|")):
             yield from ((start, "a password") for start in _passwords_of(programs, option, text))
     for name in re.finditer(_NAME_END, lowered, re.ASCII):

@@ -18,6 +18,7 @@ _SECTIONS = {
     "rules": ("Use hooks", ["rule"]),
     "configuring": ("Adjust hooks", ["config", "enable", "disable", "allow", "trust"]),
     "inspecting": ("Look around", ["list", "show", "providers"]),
+    "replaying": ("Look around", ["replay"]),
     "diagnosing": ("Diagnose", ["doctor"]),
     "logs": ("Diagnose", ["log"]),
     "authoring": ("Write hooks", ["init", "import"]),

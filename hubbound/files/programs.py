@@ -33,6 +33,11 @@ def find(name: str, env: Mapping[str, str]) -> str:
     return shutil.which(name, path=os.pathsep.join(folders)) or ""
 
 
+def without_repository(env: Mapping[str, str]) -> dict[str, str]:
+    """The variables without those by which git ties a program to the repository it came from."""
+    return {key: value for key, value in env.items() if key not in _REPOSITORY_VARIABLES}
+
+
 def run(
     argv: Sequence[str] | str,
     *,
@@ -47,8 +52,7 @@ def run(
     `argv` may be a whole command line.
     """
     name = "the command" if isinstance(argv, str) else argv[0]
-    given = os.environ if env is None else env
-    clean = {key: value for key, value in given.items() if key not in _REPOSITORY_VARIABLES}
+    clean = without_repository(os.environ if env is None else env)
     try:
         return subprocess.run(
             _located(argv, clean),

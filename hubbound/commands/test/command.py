@@ -14,7 +14,7 @@ from hubbound.commands.test.in_place import suits
 from hubbound.commands.test.saved import Saved, read_saved
 from hubbound.commands.test.scratch import scratch_install
 from hubbound.commands.test.stage import Stage
-from hubbound.commands.test.subject import Subject, doubts_about, subject_at, with_packages
+from hubbound.commands.test.subject import Subject, doubts_about, subject_at
 from hubbound.commands.test.trial import Result, Trial
 from hubbound.errors import HubBoundError, suggest
 from hubbound.files.shape import convert
@@ -98,12 +98,14 @@ def _run(
         values = {key: values[key] for key in values if manifest.options[key].default is None}
 
     results = []
-    with scratch_install(with_packages(subject.found, machine), adapters, machine) as scratch:
+    with scratch_install([subject], adapters, machine) as scratch:
 
         def configure(step: Case) -> None:
-            scratch.install(values | step.options, adjustment, step.name)
+            try:
+                scratch.install({manifest.name: values | step.options}, adjustment)
+            except HubBoundError as error:
+                raise _about_case(error, step) from None
 
-        scratch.add_parts(subject.parts)
         configure(replace(cases[0].events[0], name=cases[0].name))
         stage = Stage(scratch.store, manifest)
         trial = Trial(stage, manifest, configure, machine if project else None, saved)
@@ -121,6 +123,13 @@ def _run(
         warnings.append("a matching rule's command was really run, once for each provider")
     is_ok = all(result.result != "failed" for result in results)
     return Tested(manifest.name, manifest.version, is_ok, results, warnings, str(project or ""))
+
+
+def _about_case(error: HubBoundError, case: Case) -> HubBoundError:
+    if not error.problems:
+        return error
+    problems = [replace(problem, file=f"the case {case.name!r}") for problem in error.problems]
+    return HubBoundError(error.cause, "give the case `options`, or add --set KEY=VALUE.", problems)
 
 
 def _excused(result: Result, manifest: Manifest) -> Result:

@@ -1,78 +1,74 @@
-"""Install an artifact for some providers in a home and a project that are thrown away."""
+"""Install artifacts for some providers in a home and a project that are thrown away."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from msgspec.structs import replace
 
-from hubbound.commands.install.goal import Request, install_goal
-from hubbound.errors import HubBoundError
+from hubbound.commands.test.subject import Subject, with_packages
 from hubbound.files.pythons import MARKS, find_for_hooks
 from hubbound.files.temporary import temporary_folder
 from hubbound.files.transaction import write_file
 from hubbound.machine import Machine
 from hubbound.plan.apply import commit
 from hubbound.plan.goal import Goal
-from hubbound.plan.options import Adjustment, Assignment
+from hubbound.plan.options import Adjustment, Assignment, with_options
+from hubbound.plan.providers import able_providers
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import in_a_project
-from hubbound.source.origin import Fetched
 from hubbound.store.parts import part_path
-from hubbound.store.snapshot import State
+from hubbound.store.receipt import receipt_for
+from hubbound.store.snapshot import Installed, State
 from hubbound.store.store import Store
 
 
 class Scratch:
-    """One artifact's scratch project."""
+    """The scratch project of some artifacts."""
 
-    def __init__(self, store: Store, found: Fetched, adapters: list[Adapter]) -> None:
+    def __init__(self, store: Store, subjects: Sequence[Subject], adapters: list[Adapter]) -> None:
         self.store = store
-        self.found = found
+        self.fetched = {subject.name: subject.found for subject in subjects}
         self.adapters = {adapter.name: in_a_project(adapter) for adapter in adapters}
         self._values: str | None = None
 
-    def add_parts(self, parts: Mapping[str, bytes]) -> None:
-        """Put parts of the dispatcher into the store, before the install that needs them."""
-        for name, text in parts.items():
-            write_file(self.store.path / part_path(name), text)
-
-    def install(self, values: Mapping[str, Any], adjustment: Adjustment, case: str) -> None:
-        """Install with these values, adjusted, unless it is installed so already."""
+    def install(self, values: Mapping[str, Mapping[str, Any]], adjustment: Adjustment) -> None:
+        """Install each artifact with its values, adjusted, unless that has been done already."""
         if repr(values) == self._values:
             return
         self._values = repr(values)
-        manifest = self.found.artifact.manifest
-        replaced = {each.key for each in adjustment.assignments if not each.appends}
-        own = [Assignment(key, value) for key, value in values.items() if key not in replaced]
-        request = Request(
-            self.adapters, adjustment=Adjustment(own + adjustment.assignments, manifest.options)
-        )
 
         def goal_for(state: State) -> Goal:
-            fetched = {manifest.name: self.found}
-            goal = install_goal(state, self.adapters, fetched, request, force=True)
-            # A trial in the real project must neither give a real code nor use an exception.
-            wanted = {
-                name: replace(item, receipt=replace(item.receipt, exceptions=False))
-                for name, item in goal.wanted.items()
-            }
-            return replace(goal, wanted=wanted)
+            wanted = {}
+            for name, found in self.fetched.items():
+                hooks = found.artifact.manifest.hooks
+                providers = able_providers(self.adapters, "project", list(self.adapters), hooks)
+                asked = adjustment.part_for(found, among=self.fetched.values())
+                whole = _on_top_of(values[name], asked, found.artifact.manifest.options)
+                receipt = with_options(state, receipt_for(found, providers), whole)
+                # A trial in the real project must neither give a real code nor use an exception.
+                receipt = replace(receipt, exceptions=False)
+                if providers:
+                    wanted[name] = Installed(receipt, found.artifact.files)
+            return Goal(wanted, list(wanted), force=True, fetched=self.fetched)
 
-        try:
-            commit(self.store, self.adapters, goal_for, may_go_ahead=lambda _: True)
-        except HubBoundError as error:
-            if not error.problems:
-                raise
-            hint = "give the case `options`, or add --set KEY=VALUE."
-            problems = [replace(problem, file=f"the case {case!r}") for problem in error.problems]
-            raise HubBoundError(error.cause, hint, problems) from None
+        commit(self.store, self.adapters, goal_for, may_go_ahead=lambda _: True)
+
+
+def _on_top_of(values: Mapping[str, Any], asked: Adjustment, keys: Collection[str]) -> Adjustment:
+    """What gives an artifact just these values, and then adjusts them."""
+    replaced = {each.key for each in asked.assignments if not each.appends}
+    own = [Assignment(key, value) for key, value in values.items() if key not in replaced]
+    return Adjustment(own + asked.assignments, unset=keys)
 
 
 @contextmanager
-def scratch_install(found: Fetched, adapters: list[Adapter], real: Machine) -> Iterator[Scratch]:
-    """A scratch project in which the artifact's packages are those that `real` has built."""
+def scratch_install(
+    subjects: Sequence[Subject], adapters: list[Adapter], real: Machine
+) -> Iterator[Scratch]:
+    """A scratch project in which the artifacts' packages are those that `real` has built."""
+    subjects = [each._replace(found=with_packages(each.found, real)) for each in subjects]
     with temporary_folder("hubbound-test-") as root:
         machine = Machine.scratch(root / "home", root / "project")
         machine.home.mkdir()
@@ -82,8 +78,12 @@ def scratch_install(found: Fetched, adapters: list[Adapter], real: Machine) -> I
         find_for_hooks("python3", real)  # which marks any that fails, for the launcher to pass over
         with suppress(OSError):
             shutil.copytree(real.state / MARKS, machine.state / MARKS)
-        for environment in found.environments:
-            from hubbound.environments.builds import lend
+        store = Store(machine, "project")
+        for subject in subjects:
+            for name, text in subject.parts.items():
+                write_file(store.path / part_path(name), text)
+            for environment in subject.found.environments:
+                from hubbound.environments.builds import lend
 
-            lend(environment, real, machine)
-        yield Scratch(Store(machine, "project"), found, adapters)
+                lend(environment, real, machine)
+        yield Scratch(store, subjects, adapters)

@@ -1,4 +1,4 @@
-"""The artifact that `test` is given, and how it differs from what is installed."""
+"""The artifact that `test` or `replay` is given, and how it differs from what is installed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -41,25 +41,18 @@ class Subject(NamedTuple):
     #: The providers to try, if not all. Each would run a rule's command once more.
     providers: Sequence[str] = ()
 
+    @property
+    def name(self) -> str:
+        """The artifact's name."""
+        return self.found.artifact.manifest.name
+
 
 def subject_at(source: str, machine: Machine) -> Subject:
     """A folder comes before an installed artifact, which is tested as it is on disk."""
     folder = machine.path(source)
     is_a_folder = folder.is_dir() and is_source(folder)
     if not is_a_folder and (state := first_holder(source, machine, or_damaged=True)):
-        state.refuse_incomplete(source)
-        artifact = state.artifact(source)
-        found = fetched(artifact, Origin("folder"))
-        receipt = state.receipts[source]
-        has_a_command = any(rule.lines for rule in artifact.manifest.rules.values())
-        return Subject(
-            found,
-            artifact.files.get(CASES_FILE),
-            receipt.values,
-            is_installed=True,
-            parts=_parts_for(source, state),
-            providers=receipt.providers if has_a_command else (),
-        )
+        return installed_subject(source, state)
     found = find_rule(source, machine) or Sources(machine, None).fetch(source)
     question = "Run its code? It runs with your rights."
     details = [f"{source} is from {found.origin}"]
@@ -69,6 +62,23 @@ def subject_at(source: str, machine: Machine) -> Subject:
     if found.origin.kind == "folder":
         written = read_bytes(folder / CASES_FILE) or written
     return Subject(found, written)
+
+
+def installed_subject(name: str, state: State) -> Subject:
+    """An artifact as a store has it on disk."""
+    state.refuse_incomplete(name)
+    artifact = state.artifact(name)
+    found = fetched(artifact, Origin("folder"))
+    receipt = state.receipts[name]
+    has_a_command = any(rule.lines for rule in artifact.manifest.rules.values())
+    return Subject(
+        found,
+        artifact.files.get(CASES_FILE),
+        receipt.values,
+        is_installed=True,
+        parts=_parts_for(name, state),
+        providers=receipt.providers if has_a_command else (),
+    )
 
 
 def _parts_for(name: str, state: State) -> dict[str, bytes]:

@@ -15,6 +15,9 @@ _known: Json = {}
 def wanted_fields(hook: Json, event: Json, state: str, store: str) -> Json | None:
     """The fields that a hook wants, or None if the shell parser is missing or altered."""
     fields = {}
+    if _known.get("event") is not event:  # `hubbound replay` gives one process many events
+        _known.clear()
+        _known["event"] = event
     if "commands" in hook["wants"] and event["trigger"] in TOOL_TRIGGERS:
         if not add(store, "shell"):
             return None

@@ -1,0 +1,1 @@
+"""`hubbound replay`: try guards on the calls of past sessions."""

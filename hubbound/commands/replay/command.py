@@ -1,0 +1,120 @@
+"""`hubbound replay`: the calls of past sessions that some guards would have stopped."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from hubbound.commands.replay.guards import guards_in
+from hubbound.commands.replay.judge import judge_of
+from hubbound.commands.replay.tally import Failure, Objection, Tally
+from hubbound.commands.test.scratch import scratch_install
+from hubbound.errors import HubBoundError
+from hubbound.machine import Machine
+from hubbound.plan.options import Options, adjustment_for
+from hubbound.provider.adapter import Adapter
+from hubbound.provider.catalog import as_names, choose, load_adapters
+from hubbound.runtime.worktrees import worktrees_of
+from hubbound.transcripts.call import Call
+from hubbound.transcripts.reading import PROVIDERS, calls_of, places
+
+
+class UnreadFile(msgspec.Struct, frozen=True):
+    """A transcript whose calls may be missing."""
+
+    provider: str
+    file: str
+    cause: str
+
+
+class Replayed(msgspec.Struct, frozen=True):
+    """What some guards make of past calls. `ok` is false only if every transcript was unread."""
+
+    ok: bool
+    project: str
+    #: The artifacts whose guards were started.
+    hooks: list[str]
+    sessions: int
+    calls: int
+    #: How many calls at least one guard objects to.
+    stopped: int
+    #: The number of calls of each provider that has any.
+    providers: dict[str, int]
+    #: The times of the first and the last call, in seconds since 1970, or 0.
+    first: float
+    last: float
+    objections: list[Objection]
+    failures: list[Failure]
+    unread: list[UnreadFile]
+    warnings: list[str]
+    #: The places that were searched and exist.
+    searched: list[str]
+
+
+def replay(
+    sources: str | Path | Sequence[str | Path] = (),
+    *,
+    since: float = 0,
+    providers: Sequence[str] = (),
+    options: Options = (),
+    machine: Machine | None = None,
+) -> Replayed:
+    """Give guards the calls in this project's transcripts. No call is run, and nothing is stored.
+
+    A source is an installed artifact, a rule, or anything that `install` takes. Without any,
+    the installed guards are taken. `since` is a time in seconds since 1970.
+    """
+    machine = machine or Machine.current()
+    project = machine.project
+    if project is None:
+        raise HubBoundError("your home folder is no project.", "run it in one, or add -C DIR.")
+    adapters = _with_transcripts(providers, machine)
+    adjustment = adjustment_for(options, (), None)
+    guards, warnings = guards_in([sources] if isinstance(sources, str | Path) else sources, machine)
+    folders = [Path(each) for each in worktrees_of(project.as_posix())] or [project]
+    read = partial(calls_of, machine=machine, folders=folders, since=since)
+    tally = Tally(project, machine)
+    unread = []
+    with scratch_install(guards, adapters, machine) as scratch:
+        scratch.install({guard.name: guard.values for guard in guards}, adjustment)
+        with machine.listener.working("reading the transcripts"):
+            total = sum(isinstance(each, Call) for adapter in adapters for each in read(adapter))
+        with (
+            judge_of(scratch.store, machine, project) as judge,
+            machine.listener.working("replaying", total) as advance,
+        ):
+            for adapter in adapters:
+                for found in read(adapter):
+                    if isinstance(found, Call):
+                        tally.add(adapter, found, judge.judge(adapter, found, tally.given_up))
+                        advance()
+                    else:
+                        file = machine.show(found.path)
+                        unread.append(UnreadFile(adapter.name, file, found.cause))
+    searched = [place for each in adapters for place in places(each, machine) if place.exists()]
+    return Replayed(
+        ok=bool(tally.calls) or not unread,
+        project=str(project),
+        hooks=[guard.name for guard in guards],
+        sessions=len(tally.sessions),
+        calls=tally.calls.total(),
+        stopped=tally.stopped,
+        providers=dict(tally.calls),
+        first=tally.first,
+        last=tally.last,
+        objections=tally.objections,
+        failures=list(tally.failures.values()),
+        unread=unread,
+        warnings=[*warnings, *tally.warnings],
+        searched=list(map(machine.show, searched)),
+    )
+
+
+def _with_transcripts(providers: Sequence[str], machine: Machine) -> list[Adapter]:
+    chosen = choose(load_adapters(machine), providers or ["all"])
+    for adapter in chosen:
+        if adapter.name not in PROVIDERS and adapter.name in as_names(providers):
+            message = f"the transcripts of {adapter.title} cannot be read."
+            raise HubBoundError(message, f"use one of: {', '.join(PROVIDERS)}.")
+    return [adapter for adapter in chosen if adapter.name in PROVIDERS]

@@ -1,0 +1,104 @@
+"""A script that gives one store's guards each call on its standard input: STORE STATE PROJECT.
+
+It takes the dispatcher's own steps from the store, so a guard gets the event that it would get
+from the agent. It leaves out what acts on an answer: the reply, the log and the exceptions.
+Starting the dispatcher anew for each call would double the time.
+
+It must import little, since a forked guard ends more slowly once `threading` is loaded.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hubbound.runtime.answers.answer import Answer
+    from hubbound.runtime.fastjson import Json
+
+_TRIGGER = "pre_action"
+
+
+def load_dispatcher(store: str, state: str) -> None:
+    """Make `hubbound.runtime` the store's own, as the launcher does."""
+    with open(f"{store}/dispatcher", "rb") as file:
+        text = file.read()
+    loader = sys.modules["__main__"] = type(sys)("__main__")
+    exec(text.partition(b"\n### module ")[0], vars(loader))
+    loader.Core(text, f"{state}/bytecode/{loader.key_of(text)}", True, None)
+    if sys.platform == "win32":
+        from hubbound.runtime.parts import require
+
+        require(store, "windows")
+
+
+def serve(store: str, state: str, project: str) -> None:
+    """For each line with a call, write a line with its event and the answers."""
+    from hubbound.runtime import fastjson
+    from hubbound.runtime.files import read_json
+    from hubbound.runtime.parts import require
+    from hubbound.runtime.routes import routed_hooks, routes_in
+    from hubbound.runtime.turns import parts_for
+
+    routes = routes_in(store)
+    tables: Json = {}
+    for line in sys.stdin.buffer:
+        call = fastjson.loads(line.decode().strip())
+        provider = call["provider"]
+        hooks = routed_hooks(routes, provider, _TRIGGER)
+        if provider not in tables:
+            tables[provider] = read_json(f"{store}/providers/{provider}.json")
+            for kind in parts_for(hooks):
+                require(store, kind)
+        hooks = [hook for hook in hooks if hook["name"] not in call["without"]]
+        os.environ.update(call["env"])
+        judged = _judged(call, hooks, dict(tables[provider]), store, state, project)
+        sys.stdout.write(fastjson.dumps(judged) + "\n")
+        sys.stdout.flush()
+
+
+def _judged(call: Json, hooks: list[Json], table: Json, store: str, state: str, root: str) -> Json:
+    from hubbound.runtime.answers.merge import merge
+    from hubbound.runtime.event.reader import Reader
+    from hubbound.runtime.hooks.clock import deadline_for
+    from hubbound.runtime.hooks.matching import wants_tool
+    from hubbound.runtime.turns import answers_of
+
+    reader = Reader(state, store, _TRIGGER, root, root)
+    try:
+        event = reader.event(table, call["payload"])
+    except (ValueError, OverflowError, RecursionError):
+        return {"event": None}
+    hooks = [hook for hook in hooks if wants_tool(hook, event, table)]
+    setting = event, table, state, store, root, [state]
+    answers = answers_of(hooks, deadline_for(hooks, table, {}), setting)
+    merge(answers, _TRIGGER, table, state)  # which marks what this agent would take as a block
+    if reader.folder:  # the later calls were made where this one really led
+        reader.folder.keep(call["was_stopped"])
+    telling = [_told(each) for each in answers if each.error or _decision(each)]
+    shown = {key: event[key] for key in event if telling and key != "native"}
+    return {"event": shown, "answers": telling}
+
+
+def _decision(answer: Answer) -> str:
+    if answer.decision in ("block", "ask"):
+        return answer.decision
+    return "block" if answer.has_blocked else ""
+
+
+def _told(answer: Answer) -> Json:
+    return {
+        "hook": answer.name,
+        "decision": _decision(answer),
+        "rule": answer.rule,
+        "reason": answer.reason,
+        "error": answer.error,
+        "error_output": answer.error_output.replace(f"{answer.folder}/", ""),
+        "seconds": answer.seconds,
+    }
+
+
+if __name__ == "__main__":
+    load_dispatcher(sys.argv[1], sys.argv[2])
+    serve(*sys.argv[1:])

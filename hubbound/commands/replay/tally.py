@@ -1,0 +1,112 @@
+"""Count the calls, and keep what the guards have said of them, without secrets."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from hubbound.commands.replay.judge import Answer, Judged
+from hubbound.commands.replay.showing import Showing
+from hubbound.machine import Machine
+from hubbound.provider.adapter import Adapter
+from hubbound.transcripts.call import Call
+
+#: A guard that hangs would otherwise use up its timeout on every call.
+MAX_SECONDS_TIMED_OUT = 30
+
+
+class Objection(msgspec.Struct, frozen=True):
+    """One guard's objection to one call."""
+
+    hook: str
+    #: Empty if the guard names none.
+    rule: str
+    provider: str
+    #: The command, or the tool with its paths or its arguments.
+    call: str
+    #: `error` is the block of a guard that failed, and fails closed.
+    answer: Literal["block", "ask", "error"]
+    #: Empty if the call has a secret, which the reason might quote.
+    reason: str
+    session: str
+    time: float
+
+
+class Failure(msgspec.Struct, frozen=True):
+    """The calls on which a guard failed, with the first of them."""
+
+    hook: str
+    error: str
+    #: The last line of its error output.
+    printed: str
+    call: str
+    count: int = 0
+
+
+class Tally:
+    """All that is kept of a replay."""
+
+    def __init__(self, project: Path, machine: Machine) -> None:
+        self.calls: Counter[str] = Counter()
+        self.sessions: set[tuple[str, str]] = set()
+        self.first = self.last = 0.0
+        self.stopped = 0
+        self.objections: list[Objection] = []
+        self.failures: dict[str, Failure] = {}
+        #: Each guard that is started no more, with the number of calls until then.
+        self.given_up: dict[str, int] = {}
+        self._unjudged: Counter[str] = Counter()
+        self._timed_out: defaultdict[str, float] = defaultdict(float)
+        self._showing = Showing(project, machine)
+
+    def add(self, adapter: Adapter, call: Call, judged: Judged | None) -> None:
+        """Count a call, unless no event could be made of it."""
+        if judged is None:
+            self._unjudged[adapter.title] += 1
+            return
+        self.calls[adapter.name] += 1
+        self.sessions.add((adapter.name, call.session))
+        if call.time:
+            self.first = min(self.first or call.time, call.time)
+            self.last = max(self.last, call.time)
+        self.stopped += any(answer.decision for answer in judged.answers)
+        for answer in judged.answers:
+            shown = self._showing.call(judged.event)
+            if answer.error:
+                self._add_failure(answer, shown, judged)
+            if answer.decision:
+                objection = Objection(
+                    hook=answer.hook,
+                    rule="" if answer.error else self._showing.text(answer.rule),
+                    provider=adapter.name,
+                    call=shown,
+                    answer="error" if answer.error else answer.decision,
+                    reason=self._showing.said_of(judged.event, answer.error or answer.reason),
+                    session=call.session,
+                    time=call.time,
+                )
+                self.objections.append(objection)
+
+    def _add_failure(self, answer: Answer, shown: str, judged: Judged) -> None:
+        hook = answer.hook
+        if hook not in self.failures:
+            last_line = answer.error_output.strip().rpartition("\n")[2]
+            printed = self._showing.said_of(judged.event, last_line)
+            self.failures[hook] = Failure(hook, self._showing.text(answer.error), printed, shown)
+        self.failures[hook] = replace(self.failures[hook], count=self.failures[hook].count + 1)
+        if "timed out" in answer.error:
+            self._timed_out[hook] += answer.seconds
+        if self._timed_out[hook] >= MAX_SECONDS_TIMED_OUT:
+            self.given_up[hook] = self.calls.total()
+
+    @property
+    def warnings(self) -> Iterator[str]:
+        """What was not judged."""
+        for title, count in self._unjudged.items():
+            yield f"{count} of the calls of {title} could not be read, and are not counted"
+        for hook, count in self.given_up.items():
+            if left := self.calls.total() - count:
+                yield f"{hook} kept timing out, so it was not tried on the last {left} of the calls"
