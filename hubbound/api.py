@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from hubbound.commands.registry import add_registry, list_registries, remove_registry
     from hubbound.commands.replay.command import replay
     from hubbound.commands.rule import rule
+    from hubbound.commands.scan.command import scan
     from hubbound.commands.search import search
     from hubbound.commands.show import show
     from hubbound.commands.sync.command import sync
@@ -63,6 +64,7 @@ __all__ = [
     "replay",
     "rule",
     "run_cases",
+    "scan",
     "search",
     "show",
     "sync",
@@ -98,6 +100,7 @@ _MODULES = {
     "replay": "replay.command",
     "rule": "rule",
     "run_cases": "test.command",
+    "scan": "scan.command",
     "search": "search",
     "show": "show",
     "sync": "sync.command",

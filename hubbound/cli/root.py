@@ -17,6 +17,7 @@ _SECTIONS = {
     "installing": ("Use hooks", ["install", "uninstall", "upgrade", "outdated", "sync"]),
     "rules": ("Use hooks", ["rule"]),
     "configuring": ("Adjust hooks", ["config", "enable", "disable", "allow", "trust"]),
+    "scanning": ("Look around", ["scan"]),
     "inspecting": ("Look around", ["list", "show", "providers"]),
     "replaying": ("Look around", ["replay"]),
     "diagnosing": ("Diagnose", ["doctor"]),

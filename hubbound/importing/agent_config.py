@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from hubbound.files.jsontext import Document
 from hubbound.files.values import table_at
-from hubbound.importing.plugins import Plugin
 from hubbound.importing.scripts import Roots
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.formats.handlers import Handler, handlers
+from hubbound.provider.plugin_manifest import Plugin
 from hubbound.runtime.imported.claude import EVENTS
 
 # Settings that Codex and Gemini keep among the events.

@@ -13,7 +13,7 @@ from hubbound.artifact.folder import too_large
 from hubbound.artifact.model import MAX_BYTES, MAX_FILES
 from hubbound.artifact.own_output import others_files
 from hubbound.files.git import ignored_in
-from hubbound.files.paths import LITTER, why_unsafe
+from hubbound.files.paths import LITTER, is_inside, why_unsafe
 from hubbound.files.text import read_bytes
 from hubbound.importing.computed_names import globs_beside, loads_modules
 from hubbound.importing.script_text import (
@@ -32,7 +32,6 @@ from hubbound.importing.scripts import (
     Reference,
     Roots,
     files_of_plugin,
-    is_inside,
 )
 
 _UPWARD = r"(?<![\w.])(?:\.\./|(?!)){1,50}+(?:[\w-][\w.-]*+/){0,50}\w[\w.-]*"

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
+from hubbound.files.paths import is_inside
 from hubbound.files.text import decode, parse_toml, read_bytes
 from hubbound.importing.agent_config import AgentConfig, provider_by_content
-from hubbound.importing.front_matter import SKILL, events_in, parts_in, parts_of, reason_for
-from hubbound.importing.plugins import Plugin, read_plugin
-from hubbound.importing.scripts import Roots, is_inside
-from hubbound.importing.unimportable import Unimportable, is_importable
+from hubbound.importing.scripts import Roots
+from hubbound.importing.unimportable import Unimportable
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
+from hubbound.provider.front_matter import SKILL, events_in, parts_in, parts_of, reason_for
+from hubbound.provider.plugin_manifest import Plugin, read_plugin
 from hubbound.provider.plugin_marks import MANIFESTS, MARKETPLACE, is_plugin
 
 # Where people keep hooks besides the files that HubBound writes, within the agent's folder.
@@ -143,7 +144,7 @@ class Finder:
             adapter = self.adapters[folder.provider]
         else:
             return None
-        return None if is_importable(adapter) else adapter
+        return None if adapter.is_importable else adapter
 
     def _unimported(self, path: Path, adapter: Adapter) -> AgentConfig:
         reason = f"{self.show(path)} is for {adapter.title}, whose hooks cannot be imported"
@@ -168,7 +169,7 @@ class Finder:
         name = self.provider or provider_by_content(document) or plugin.provider
         if not self.provider and not plugin.values and plugin.root.match(".agents/plugins/*"):
             name = "goose"
-        if not is_importable(self.adapters[name]):
+        if not self.adapters[name].is_importable:
             return self._unimported(plugin.root, self.adapters[name])
         roots = Roots(plugin.root, start=plugin.root, plugin=plugin.root)
         return AgentConfig(self.adapters[name], document, roots, self.machine.env, plugin)
@@ -176,7 +177,7 @@ class Finder:
     def _usual_files(self, folder: Path) -> list[Path]:
         files: list[Path] = []
         for name, adapter in self.adapters.items():
-            if self.provider not in ("", name) or not is_importable(adapter):
+            if self.provider not in ("", name) or not adapter.is_importable:
                 continue
             for top in self._folders_of(adapter, folder):
                 for pattern in _config_patterns(adapter):
@@ -243,7 +244,7 @@ class Finder:
             name = owner.provider
             roots = Roots(top=owner.project, start=owner.project, project=owner.project, home=home)
         adapter = self.adapters[self.provider or name]
-        if not is_importable(adapter):
+        if not adapter.is_importable:
             return self._unimported(path, adapter)
         return AgentConfig(adapter, document, roots, self.machine.env)
 

@@ -19,7 +19,6 @@ from hubbound.importing.collector import Collector, files_in, shippable_files
 from hubbound.importing.needs import add_needs, add_uses, note_ties_to_agent, note_ties_to_project
 from hubbound.importing.npm_files import unused_npm_files
 from hubbound.importing.plugin_options import options_of
-from hubbound.importing.plugins import Plugin
 from hubbound.importing.remarks import Remarks
 from hubbound.importing.running import code_that_runs
 from hubbound.importing.script_text import code_in_command, looks_above_itself
@@ -28,6 +27,7 @@ from hubbound.importing.shell_command import Command, only_starts_a_script, wrap
 from hubbound.importing.start_folder import with_its_folder
 from hubbound.importing.uncopied import left_in_place, uncopied_beside_scripts, uncopied_in_plugin
 from hubbound.provider.adapter import Adapter
+from hubbound.provider.plugin_manifest import Plugin
 
 
 class DraftHook(NamedTuple):

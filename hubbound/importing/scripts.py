@@ -4,9 +4,11 @@ import os
 import posixpath
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from hubbound.files.paths import is_inside
 
 _SUBSTITUTION = r"\$\([^)]{0,1000}+\)"
 _WORD = re.compile(
@@ -145,12 +147,6 @@ def _is_own(path: Path, roots: Roots) -> bool:
             is_own = TOOL_FOLDERS.isdisjoint(path.relative_to(top).parts)
             return is_own and (roots.home is not None or is_inside(path, [top]))
     return False
-
-
-def is_inside(path: Path, folders: Iterable[Path]) -> bool:
-    """Whether a path lies in one of some folders, once links are followed."""
-    real = Path(os.path.realpath(path))
-    return any(real.is_relative_to(os.path.realpath(folder)) for folder in folders)
 
 
 def _nearby(path: Path, folder: Path) -> Path | None:

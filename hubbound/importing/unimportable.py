@@ -18,12 +18,6 @@ _KEY_OF_HOOKS = r"""(?m)(?:^|[\[{,])[ \t"']{0,80}+(?:hooks|plugins?|extensions|p
 _KEY_OF_A_HANDLER = r"""\b(?:command|prompt)["']?[ \t]*+[:=]"""
 
 
-def is_importable(adapter: Adapter) -> bool:
-    """Whether an agent keeps its handlers in JSON, under their events."""
-    is_json = all(scope.format == "json" for scope in adapter.scopes.values())
-    return is_json and adapter.config.layout in ("grouped", "flat")
-
-
 class Unimportable:
     """The places where the other agents keep their hooks."""
 
@@ -32,7 +26,7 @@ class Unimportable:
         self._globs = {
             glob: adapter
             for adapter in adapters.values()
-            if not is_importable(adapter)
+            if not adapter.is_importable
             for glob in _globs_of(adapter, user_folder(adapter, machine))
         }
         self._home = machine.home

@@ -240,6 +240,44 @@ class Guest(Model, frozen=True):
     reply: Style = "claude"
 
 
+class Loaded(Model, frozen=True):
+    """More files from which the agent takes hooks."""
+
+    scope: Scope
+    glob: Annotated[
+        str, Meta(description="From the scope's folder, / or ~/. It may have ${NAME:-default}.")
+    ]
+    holds: Annotated[
+        Literal["config", "skills", "plugin", "code", "packages"],
+        Meta(description="Skills and a plugin are folders. Packages are listed under `key`."),
+    ] = "config"
+    key: Annotated[str | None, Meta(description="Its key, if not that of the scope.")] = None
+    like: Annotated[Scope | None, Meta(description="The scope whose rules it follows.")] = None
+    loose: Annotated[bool, Meta(description="It has another form, whose rules are not known.")] = (
+        False
+    )
+    of: Annotated[str, Meta(description="The provider whose file it is, if another's.")] = ""
+    unless_false: Annotated[list[str], Meta(description="The setting that stops its loading.")] = []
+
+
+class Loads(Model, frozen=True):
+    """What the agent does with everybody's hooks, for `scan`."""
+
+    files: list[Loaded] = []
+    plugin_files: Annotated[
+        list[RelativePath], Meta(description="A plugin's hooks, if no manifest names them.")
+    ] = []
+    events: Annotated[
+        list[str] | None, Meta(description="All its events that have no trigger, if known.")
+    ] = None
+    variables: Annotated[
+        list[str] | None, Meta(description="All the variables that name the project, if known.")
+    ] = None
+    repeats: Annotated[bool, Meta(description="It runs a command each time that it is listed.")] = (
+        False
+    )
+
+
 class Adapter(Model, frozen=True):
     """One provider: its files, events, tools, payload and reply style."""
 
@@ -284,6 +322,7 @@ class Adapter(Model, frozen=True):
         list[str],
         Meta(description="Globs of more files that steer its hooks. ~/ is the user folder."),
     ] = []
+    loads: Loads = field(default_factory=Loads)
 
     @property
     def all_tools(self) -> dict[str, Tool]:
@@ -293,6 +332,12 @@ class Adapter(Model, frozen=True):
             for name, tool in guest.tools.items():
                 tools.setdefault(name, tool)
         return tools
+
+    @property
+    def is_importable(self) -> bool:
+        """Whether it keeps its handlers in JSON, under their events, as `import` needs them."""
+        is_json = all(scope.format == "json" for scope in self.scopes.values())
+        return is_json and self.config.layout in ("grouped", "flat")
 
     def event_for(self, trigger: str) -> Event | None:
         """The native event of a trigger, which may be one that no provider knows."""

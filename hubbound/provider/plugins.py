@@ -1,5 +1,6 @@
 """Find the plugins that an agent has switched on for the current folder."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hubbound.errors import HubBoundError
 from hubbound.files.text import parse_toml, read_bytes
-from hubbound.files.values import table_at
+from hubbound.files.values import as_list, table_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -15,7 +16,7 @@ from hubbound.provider.formats.handlers import open_config
 
 
 class Enabled(NamedTuple):
-    """A plugin, the folders in which it may be, and the agent's command that removes it."""
+    """A plugin, the folders in which it may be, likeliest first, and what removes it."""
 
     name: str
     folders: list[Path]
@@ -54,12 +55,22 @@ def _layered(key: str, user: Path, inside: str, machine: Machine) -> dict[str, A
     return merged
 
 
-def _claude(user: Path, machine: Machine) -> Iterator[Enabled]:
+def _installs(program: str, inside: str, user: Path, machine: Machine) -> Iterator[Enabled]:
+    """Claude Code's records, which Droid keeps too. Each project may have its own version."""
     installs = table_at(_read(user / "plugins/installed_plugins.json", machine), "plugins")
-    for key, is_on in _layered("enabledPlugins", user, ".claude", machine).items():
-        folders = [Path(str(each.get("installPath"))) for each in _tables(installs.get(key))]
+    for key, is_on in _layered("enabledPlugins", user, inside, machine).items():
+        records = _tables(installs.get(key))
+        records.sort(key=lambda record: _distance(record.get("projectPath"), machine))
+        folders = [Path(str(record.get("installPath"))) for record in records]
         if is_on:
-            yield Enabled(key.partition("@")[0], folders, f"claude plugin uninstall {key}")
+            yield Enabled(key.partition("@")[0], folders, f"{program} plugin uninstall {key}")
+
+
+def _distance(project: object, machine: Machine) -> int:
+    """This project's install comes first, then the user's, and then other projects'."""
+    if project is None:
+        return 1
+    return 0 if project == str(machine.project) else 2
 
 
 def _copilot(user: Path, machine: Machine) -> Iterator[Enabled]:
@@ -83,8 +94,32 @@ def _codex(user: Path, machine: Machine) -> Iterator[Enabled]:
     for key, settings in table_at(_read(user / "config.toml", machine), "plugins").items():
         name, _, market = key.partition("@")
         if table_at(settings).get("enabled") is not False:
-            folders = sorted((user / "plugins/cache" / market / name).glob("*"))
+            versions = (user / "plugins/cache" / market / name).glob("*")
+            folders = sorted(versions, key=_numbers, reverse=True)
             yield Enabled(name, folders, f"codex plugin remove {key}")
+
+
+def _numbers(folder: Path) -> list[int]:
+    return list(map(int, re.findall("[0-9]+", folder.name)))
+
+
+def _kimi(user: Path, machine: Machine) -> Iterator[Enabled]:
+    for each in _tables(table_at(_read(user / "plugins/installed.json", machine)).get("plugins")):
+        if each.get("enabled"):
+            yield Enabled(str(each.get("id")), [Path(str(each.get("root")))], "/plugins")
+
+
+def _grok(user: Path, machine: Machine) -> Iterator[Enabled]:
+    """A plugin is off until it is listed, by its name or as SCOPE/HASH/NAME."""
+    tops = [machine.project / ".grok", user] if machine.project else [user]
+    names: dict[str, set[str]] = {"enabled": set(), "disabled": set()}
+    for top in tops:
+        settings = table_at(_read(top / "config.toml", machine), "plugins")
+        for key, listed in names.items():
+            listed.update(str(each).rpartition("/")[2] for each in as_list(settings.get(key, [])))
+    for name in sorted(names["enabled"] - names["disabled"]):
+        folders = [top / "plugins" / name for top in tops]
+        yield Enabled(name, folders, f"grok plugin uninstall {name}")
 
 
 def _extensions(program: str, user: Path, machine: Machine) -> Iterator[Enabled]:
@@ -105,7 +140,10 @@ def _extensions(program: str, user: Path, machine: Machine) -> Iterator[Enabled]
 
 
 _FINDERS: dict[str, Callable[[Path, Machine], Iterator[Enabled]]] = {
-    "claude": _claude,
+    "claude": partial(_installs, "claude", ".claude"),
+    "droid": partial(_installs, "droid", ".factory"),
+    "grok": _grok,
+    "kimi": _kimi,
     "copilot": _copilot,
     "codex": _codex,
     "gemini": partial(_extensions, "gemini"),

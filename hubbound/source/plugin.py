@@ -10,9 +10,9 @@ from hubbound.errors import HubBoundError
 from hubbound.files.text import sha256
 from hubbound.importing.configs import Finder
 from hubbound.importing.importer import Importer
-from hubbound.importing.plugins import read_plugin
 from hubbound.machine import Machine
 from hubbound.provider.catalog import load_adapters
+from hubbound.provider.plugin_manifest import read_plugin
 from hubbound.provider.plugin_marks import artifact_name
 from hubbound.registry.origin import Origin
 from hubbound.source.origin import Fetched

@@ -109,6 +109,11 @@ def _in_project(machine: Machine, store: str) -> Place:
         if is_link(project / folder):
             hint = "a project's store must be a real folder inside it: remove the link."
             raise HubBoundError(f"{folder} is a link.", hint)
+    return project_place(machine, project, store)
+
+
+def project_place(machine: Machine, project: Path, store: str = ".hubbound") -> Place:
+    """Where a project's store would be, whatever is there."""
     return Place(
         machine, project, project / store, _git_top(project, Path(os.path.realpath(machine.home)))
     )

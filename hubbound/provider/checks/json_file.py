@@ -109,7 +109,7 @@ def _off_switches(config_file: ConfigFile, own: Document) -> Iterator[Finding]:
     """The settings that stop the entries of a config, in that file or in another."""
     provider = config_file.adapter.name
     for switch in config_file.adapter.off_switches:
-        path = _file_of(switch, config_file)
+        path = file_of_switch(switch, config_file)
         if path == config_file.path:
             settings = own
         elif path and os.path.exists(path):
@@ -174,7 +174,7 @@ def _leads_to_an_interpreter(program: Path, project: Path) -> bool:
     return target.name.startswith(("python", "pypy"))
 
 
-def _file_of(switch: OffSwitch, config_file: ConfigFile) -> Path | None:
+def file_of_switch(switch: OffSwitch, config_file: ConfigFile) -> Path | None:
     """The file in which a switch would stop this config's hooks."""
     adapter = config_file.adapter
     if switch.scope == "system" or config_file.scope not in switch.affects:

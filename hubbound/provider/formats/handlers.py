@@ -46,13 +46,13 @@ def handlers_in(config_file: ConfigFile, document: Document) -> Iterator[Handler
     """Every handler under a config's key."""
     config = config_file.adapter.config
     if config.layout == "list":
-        return _in_list(document, events_path(config_file), config.event_key)
+        base = events_path(config_file)
+        return handlers_in_list(document.get(base), base, config.event_key)
     return handlers(document, events_path(config_file))
 
 
-def _in_list(document: Document, base: KeyPath, event_key: str) -> Iterator[Handler]:
+def handlers_in_list(entries: object, base: KeyPath, event_key: str) -> Iterator[Handler]:
     """Each entry as a flat handler, with the keys of its action among its own."""
-    entries = document.get(base)
     for index, entry in enumerate(entries if isinstance(entries, list) else []):
         if isinstance(entry, dict) and isinstance(entry.get(ACTION), dict):
             value = {key: item for key, item in entry.items() if key not in (ACTION, event_key)}
@@ -62,7 +62,11 @@ def _in_list(document: Document, base: KeyPath, event_key: str) -> Iterator[Hand
 
 def handlers(document: Document, base: KeyPath) -> Iterator[Handler]:
     """Every handler under its event, in a group or not, passing over whatever has another shape."""
-    events = document.get(base)
+    return handlers_under(document.get(base), base)
+
+
+def handlers_under(events: object, base: KeyPath) -> Iterator[Handler]:
+    """The same for the value at `base`, in whichever language it was written."""
     if not isinstance(events, dict):
         return
     for event, groups in events.items():

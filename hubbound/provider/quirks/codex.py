@@ -19,7 +19,7 @@ from hubbound.provider.formats.handlers import Handler, events_path, handlers, o
 from hubbound.provider.formats.quirk import Quirk
 from hubbound.runtime.contract import WINDOWS
 
-_SWITCH = ("features", "hooks")
+SWITCH = ("features", "hooks")
 REVIEW = "approve it in Codex with /hooks"
 
 
@@ -46,11 +46,11 @@ class Codex(Quirk):
         if not ours:
             return
         for path, layer in {file: settings, beside: nearby}.items():
-            if value_at(layer, _SWITCH) is False and not is_pinned(config_file, _SWITCH):
+            if value_at(layer, SWITCH) is False and not is_pinned(config_file, SWITCH):
                 message = "hooks are switched off under [features] in Codex's config.toml"
                 yield Finding(name, "fault", message, "remove `hooks = false` there", file=path)
         for trigger, handler in ours:
-            record = _record(config_file, handler, settings)
+            record = record_of(config_file, handler, settings)
             if record.get("enabled") is False:
                 fix = "switch it on in Codex with /hooks"
                 yield Finding(name, "fault", "it is switched off in Codex", fix, trigger)
@@ -93,7 +93,7 @@ def _shifted(
     for handler in handlers(before, events_path(config_file)):
         if handler.path not in ours and now.get(handler.path) != handler.value:
             loss = "which voids any approval of it"
-            if "trusted_hash" in _record(config_file, handler, settings):
+            if "trusted_hash" in record_of(config_file, handler, settings):
                 loss = "so its approval is lost"
             command = handler.value.get("command")
             message = (
@@ -102,7 +102,10 @@ def _shifted(
             yield Finding(config_file.adapter.name, "note", message, f"{REVIEW} again")
 
 
-def _record(config_file: ConfigFile, handler: Handler, settings: dict[str, Any]) -> dict[str, Any]:
+def record_of(
+    config_file: ConfigFile, handler: Handler, settings: dict[str, Any]
+) -> dict[str, Any]:
+    """What the user's settings say of a handler: its approval, and whether it is on."""
     position = f"{snake_case(handler.event)}:{handler.group_path[-1]}:{handler.path[-1]}"
     read = config_file.path_read
     for path in (read, Path(os.path.realpath(read.parent), read.name), os.path.realpath(read)):

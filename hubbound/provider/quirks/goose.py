@@ -20,7 +20,7 @@ class Goose(Quirk):
     """See the module's description. HubBound's two plugins have different names."""
 
     def hidden(self, config_file: ConfigFile) -> list[str]:
-        namesake = _namesake(config_file)
+        namesake = namesake_of(config_file)
         if config_file.scope == "user" or namesake is None or _plugin(config_file).exists():
             return []
         commands = commands_in(namesake / "hooks/hooks.json", config_file.machine)
@@ -32,31 +32,39 @@ class Goose(Quirk):
         name = config_file.adapter.name
         show = config_file.machine.show
         plugin = _plugin(config_file)
-        namesake = _namesake(config_file)
+        namesake = namesake_of(config_file)
         if namesake and config_file.scope == "user":
             message = f"in this project {show(namesake)} hides the plugin {show(plugin)}"
             yield Finding(name, "waiting", message, "rename the project's plugin")
         elif namesake:
             message = f"in this project {show(plugin)} hides your plugin {show(namesake)}"
             yield Finding(name, "note", message, "rename yours")
-        if config := _config_that_disables(config_file):
-            message = f'{show(config)} has "enabled: false" for the plugin {show(plugin)}'
-            yield Finding(name, "fault", message, "set it to true", file=config)
-        for path in _settings_files(config_file):
-            settings = readable_config(path, config_file.machine)
-            if _lists(settings.get(("disabledPlugins",)), plugin.name):
-                message = f'{show(path)} lists {plugin.name} under "disabledPlugins"'
-                yield Finding(name, "fault", message, "take it off that list", file=path)
-                return
-            if _lists(settings.get(("enabledPlugins",)), plugin.name):
-                return
+        yield from switches_of(config_file)
+
+
+def switches_of(config_file: ConfigFile) -> Iterator[Finding]:
+    """The settings that switch off the plugin that a config is in."""
+    name = config_file.adapter.name
+    show = config_file.machine.show
+    plugin = _plugin(config_file)
+    if config := _config_that_disables(config_file):
+        message = f'{show(config)} has "enabled: false" for the plugin {show(plugin)}'
+        yield Finding(name, "fault", message, "set it to true", file=config)
+    for path in _settings_files(config_file):
+        settings = readable_config(path, config_file.machine)
+        if _lists(settings.get(("disabledPlugins",)), plugin.name):
+            message = f'{show(path)} lists {plugin.name} under "disabledPlugins"'
+            yield Finding(name, "fault", message, "take it off that list", file=path)
+            return
+        if _lists(settings.get(("enabledPlugins",)), plugin.name):
+            return
 
 
 def _plugin(config_file: ConfigFile) -> Path:
     return config_file.path.parents[1]
 
 
-def _namesake(config_file: ConfigFile) -> Path | None:
+def namesake_of(config_file: ConfigFile) -> Path | None:
     """The other scope's plugin of the same name, if there is one."""
     adapter = config_file.adapter
     project = config_file.machine.project
@@ -91,7 +99,7 @@ def _config_that_disables(config_file: ConfigFile) -> Path | None:
     path = folder / "config.yaml"
     plugin = str(_plugin(config_file))
     text = (read_bytes(path) or b"").decode("utf-8-sig", "replace")
-    if "hubbound" not in text:
+    if _plugin(config_file).name not in text:
         return None
 
     from hubbound.provider.formats.yaml_text import YamlText, plain_values

@@ -69,7 +69,7 @@ class Pi(_AsksForTrust):
         shim = config_file.path.with_suffix(".js")
         path = shim.parents[1] / "settings.json"
         settings = readable_config(path, config_file.machine)
-        if pattern := _exclusion(settings.get(("extensions",)), shim):
+        if pattern := exclusion_of(settings.get(("extensions",)), shim):
             message = f'{settings.name} switches its extension off with "{pattern}"'
             fix = 'take that out of "extensions"'
             yield Finding(config_file.adapter.name, "fault", message, fix, file=path)
@@ -113,7 +113,7 @@ class Vibe(_AsksForTrust):
         return decisions
 
 
-def _exclusion(patterns: object, shim: Path) -> str:
+def exclusion_of(patterns: object, shim: Path) -> str:
     """What keeps Pi from loading a file. -PATH wins over +PATH, and that over !GLOB."""
     if not isinstance(patterns, list):
         return ""

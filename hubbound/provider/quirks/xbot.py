@@ -74,7 +74,7 @@ class Xbot(Quirk):
         name = config_file.adapter.name
         if not our_handlers(config_file, after):
             return
-        paths = _layers(config_file)
+        paths = loaded_files(config_file)
         if not any(_same(path, config_file.path) for path in paths):
             where = config_file.machine.show(_work_dir(config_file).path)
             message = f"xbot's work_dir is {where}, so it does not read {config_file.name}"
@@ -150,7 +150,7 @@ def _from_env_file(folder: Path) -> str:
     return match[1].strip()
 
 
-def _layers(config_file: ConfigFile) -> list[Path]:
+def loaded_files(config_file: ConfigFile) -> list[Path]:
     """The files that xbot loads, in order. One may come twice."""
     folder = _work_dir(config_file).path / ".xbot"
     home = user_folder(config_file.adapter, config_file.machine)
@@ -159,7 +159,7 @@ def _layers(config_file: ConfigFile) -> list[Path]:
 
 def _other_layers(config_file: ConfigFile) -> list[Document]:
     """The readable files that are loaded with this one, now or once work_dir is the project."""
-    paths = _layers(config_file)
+    paths = loaded_files(config_file)
     if config_file.scope != "user":
         beside = [config_file.path.with_name(name) for name in ("hooks.json", "hooks.local.json")]
         paths = [paths[0], *beside]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hubbound.files.text import read_bytes
-from hubbound.importing.plugins import Plugin
+from hubbound.provider.plugin_manifest import Plugin
 
 SKILL = "SKILL.md"
 # The files of each kind, below the folder of that name.
@@ -39,18 +39,26 @@ def _files_at(path: Path, kind: str) -> list[Path]:
     return list(filter(os.path.isfile, [path, *found]))
 
 
-def events_in(path: Path) -> list[str]:
-    """The events that have hooks in a file's front matter, or `hooks` if they cannot be told."""
+def hooks_block(path: Path) -> str:
+    """The YAML of the key `hooks` in a file's front matter, on the lines that it has there."""
     text = (read_bytes(path) or b"").decode("utf-8-sig", "replace")
     front_matter = re.match(_FRONT_MATTER, text)
     # Agents take descriptions that are no valid YAML, so only this key is parsed.
     block = re.search(_HOOKS, front_matter[1]) if front_matter else None
-    if block is None:
+    if front_matter is None or block is None:
+        return ""
+    return "\n" * text.count("\n", 0, front_matter.start(1) + block.start()) + block.group()
+
+
+def events_in(path: Path) -> list[str]:
+    """The events that have hooks in a file's front matter, or `hooks` if they cannot be told."""
+    block = hooks_block(path)
+    if not block:
         return []
     import yaml
 
     try:
-        events = dict(yaml.load(block.group(), yaml.BaseLoader))["hooks"]
+        events = dict(yaml.load(block, yaml.BaseLoader))["hooks"]
     except (yaml.YAMLError, ValueError, RecursionError):
         return ["hooks"]
     if isinstance(events, dict):
@@ -58,12 +66,17 @@ def events_in(path: Path) -> list[str]:
     return ["hooks"] if events and events not in ("null", "~") else []
 
 
+def kind_of(path: Path) -> str:
+    """Whether a file is a skill, a subagent or a command."""
+    if path.name == SKILL:
+        return "skill"
+    kinds = (folder.name for folder in path.parents if folder.name in _GLOBS)
+    return "subagent" if next(kinds, "") == "agents" else "command"
+
+
 def reason_for(path: Path, name: str, plugin: Plugin | None) -> str:
     """Why the hooks of a file, which messages call `name`, are not imported."""
-    kind = "skill"
-    if path.name != SKILL:
-        kinds = (folder.name for folder in path.parents if folder.name in _GLOBS)
-        kind = "subagent" if next(kinds, "") == "agents" else "command"
+    kind = kind_of(path)
     place = f"it is in the front matter of the {kind} {name}"
     if plugin and plugin.provider == "claude" and kind == "subagent":
         return f"{place}, and Claude Code ignores the hooks of a plugin's subagents"

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document
+from hubbound.files.paths import is_inside
 from hubbound.files.text import decode, read_bytes
 from hubbound.files.values import as_list
-from hubbound.importing.scripts import is_inside
 from hubbound.provider.plugin_marks import MANIFESTS, USUAL_HOOKS
 
 _MORE_HOOKS = {"copilot": ("hooks.json", "com.github.copilot/hooks/hooks.json")}

@@ -1,0 +1,1 @@
+"""`hubbound scan`: every hook that the agents would run here, whoever made it."""
