@@ -88,7 +88,7 @@ def _cut(text: str, used: int) -> str:
 def _print_problems(problems: list[FoundProblem]) -> None:
     for (provider, file, fix), alike in groupby(problems, lambda p: (p.provider, p.file, p.fix)):
         for problem in alike:
-            where = provider if file in problem.message else f"{provider}, {file}"
+            where = _joined([provider, "" if provider and file in problem.message else file])
             say(_visible(f"problem ({where}): {problem.message}"), "red")
         say(_visible(f"  fix: {fix}"))
     if problems:
@@ -98,7 +98,9 @@ def _print_problems(problems: list[FoundProblem]) -> None:
 def _total(found: Scan) -> str:
     running = [hook for hook in found.hooks if hook.enabled]
     agents = {name for hook in running for name in (hook.provider, *hook.also)}
-    parts = [f"{_counted(len(running), 'hook')} in {_counted(len(agents), 'agent')}"]
+    parts = [_counted(len(running), "hook")]
+    if agents:
+        parts[0] += f" in {_counted(len(agents), 'agent')}"
     if off := len(found.hooks) - len(running):
         parts.append(f"{off} off")
     return ", ".join([*parts, _counted(len(found.problems), "problem")])

@@ -17,9 +17,10 @@ from hubbound.commands.scan.reading import Reading
 from hubbound.commands.scan.report import FoundHook, FoundProblem, Scan
 from hubbound.commands.scan.sources import places_of
 from hubbound.commands.scan.timeouts import wrong_unit
+from hubbound.errors import HubBoundError
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Scope
-from hubbound.provider.catalog import as_names, choose, load_adapters
+from hubbound.provider.catalog import Catalog, as_names, choose, load_adapters
 from hubbound.provider.front_matter import SKILL
 
 
@@ -31,9 +32,8 @@ def scan(
     No hook and no agent is run, and nothing is changed.
     """
     machine = machine or Machine.current()
-    adapters = load_adapters(machine)
+    adapters, problems = _adapters(machine)
     entries: list[Entry] = []
-    problems: list[FoundProblem] = []
     for adapter in choose(adapters, providers or ["all"]):
         is_named = adapter.name in as_names(providers)
         reading = Reading(places_of(adapter, adapters, machine, is_named))
@@ -45,6 +45,17 @@ def scan(
     faulty = {problem.file for problem in problems}
     imports = [import_command(entry) for entry in entries if entry.source.name not in faulty]
     return Scan(not problems, _hooks(entries), problems, list(dict.fromkeys(filter(None, imports))))
+
+
+def _adapters(machine: Machine) -> tuple[Catalog, list[FoundProblem]]:
+    """The adapters, or only the built-in ones if one of the user's cannot be read."""
+    try:
+        return load_adapters(machine), []
+    except HubBoundError as error:
+        folder = machine.show(machine.config / "adapters")
+        fix = "correct what `hubbound providers` lists, or remove that file"
+        problem = FoundProblem("", "user", folder, "unreadable", error.cause.rstrip("."), fix)
+        return Catalog({}), [problem]
 
 
 def _problems_of(
@@ -84,7 +95,7 @@ def _each_once(problems: list[FoundProblem], entries: list[Entry]) -> list[Found
         key = (problem.file, problem.message)
         if key not in once or (once[key].provider, problem.file) in borrowed:
             once[key] = problem
-    return [replace(each, message=masked(each.message)) for each in once.values()]
+    return [replace(p, message=masked(p.message), fix=masked(p.fix)) for p in once.values()]
 
 
 def _hooks(entries: Iterable[Entry]) -> list[FoundHook]:
@@ -107,7 +118,6 @@ def _hooks(entries: Iterable[Entry]) -> list[FoundHook]:
 def _hook(entry: Entry) -> FoundHook:
     source, receipt = entry.source, entry.receipt
     skill = source.path.parent.name if source.path.name == SKILL else source.path.stem
-    plugin = source.plugin.name if source.plugin else ""
     return FoundHook(
         provider=source.adapter.name,
         scope=source.loaded.scope,
@@ -119,7 +129,7 @@ def _hook(entry: Entry) -> FoundHook:
         enabled=not entry.off,
         reason=entry.off,
         condition=masked(entry.text("if")),
-        plugin=plugin,
+        plugin=source.plugin.name if source.plugin and entry.store is None else "",
         skill=skill if source.loaded.holds == "skills" else "",
         also=[],
         name=receipt.name if receipt else "",

@@ -31,6 +31,7 @@ _MAKES_FILES = """
     make cmake ninja just task gcc cc rustc tsc curl wget cp mv ln tee tar unzip chmod install build
     ci sync clone checkout pull add
 """
+_FUNCTION = r"(?m)(?:^|[;&|'\"])\s{0,20}[\w-]{1,80} ?\(\)\s{0,20}[{(]"
 _WRAPPERS = ("exec", "env", "nohup", "command", "time")
 _INTERPRETER = r"python[\d.]*|node|ruby|perl|php|bun|deno|tsx|ts-node"
 _RUNNERS = (("uv", "run"), ("poetry", "run"), ("bun", "run"), ("deno", "run"), ("npx",), ("bunx",))
@@ -52,7 +53,7 @@ class Need(NamedTuple):
 
 def needs_of(line: str, variables: Mapping[str, str]) -> list[Need]:
     """What a command needs. `variables` are those that are known, and empty if they are unset."""
-    if len(line) > _LONGEST:
+    if len(line) > _LONGEST or re.search(_FUNCTION, line):
         return []
     try:
         return list(_Walk(variables).script(parse(line)))
@@ -85,7 +86,10 @@ class _Walk:
             if command.spelt[:1] and command.spelt[0] in _BRANCHES.split():
                 return
             needs = list(self._command(command))
-            if not is_fallback and not _may_fail(commands[index:]):
+            may_fail = _may_fail(commands[index:])
+            if may_fail and command.operator == "&&":
+                return  # it is a test, as `x --version >/dev/null 2>&1` is
+            if not is_fallback and not may_fail:
                 yield from needs
             is_fallback = command.operator == "||" or (is_fallback and command.operator != "")
             if not self.is_sure:
@@ -231,8 +235,10 @@ class _Walk:
 
 def _may_fail(commands: list[Command]) -> bool:
     """Whether the author has allowed for the first command to fail."""
+    operators = [operator for operator, _ in commands[0].redirections]
     for operator, target in commands[0].redirections:
-        if operator in ("2>", "&>") and target == [(BARE, "/dev/null")]:
+        is_silenced = operator in ("2>", "&>") or (operator == ">" and "2>&" in operators)
+        if is_silenced and target == [(BARE, "/dev/null")]:
             return True
     for command, following in pairwise(commands):
         if command.operator == "||":

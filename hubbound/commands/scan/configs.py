@@ -108,6 +108,8 @@ def _bases(source: Source, root: dict[str, Any]) -> list[KeyPath]:
     """Where a file's events are."""
     if source.owner.config.layout == "named":
         return [(name,) for name in root]
+    if _is_a_list(source):
+        return [("hooks",) if source.plugin else (source.config.facts.key,)]
     takes_either = source.plugin or source.loaded.loose or source.owner.quirk == "openhands"
     if takes_either or source.loaded.holds == "skills":
         return [("hooks",) if "hooks" in root else ()]
@@ -200,9 +202,9 @@ def _flaws_of_file(source: Source, value: object) -> Iterator[tuple[str, str]]:
     if not source.is_settings or _is_a_list(source) or source.owner.config.layout == "named":
         return
     if _bases(source, root) == [()]:
-        if _has_events(root.get("hooks"), known):
+        if any(handlers_under(root.get("hooks"), ())):
             yield 'its events under "hooks", where they are not read', "move them to the top"
-    elif _has_events(root, known):
+    elif any(handlers_under({key: root[key] for key in known if key in root}, ())):
         yield "an event at its top, where it is not read", 'move it under "hooks"'
 
 
@@ -212,10 +214,6 @@ def _is_list_of_groups(groups: object) -> bool:
     inner = [group.get("hooks") or [] for group in groups[:_MOST]]
     handlers = islice(chain.from_iterable(map(as_list, inner)), _MOST)
     return all(isinstance(each, list) for each in inner) and all(type(h) is dict for h in handlers)
-
-
-def _has_events(value: object, known: list[str]) -> bool:
-    return any(handler.event in known for handler in islice(handlers_under(value, ()), _MOST))
 
 
 def _flaw_of_entry(entry: Entry) -> tuple[str, str] | None:

@@ -82,21 +82,16 @@ def _problem(first: Entry, second: Entry) -> FoundProblem:
             fix = f"remove it from {own.name}, since {title} reads the other file too"
         return source.problem("duplicate", message, fix)
     name = second.receipt.name
-    removable = [each for each in (first, second) if not _is_an_export(each)]
-    removable = [each for each in removable if each.source.loaded.scope != "system"]
-    fix = _uninstall(removable[-1]) if removable else "remove one of them"
+    fix = _uninstall(second) or _uninstall(first) or "remove one of them"
     return source.problem("duplicate", f"{title} runs {name} twice: {places}", fix)
 
 
-def _is_an_export(entry: Entry) -> bool:
-    plugin = entry.source.plugin
-    return bool(plugin and plugin.values)
-
-
 def _uninstall(entry: Entry) -> str:
-    assert entry.receipt
+    """How to remove an installed hook, if it is the user's to remove."""
+    if entry.receipt is None or entry.store is None or entry.store.is_managed:
+        return ""
     provider = entry.source.owner.name
-    return f"run `hubbound uninstall {entry.receipt.name} --provider {provider}{entry.flag}`"
+    return f"run `hubbound uninstall {entry.receipt.name} --provider {provider}{entry.store.flag}`"
 
 
 def _loaded_twice(entries: list[Entry]) -> Iterator[FoundProblem]:
@@ -120,4 +115,4 @@ def _imported_plugins(entries: list[Entry]) -> Iterator[FoundProblem]:
             message = (
                 f"{title} runs {receipt.name} twice: it is also the plugin {names[receipt.name]}"
             )
-            yield entry.source.problem("duplicate", message, _uninstall(entry))
+            yield entry.source.problem("duplicate", message, _uninstall(entry) or "remove one")

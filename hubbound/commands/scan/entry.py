@@ -16,6 +16,7 @@ from hubbound.provider.formats.handlers import Handler
 from hubbound.provider.launcher import Launcher
 from hubbound.provider.plugin_manifest import Plugin
 from hubbound.store.receipt import Receipt
+from hubbound.store.store import Store
 
 NO_HANDLER = Handler("", (), (), {}, {})
 
@@ -84,9 +85,9 @@ class Entry(msgspec.Struct):
     handler: Handler = NO_HANDLER
     #: Why the agent does not run it.
     off: str = ""
-    #: If HubBound installed it: its artifact, and the flag that names its store in a command.
+    #: If HubBound installed it: its artifact, and its store unless that is a plugin's.
     receipt: Receipt | None = None
-    flag: str = ""
+    store: Store | None = None
 
     def text(self, key: str) -> str:
         """A key of its handler, if that holds text."""

@@ -120,7 +120,7 @@ def _receipts(source: Source, behind: _Behind, problems: list[FoundProblem]) -> 
     if not os.path.isfile(behind.path / "run"):
         message = f"{source.name} starts HubBound's store {name}, which is missing or damaged"
         if behind.store:
-            fix = f"{behind.store.run_sync}, which restores the store or removes the entry"
+            fix = _fix_for_missing(behind.store)
         problems.append(source.problem("missing_store", message, fix))
         return
     for folder in sorted(behind.path.glob("hooks/*")):
@@ -136,9 +136,15 @@ def _receipts(source: Source, behind: _Behind, problems: list[FoundProblem]) -> 
             problems.append(source.problem("missing_store", message, fix))
 
 
+def _fix_for_missing(store: Store) -> str:
+    if any(store.path.glob(f"hooks/*/{RECEIPT}")):
+        return store.run_sync
+    removal = f"run `hubbound uninstall --all{store.flag}` to remove its entries"
+    return f"restore it from git, or {removal}" if store.rules.committed else removal
+
+
 def _hooks(entry: Entry, behind: _Behind, receipts: list[Receipt]) -> Iterator[Entry]:
     disabled = disabled_in(behind.store) if behind.store else set()
-    flag = behind.store.flag if behind.store else ""
     for receipt in receipts:
         if not _is_run(entry.source, receipt):
             continue
@@ -149,7 +155,7 @@ def _hooks(entry: Entry, behind: _Behind, receipts: list[Receipt]) -> Iterator[E
                 command = _command(entry.source, behind.path / "hooks" / receipt.name, hook)
                 matcher = hook.matcher or "|".join(hook.tools)
                 shown = Entry(entry.source, entry.event, kind, command, matcher)
-                yield replace(shown, off=off, receipt=receipt, flag=flag)
+                yield replace(shown, off=off, receipt=receipt, store=behind.store)
 
 
 def _is_run(source: Source, receipt: Receipt) -> bool:

@@ -7,6 +7,7 @@ from hubbound.runtime.guards.tokens import patterns_for
 from hubbound.runtime.secrets import without_secrets
 
 MASK = "***"
+_LONGEST = 20_000
 _VALUE = r"""(?P<value>(?<=")[^"\\\n]++|(?<=')[^'\n]++|[^\s"'`;&|\\]++)"""
 _NAMED = re.compile(
     r"""(?<![\w-])(?=(?P<name>[\w-]{2,80}+)(?P<sign>\\?["']? ?[=:](?!//) ?| +)\\?["']?"""
@@ -26,6 +27,9 @@ _WORD = re.compile(r"""[^\s"'`]*+""")
 
 def masked(text: str) -> str:
     """A text with a mask for each secret: a known shape, a named value, or a variable's value."""
+    if len(text) > _LONGEST:
+        start = text[:_LONGEST].rpartition(" ")[0]  # half a secret would not be known
+        return f"{masked(start)} [and {len(text) - len(start):,} more characters]"
     text = without_secrets(text, MASK)
     for _, pattern in patterns_for(text):
         text = re.sub(pattern, MASK, text, flags=re.ASCII)

@@ -1,6 +1,7 @@
 """Find the scripts and programs that a hook needs, and that are not on this machine."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from hubbound.commands.scan.report import FoundProblem
 from hubbound.files.programs import find
 from hubbound.files.values import table_at
 from hubbound.runtime.contract import WINDOWS
+from hubbound.runtime.shebang import first_line, interpreter, language
 from hubbound.store.scopes import project_place
 
 # What is missing in one of these has not been built or installed yet.
@@ -85,13 +87,13 @@ def missing_parts(entry: Entry, path: str) -> Iterator[FoundProblem]:
     knows_path = not WINDOWS and "PATH" not in table_at(entry.handler.value, "env")
     for need in needs_of_entry(entry):
         if "/" in need.word:
-            yield from _of_file(entry, need)
+            yield from _of_file(entry, need, path if knows_path else "")
         elif knows_path and not find(need.word, {"PATH": path}):
             message = f"a hook runs {need.word}, which is not on PATH"
             yield source.problem("missing_program", message, "install it, or remove the hook")
 
 
-def _of_file(entry: Entry, need: Need) -> Iterator[FoundProblem]:
+def _of_file(entry: Entry, need: Need, search: str) -> Iterator[FoundProblem]:
     source = entry.source
     machine = source.machine
     is_absolute = os.path.isabs(need.word)
@@ -110,9 +112,24 @@ def _of_file(entry: Entry, need: Need) -> Iterator[FoundProblem]:
             message += f", since {source.adapter.title} does not set {_CLAUDES}"
             fix = f'write "$({GIT_TOP})" in its place'
         yield source.problem("missing_script", message, fix)
-    elif found and need.is_started and os.path.isfile(found) and not os.access(found, os.X_OK):
-        message = f"a hook runs {name}, which is not executable"
-        yield source.problem("not_executable", message, f"run `chmod +x {typed(path, machine)}`")
+    elif found and need.is_started and os.path.isfile(found):
+        yield from _of_program(source, found, search)
+
+
+def _of_program(source: Source, path: Path, search: str) -> Iterator[FoundProblem]:
+    """What keeps the system from starting a file. Without `search`, PATH is not known."""
+    name = source.machine.show(Path(os.path.normpath(path)))
+    line = first_line(str(path))
+    program = next(iter(interpreter(line)), "")
+    # After an option of env, the program's name is hard to tell.
+    if program.endswith("/env") and not re.search(rb" -[^S]|PATH=", line):
+        program = language(line)
+    if not os.access(path, os.X_OK):
+        fix = f"run `chmod +x {typed(path, source.machine)}`"
+        yield source.problem("not_executable", f"a hook runs {name}, which is not executable", fix)
+    elif search and program.isprintable() and program and not find(program, {"PATH": search}):
+        message = f"a hook runs {name}, which needs {program}, and that is not installed"
+        yield source.problem("missing_program", message, "install it, or remove the hook")
 
 
 def _is_built(path: Path, source: Source) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hubbound.commands.scan.configs import settings_in
 from hubbound.commands.scan.entry import Entry, Source
+from hubbound.files.text import read_bytes
 from hubbound.files.values import value_at
 from hubbound.provider.catalog import user_folder
 from hubbound.provider.checks.managed_settings import is_pinned
@@ -77,6 +78,12 @@ def _openhands(source: Source, entries: list[Entry]) -> Stopped:
 
 
 def _hermes(source: Source, entries: list[Entry]) -> Stopped:
+    folder = user_folder(source.adapter, source.machine)
+    profile = (read_bytes(folder / "active_profile") or b"").decode(errors="replace").strip()
+    if profile not in ("", "default"):
+        folder = folder / "profiles" / profile
+    if source.loaded.scope == "user" and source.path.parent != folder:
+        yield from _all(entries, f"Hermes uses the profile {profile or 'default'}")
     managed = source.machine.env.get("HERMES_MANAGED_DIR") or source.machine.system_path(_HERMES)
     path = Path(managed, "config.yaml")
     settings = settings_in(path) if source.loaded.scope == "user" else {}

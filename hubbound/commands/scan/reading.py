@@ -13,6 +13,7 @@ from hubbound.commands.scan.report import FoundProblem
 from hubbound.commands.scan.sources import files_of, matches_of
 from hubbound.commands.scan.switches import switch_off
 from hubbound.errors import HubBoundError
+from hubbound.files.text import too_deep
 
 
 class Reading:
@@ -41,6 +42,8 @@ class Reading:
         for source in sources:
             try:
                 yield from expand(source)
+            except RecursionError:
+                self.problems.append(source.unreadable(too_deep(source.name)))
             except (HubBoundError, OSError) as error:
                 self.problems.append(source.unreadable(error))
 

@@ -36,6 +36,11 @@ def places_of(
             inside = glob.removeprefix("~/").removeprefix(Path(glob).anchor)
             fixed, pattern = _split(folder, inside)
             yield Source(adapter, replace(loaded, glob=pattern), fixed, machine, project, owner)
+    with suppress(OSError):  # a record may name a plugin that no folder can be called after
+        yield from _enabled(adapter, machine)
+
+
+def _enabled(adapter: Adapter, machine: Machine) -> Iterator[Source]:
     for enabled in enabled_plugins(adapter, machine):
         if root := next(filter(os.path.isdir, enabled.folders), None):
             loaded = Loaded("user", "", holds="plugin")

@@ -14,9 +14,6 @@ from hubbound.provider.checks.managed_settings import is_pinned, silencing
 from hubbound.provider.config_file import ConfigFile
 from hubbound.provider.front_matter import kind_of
 
-# A later scope's setting outranks an earlier one's.
-_RANKS = ("user", "project", "local", "system")
-
 
 def switch_off(source: Source, entries: list[Entry], own_files: list[Source]) -> None:
     """Mark the hooks of one file that a setting stops. `own_files` are the agent's configs."""
@@ -55,18 +52,16 @@ def _reasons(source: Source, config: ConfigFile, own_files: list[Source]) -> Ite
 def _switched(source: Source, config: ConfigFile) -> Iterator[str]:
     if source.adapter.config.layout == "named":
         return  # each hook there has a switch of its own
-    switches = [each for each in source.adapter.off_switches if _is_plain(each)]
-    in_force: dict[str, str] = {}
-    for switch in sorted(switches, key=lambda each: _RANKS.index(each.scope)):
+    for switch in filter(_is_plain, source.adapter.off_switches):
         path = file_of_switch(switch, config)
-        if path and not switch.file and source.adapter.scopes[switch.scope].owned:
+        if path is None:
+            continue
+        if not switch.file and source.adapter.scopes[switch.scope].owned:
             path = source.path  # in a folder of hook files, a switch stops only its own file
-        value = value_at(settings_in(path), switch.key) if path else None
-        if path and isinstance(value, bool) and not is_pinned(config, switch.key):
-            key = ".".join(switch.key)
-            reason = f'"{key}" is {str(value).lower()} in {source.machine.show(path)}'
-            in_force[key] = reason if value is switch.value else ""
-    yield from filter(None, in_force.values())
+        is_set = value_at(settings_in(path), switch.key) is switch.value
+        if is_set and not is_pinned(config, switch.key):
+            setting = f'"{".".join(switch.key)}" is {str(switch.value).lower()}'
+            yield f"{setting} in {source.machine.show(path)}"
 
 
 def _is_plain(switch: OffSwitch) -> bool:
