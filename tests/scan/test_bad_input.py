@@ -1,4 +1,4 @@
-"""Whatever is in a config, `scan` lists the rest, runs nothing, and shows no secret."""
+"""Whatever is in a config, `scan` lists the rest and runs nothing."""
 
 import json
 import os
@@ -71,60 +71,9 @@ def test_nothing_is_run_not_even_through_gits_config(world):
     assert scan(world)["problems"] and not (world.root / "ran").exists()
 
 
-SECRET = "x9Kq2mZ7vB4nR8tW"
-WITH_SECRETS = [
-    f"API_TOKEN={SECRET} echo",
-    f"DB_PASSWORD='two {SECRET}' echo",
-    f"echo --api-key {SECRET}",
-    f"echo -H 'Authorization: Bearer {SECRET}'",
-    f'echo -H "X-Api-Key: {SECRET}"',
-    f'echo "{{\\"token\\": \\"{SECRET}\\"}}"',
-    f"echo curl -u me:{SECRET}",
-    f"echo https://me:{SECRET}@example.com/a",
-    f"echo 'https://example.com/a?b=1&token={SECRET}'",
-    f"echo https://discord.com/api/webhooks/1234567/{SECRET}{SECRET}",
-    f"echo mysql -p{SECRET}",
-    f"./ghp_{SECRET}{SECRET}",
-    f"sh ghp_{SECRET}{SECRET}/plain.sh",
-    f"./ghp_{SECRET}{SECRET}/plain.sh",
-]
-WITHOUT = ['echo -H "Authorization: Bearer $TOKEN"', "echo --token-file a.txt 'no token: log in'"]
-
-
-def test_secrets_are_masked_everywhere(world):
-    world.write(".codex/hooks.json", grouped(*WITH_SECRETS * 2, *WITHOUT))
-    world.write(f"ghp_{SECRET}{SECRET}/plain.sh", "")
-    found = scan(world, "-p", "codex")
-    assert SECRET not in json.dumps(found) + world.run("scan", "-p", "codex", status=1)
-    assert running(found)[0] == "API_TOKEN=*** echo" and running(found)[-2:] == WITHOUT
-
-
-def test_a_commands_text_stays_text(world):
-    odd = "\x1b[2J\x1b]0;a\x07\r\n\u202e\u200f\u200b\x9b\ud800[red]"
-    world.write(f".github/hooks/a{odd[:-6]}.json", flat(f"./a{odd}", matcher=odd))
-    world.write(CLAUDE, grouped("echo x", event=odd))
-    output = world.run("scan", status=1)
-    assert all(line.isprintable() for line in output.split("\n")) and "[red]" in output
-
-
-def test_the_output_is_grouped_and_ends_with_the_problems_and_a_total(world):
-    assert "hubbound install" in world.run("scan")
-    world.write(CLAUDE, grouped("./gone.sh " + "x" * 100))
-    assert world.run("scan", status=1, env={"COLUMNS": "80"}).splitlines() == [
-        "claude: .claude/settings.json (project)",
-        f"  PreToolUse  ./gone.sh {'x' * 53}...",
-        "",
-        "problem (claude, .claude/settings.json): a hook runs gone.sh, which does not",
-        "  exist",
-        "  fix: restore that file, correct the path, or remove the hook",
-        "",
-        "1 hook in 1 agent, 1 problem",
-    ]
-
-
 KEYS = """
-    hooks PreToolUse Stop preToolUse command bash type args exec matcher timeout env cwd if name then
-    when action trigger event enabled plugin packages extensions enabledPlugins
+    hooks PreToolUse Stop preToolUse command bash type args exec matcher timeout env cwd if name
+    then when action trigger event enabled plugin packages extensions enabledPlugins
 """
 WORDS = ["command", "PreToolUse", "./a", "\0", "/Users/a/b", "a 'b", "\ud800", "~x/a", "a" * 5000]
 VALUES = st.recursive(

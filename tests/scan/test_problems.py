@@ -97,6 +97,15 @@ def test_what_is_guarded_unknown_or_built_is_no_problem(world, tools):
     assert scan(world)["problems"] == []
 
 
+def test_a_script_that_git_ignores_is_made_by_something_unless_its_config_is_private(world):
+    world.git("init")
+    world.write(CLAUDE, grouped("sh generated/a.sh"))
+    world.write(".gitignore", "generated\n")
+    assert kinds(world, "-p", "claude") == []
+    world.write(".gitignore", "generated\n.claude\n")
+    assert kinds(world, "-p", "claude") == ["missing_script"]
+
+
 def test_a_missing_program_is_found_unless_the_settings_give_a_path(world, tools):
     world.write("a.py", "#!/usr/bin/env -S gone run\n", 0o755)
     world.write(CLAUDE, grouped("cat | here.sh", group("gone", args=["-x"]), "./a.py"))
@@ -152,6 +161,7 @@ def test_an_unknown_event_is_told_from_a_newer_one(world, event, fix):
             "rejected",
         ),
         ("droid", ".factory/hooks.json", grouped("echo x"), "malformed"),
+        ("qwen", ".qwen/settings.json", grouped(group("echo x", type="shell")), "malformed"),
         ("claude", CLAUDE, at_root("echo x"), "malformed"),
         ("claude", CLAUDE, grouped({"command": "echo x"}, event="Stop"), "malformed"),
     ],

@@ -57,6 +57,10 @@ CASES = {
         "~/.copilot/hooks/mine.json": bash("user"),
         CLAUDE: grouped(group(mark("same"), "Bash"), mark("borrowed")),
     },
+    "copilot-spellings": {
+        f".github/hooks/{number}.json": flat(mark(event), event)
+        for number, event in enumerate(["stop", "Stop", "userPromptSubmit", "AgentStop"])
+    },
     "gemini-names": {".gemini/settings.json": grouped(*named("a", "b"), event="BeforeTool")},
     "gemini-same": {".gemini/settings.json": grouped(*named("a", "a"), event="BeforeTool")},
     "gemini-switch": {

@@ -64,7 +64,7 @@ def _problems_of(
     if not reading.entries:
         return
     yield from unknown_events(reading.entries, adapters)
-    path = search_path(reading.own_files, machine.env.get("PATH", ""))
+    runnable = []
     committed: dict[str, bool] = {}
     for entry in reading.entries:
         source = entry.source
@@ -74,9 +74,10 @@ def _problems_of(
         if home and committed[source.name]:
             yield home_problem(source, home, import_command(entry) if _is_here(entry, home) else "")
         elif not entry.off:
-            yield from missing_parts(entry, path)
+            runnable.append(entry)
         if not entry.off:
             yield from wrong_unit(entry)
+    yield from missing_parts(runnable, search_path(reading.own_files, machine.env.get("PATH", "")))
     yield from duplicates(reading.entries, adapters["claude"])
 
 

@@ -29,6 +29,7 @@ from hubbound.runtime.contract import WINDOWS
 _MOST = 5000
 _COMMAND_KEYS = ("command", "exec", "linux", "osx", "powershell", "windows", "commandWindows")
 _OTHER_KEYS = ("prompt", "url", "tool")
+_TYPES = ("command", "prompt", "agent", "http", "mcp_tool")
 _KIRO_TYPES = {"runCommand": "command", "askAgent": "agent"}
 
 
@@ -225,6 +226,8 @@ def _flaw_of_entry(entry: Entry) -> tuple[str, str] | None:
         if entry.event not in known_events(source.owner) and not _is_a_list(source):
             return None  # it is some other setting
         return f"a {entry.event or 'nameless'} hook without a command", "give it one, or remove it"
+    if entry.type not in _TYPES and entry.text("command"):
+        return f'a {entry.event} hook of the unknown type "{entry.type}"', 'write "command"'
     needs_group = has_groups(source.owner, entry.event) and not _is_a_list(source)
     if needs_group and handler.path == handler.group_path and source.owner.config.typed:
         cause = f"a {entry.event} hook that is in no group, so {source.adapter.title} skips it"

@@ -9,7 +9,9 @@ from pathlib import Path
 from hubbound.commands.scan.command_line import GIT_TOP, Need, needs_of, needs_of_words
 from hubbound.commands.scan.configs import is_without_shell, settings_in
 from hubbound.commands.scan.entry import Entry, Source, typed
+from hubbound.commands.scan.homes import is_committed
 from hubbound.commands.scan.report import FoundProblem
+from hubbound.files.git import ignored_in
 from hubbound.files.programs import find
 from hubbound.files.values import table_at
 from hubbound.runtime.contract import WINDOWS
@@ -18,6 +20,7 @@ from hubbound.store.scopes import project_place
 
 # What is missing in one of these has not been built or installed yet.
 _BUILT = {"node_modules", ".venv", "venv", "vendor", "dist", "build", "target", "out", ".build"}
+_INSTALL = "install it, or remove the hook"
 _CLAUDES = "CLAUDE_PROJECT_DIR"
 
 
@@ -81,39 +84,49 @@ def _start_folders(entry: Entry) -> list[Path]:
     return [folder / given for folder in folders]
 
 
-def missing_parts(entry: Entry, path: str) -> Iterator[FoundProblem]:
-    """What a hook lacks. Programs are looked for on `path`."""
-    source = entry.source
-    knows_path = not WINDOWS and "PATH" not in table_at(entry.handler.value, "env")
-    for need in needs_of_entry(entry):
-        if "/" in need.word:
-            yield from _of_file(entry, need, path if knows_path else "")
-        elif knows_path and not find(need.word, {"PATH": path}):
-            message = f"a hook runs {need.word}, which is not on PATH"
-            yield source.problem("missing_program", message, "install it, or remove the hook")
+def missing_parts(entries: list[Entry], search: str) -> Iterator[FoundProblem]:
+    """What one agent's hooks lack. Programs are looked for on the PATH `search`."""
+    absent: dict[Path, list[tuple[Entry, Path]]] = {}
+    for entry in entries:
+        source = entry.source
+        knows_path = not WINDOWS and "PATH" not in table_at(entry.handler.value, "env")
+        for need in needs_of_entry(entry):
+            if "/" not in need.word:
+                if knows_path and not find(need.word, {"PATH": search}):
+                    message = f"a hook runs {need.word}, which is not on PATH"
+                    yield source.problem("missing_program", message, _INSTALL)
+            elif paths := _candidates(entry, need):
+                found = next(filter(os.path.exists, paths), None)
+                if found is None:
+                    path = Path(os.path.normpath(paths[0]))
+                    absent.setdefault(source.path, []).append((entry, path))
+                elif need.is_started and os.path.isfile(found):
+                    yield from _of_program(source, found, search if knows_path else "")
+    for pairs in absent.values():
+        built = _built(pairs[0][0].source, [path for _, path in pairs])
+        yield from (_missing_script(entry, path) for entry, path in pairs if path not in built)
 
 
-def _of_file(entry: Entry, need: Need, search: str) -> Iterator[FoundProblem]:
+def _candidates(entry: Entry, need: Need) -> list[Path]:
+    """The files that a path may mean. There is none if that cannot be told."""
+    if WINDOWS and need.word.startswith("/"):
+        return []
+    if not os.path.isabs(need.word):
+        return [folder / need.word for folder in _start_folders(entry)]
+    if entry.source.loaded.scope == "system":
+        return [Path(need.word), entry.source.machine.system_path(need.word)]
+    return [Path(need.word)]
+
+
+def _missing_script(entry: Entry, path: Path) -> FoundProblem:
     source = entry.source
-    machine = source.machine
-    is_absolute = os.path.isabs(need.word)
-    paths = [Path(need.word)] if is_absolute else [at / need.word for at in _start_folders(entry)]
-    if is_absolute and source.loaded.scope == "system":
-        paths.append(machine.system_path(need.word))
-    if not paths or (WINDOWS and need.word.startswith("/")):
-        return
-    found = next(filter(os.path.exists, paths), None)
-    path = Path(os.path.normpath(found or paths[0]))
-    name = machine.show(path)
-    if found is None and not _is_built(path, source):
-        message = f"a hook runs {name}, which does not exist"
-        fix = "restore that file, correct the path, or remove the hook"
-        if is_absolute and _lacks_claudes(source) and _CLAUDES in entry.command:
-            message += f", since {source.adapter.title} does not set {_CLAUDES}"
-            fix = f'write "$({GIT_TOP})" in its place'
-        yield source.problem("missing_script", message, fix)
-    elif found and need.is_started and os.path.isfile(found):
-        yield from _of_program(source, found, search)
+    message = f"a hook runs {source.machine.show(path)}, which does not exist"
+    fix = "restore that file, correct the path, or remove the hook"
+    is_from_root = source.project and not path.is_relative_to(source.project)
+    if is_from_root and _lacks_claudes(source) and _CLAUDES in entry.command:
+        message += f", since {source.adapter.title} does not set {_CLAUDES}"
+        fix = f'write "$({GIT_TOP})" in its place'
+    return source.problem("missing_script", message, fix)
 
 
 def _of_program(source: Source, path: Path, search: str) -> Iterator[FoundProblem]:
@@ -129,11 +142,18 @@ def _of_program(source: Source, path: Path, search: str) -> Iterator[FoundProble
         yield source.problem("not_executable", f"a hook runs {name}, which is not executable", fix)
     elif search and program.isprintable() and program and not find(program, {"PATH": search}):
         message = f"a hook runs {name}, which needs {program}, and that is not installed"
-        yield source.problem("missing_program", message, "install it, or remove the hook")
+        yield source.problem("missing_program", message, _INSTALL)
 
 
-def _is_built(path: Path, source: Source) -> bool:
-    for top in (source.plugin and source.plugin.root, source.project):
-        if top and path.is_relative_to(top):
-            return not _BUILT.isdisjoint(path.relative_to(top).parts[:-1])
-    return False
+def _built(source: Source, paths: list[Path]) -> set[Path]:
+    """Those of some missing files that a build or a package manager has yet to make."""
+    top = source.plugin.root if source.plugin else source.project
+    if top is None:
+        return set()
+    inside = {path.relative_to(top).as_posix() for path in paths if path.is_relative_to(top)}
+    built = {name for name in inside if not _BUILT.isdisjoint(name.split("/")[:-1])}
+    # A file that clones get can name one that they do not only if something makes it.
+    rest = [name for name in inside - built if name.isprintable()]
+    if rest and is_committed(source):
+        built.update(ignored_in(top, source.machine.env, rest) or ())
+    return {top / name for name in built}
