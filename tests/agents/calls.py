@@ -117,6 +117,11 @@ def subagent(agent: str) -> Json:
     }[agent]
 
 
+def by_subagent(step: Json) -> Json:
+    """A step that the model keeps until a subagent asks."""
+    return {"by_subagent": step}
+
+
 def _file_editor(command: str, path: str, **arguments: str) -> Json:
     return call("file_editor", command=command, path=path, security_risk="LOW", **arguments)
 

@@ -136,7 +136,8 @@ class FakeModel(ThreadingHTTPServer):
 
     def __init__(self, steps: Sequence[Json], tokens: int, port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.steps = list(steps)
+        self.steps = [step for step in steps if "by_subagent" not in step]
+        self.subagent_steps = [step["by_subagent"] for step in steps if "by_subagent" in step]
         self.tokens = tokens
         self.requests: list[Json] = []
         self.lock = threading.Lock()
@@ -153,8 +154,8 @@ class FakeModel(ThreadingHTTPServer):
             in_subagent = SUBAGENT_PROMPT in text and PROMPT not in text
             # Grok asks for a title first, and offers one tool for it.
             for_title = len(body.get("tools") or ()) == 1 and '"session_title"' in text
-            scripted = self.steps and body.get("tools") and not in_subagent and not for_title
-            step = self.steps.pop(0) if scripted else None
+            steps = self.subagent_steps if in_subagent else self.steps
+            step = steps.pop(0) if steps and body.get("tools") and not for_title else None
             return protocol(step, len(self.requests), self.tokens)
 
 

@@ -1,36 +1,19 @@
-"""A call as a reader finds it, and values taken from records that may have any shape."""
+"""Take values from records, which may have any shape."""
 
-import math
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 
 from hubbound.runtime import fastjson
+from hubbound.runtime.contract import WINDOWS
 from hubbound.simulate.payloads import Json
 
+#: In bytes. A longer line, or a longer file that is one JSON value, is not read.
+MAX_RECORD = 32 * 1024 * 1024
 # As seconds this would be in the year 5138.
 _MILLISECONDS_FROM = 1e11
-
-
-class Recorded(msgspec.Struct, kw_only=True):
-    """One call, with its tool and arguments as a hook would get them."""
-
-    path: Path
-    session: str
-    #: The folder in which the session was started.
-    start: str
-    cwd: str
-    time: float
-    tool: str
-    arguments: object
-    call_id: str = ""
-    #: What a copy of this record would keep, and no other call with these arguments has.
-    origin: object = None
-    #: More of the payload, by the agent's own keys.
-    more: Json = {}
-    was_stopped: bool = False
 
 
 def decoded(text: object) -> Any:
@@ -82,4 +65,11 @@ def time_at(holder: object, *keys: str) -> float:
         return 0
     if seconds >= _MILLISECONDS_FROM:
         seconds /= 1000
-    return seconds if math.isfinite(seconds) and 0 < seconds < _MILLISECONDS_FROM else 0
+    return seconds if 0 < seconds < _MILLISECONDS_FROM else 0
+
+
+def without_scheme(path: str) -> str:
+    """A path, which may be given as a `file:` URL."""
+    if not path.startswith("file:/"):
+        return path
+    return ("" if WINDOWS else "/") + unquote(path.removeprefix("file:")).lstrip("/")
