@@ -31,7 +31,7 @@ def files_with_markers(world):
     return sorted(str(path.relative_to(world.project)) for path in marked)
 
 
-def worktree(world, place="beside", start="HEAD"):
+def worktree(world, place="beside"):
     """The same user in a new linked worktree, at a path from the folder above the project."""
-    world.git("worktree", "add", "--detach", world.root / place, start)
+    world.git("worktree", "add", "--detach", world.root / place, "HEAD")
     return World(world.root, home=world.home.name, project=place)

@@ -27,9 +27,9 @@ def with_manifest(folder, **keys):
     return folder
 
 
-def in_project(world, folder, place="hooks/guard"):
+def in_project(world, folder):
     """Move an artifact's folder into the project."""
-    target = world.project / place
+    target = world.project / "hooks/guard"
     target.parent.mkdir(parents=True, exist_ok=True)
     return folder.rename(target)
 

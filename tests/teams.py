@@ -25,9 +25,9 @@ def with_keys(folder, **keys):
     return folder
 
 
-def guard(world, name="guard", version="1.0.0", options=DENY, **hook):
+def guard(world, version="1.0.0", options=DENY, **hook):
     """A guard that refuses the words in its option `deny`."""
-    folder = world.artifact(name, LISTING_GUARD, version=version, **hook)
+    folder = world.artifact("guard", LISTING_GUARD, version=version, **hook)
     return with_keys(folder, options=options)
 
 

@@ -9,8 +9,6 @@ import click
 from hubbound import api
 from hubbound.cli.root import hubbound
 
-Json = dict[str, Any]
-
 
 def parameters_of(function: Callable[..., Any]) -> list[str]:
     """A function's parameters, each with its kind and default."""

@@ -12,8 +12,8 @@ pytestmark = pytest.mark.system
 TEAM_FILE = ".hubbound/config.toml"
 
 
-def forbid_exceptions(world, name="guard"):
-    world.write(TEAM_FILE, f"[hooks.{name}]\nexceptions = false\n")
+def forbid_exceptions(world):
+    world.write(TEAM_FILE, "[hooks.guard]\nexceptions = false\n")
 
 
 def test_the_team_file_takes_exceptions_away_even_one_that_was_given(guarded):

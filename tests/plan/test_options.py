@@ -21,8 +21,8 @@ DUMPER = RECORDER + 'env -0 > "$HOME/variables"\n'
 AWKWARD = "$(touch pwned) `touch pwned`; 'a' \"b\" \\ * é\t#x=y \x1b[31m"
 
 
-def dumper(world, options=EVERY_TYPE, name="dumper"):
-    return with_keys(world.artifact(name, DUMPER), options=options)
+def dumper(world):
+    return with_keys(world.artifact("dumper", DUMPER), options=EVERY_TYPE)
 
 
 def handed_over(world, command="ls", **options):

@@ -19,10 +19,10 @@ def world(world):
     return world
 
 
-def write_call(world, path, cwd, provider="claude"):
+def write_call(world, path, cwd):
     call = payload("claude", "PreToolUse-Write", cwd)
     call["tool_input"]["file_path"] = str(path)
-    return world.fire(provider, call)
+    return world.fire("claude", call)
 
 
 @pytest.mark.parametrize("place", PLACES)
