@@ -9,7 +9,7 @@ import tomllib
 from ruamel.yaml import YAML
 
 from tests import bytecode
-from tests.world import payload, without_code
+from tests.world import World, payload, without_code
 
 # Written out, not read from the adapters, so that the tests check those too.
 FILES = {
@@ -109,3 +109,11 @@ def heard(world, provider, path, command, **options):
         assert reply.get("decision") == "deny", done
     word = {"antigravity": "deny", "hermes": "block", "vibe": "deny"}[provider]
     return reply["reason"] if reply.get("decision") == word else ""
+
+
+def guarded_world(root, provider):
+    """A project with both guards, and a rule against writing TODO."""
+    world = World(root)
+    world.run("install", "block-dangerous-commands", "protect-paths", "-p", provider)
+    world.run("rule", "no-todo", "--content", "TODO", "--block", "finish it")
+    return world

@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from tests.branches import worktree
-from tests.provider.agents import file_of, fire, reason
+from tests.provider.agents import file_of, fire, guarded_world, reason
 from tests.sizes import only_in_system
 from tests.teams import teammate
-from tests.world import RECORDER, REPO, World, eventually, payload
+from tests.world import RECORDER, REPO, eventually, payload
 
 NAME = "antigravity"
 
@@ -171,10 +171,7 @@ def test_a_call_belongs_to_the_open_folder_that_it_names(world):
 
 @pytest.fixture(scope="module")
 def guarded(tmp_path_factory):
-    world = World(tmp_path_factory.mktemp("guarded"))
-    world.run("install", "block-dangerous-commands", "protect-paths", "-p", NAME)
-    world.run("rule", "no-todo", "--content", "TODO", "--block", "finish it")
-    return world
+    return guarded_world(tmp_path_factory.mktemp("guarded"), NAME)
 
 
 PUSH = "git push --force"

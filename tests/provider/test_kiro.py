@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from tests.provider.agents import commands, file_of, fire, parsed
-from tests.world import RECORDER, World, payload
+from tests.provider.agents import commands, file_of, fire, guarded_world, parsed
+from tests.world import RECORDER, payload
 
 NAME = "kiro"
 
@@ -73,10 +73,7 @@ def test_a_hook_learns_how_a_command_ended(world):
 
 @pytest.fixture(scope="module")
 def guarded(tmp_path_factory):
-    world = World(tmp_path_factory.mktemp("guarded"))
-    world.run("install", "block-dangerous-commands", "protect-paths", "-p", NAME)
-    world.run("rule", "no-todo", "--content", "TODO", "--block", "finish it")
-    return world
+    return guarded_world(tmp_path_factory.mktemp("guarded"), NAME)
 
 
 PUSH = "git push --force"
