@@ -26,7 +26,7 @@ BLOCK = re.compile(r'(?ms)^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$')
 # A command goes on in the next line after a pipe.
 COMMAND = re.compile(r"(?m)^\$ ((?:.*\|\n)*.*)\n((?:(?!\$ ).*\n)*)")
 VARYING = re.compile(
-    r"(?:\d{4}-)?\d\d-\d\d \d\d:\d\d:\d\d|\d+ ms|(?<=ok )\d+|(?:allow|code)\s+[0-9a-f]{8}\b"
+    r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|\d+ ms|(?<=ok )\d+|(?:allow|code)\s+[0-9a-f]{8}\b"
 )
 
 
