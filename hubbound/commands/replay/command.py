@@ -1,13 +1,13 @@
 """`hubbound replay`: the calls of past sessions that some guards would have stopped."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
 
 from hubbound.commands.replay.guards import guards_in
-from hubbound.commands.replay.judge import judge_of
+from hubbound.commands.replay.judge import judge_all
 from hubbound.commands.replay.tally import Failure, Objection, Tally
 from hubbound.commands.test.scratch import scratch_install
 from hubbound.errors import HubBoundError
@@ -73,25 +73,26 @@ def replay(
     adjustment = adjustment_for(options, (), None)
     guards, warnings = guards_in([sources] if isinstance(sources, str | Path) else sources, machine)
     folders = [Path(each) for each in worktrees_of(project.as_posix())] or [project]
-    read = partial(calls_of, machine=machine, folders=folders, since=since)
     tally = Tally(project, machine)
-    unread = []
+    unread: dict[UnreadFile, None] = {}
+
+    def calls() -> Iterator[tuple[Adapter, Call]]:
+        for adapter in adapters:
+            for found in calls_of(adapter, machine, folders, since):
+                if isinstance(found, Call):
+                    yield adapter, found
+                else:
+                    unread[UnreadFile(adapter.name, machine.show(found.path), found.cause)] = None
+
     with scratch_install(guards, adapters, machine) as scratch:
         scratch.install({guard.name: guard.values for guard in guards}, adjustment)
         with machine.listener.working("reading the transcripts"):
-            total = sum(isinstance(each, Call) for adapter in adapters for each in read(adapter))
-        with (
-            judge_of(scratch.store, machine, project) as judge,
-            machine.listener.working("replaying", total) as advance,
-        ):
-            for adapter in adapters:
-                for found in read(adapter):
-                    if isinstance(found, Call):
-                        tally.add(adapter, found, judge.judge(adapter, found, tally.given_up))
-                        advance()
-                    else:
-                        file = machine.show(found.path)
-                        unread.append(UnreadFile(adapter.name, file, found.cause))
+            total = sum(1 for _ in calls())
+        answers = judge_all(calls(), scratch.store, machine, project, tally.given_up)
+        with closing(answers), machine.listener.working("replaying", total) as advance:
+            for judged in answers:
+                tally.add(judged)
+                advance()
     searched = [place for each in adapters for place in places(each, machine) if place.exists()]
     return Replayed(
         ok=bool(tally.calls) or not unread,
@@ -105,7 +106,7 @@ def replay(
         last=tally.last,
         objections=tally.objections,
         failures=list(tally.failures.values()),
-        unread=unread,
+        unread=list(unread),
         warnings=[*warnings, *tally.warnings],
         searched=list(map(machine.show, searched)),
     )

@@ -3,8 +3,6 @@
 It takes the dispatcher's own steps from the store, so a guard gets the event that it would get
 from the agent. It leaves out what acts on an answer: the reply, the log and the exceptions.
 Starting the dispatcher anew for each call would double the time.
-
-It must import little, since a forked guard ends more slowly once `threading` is loaded.
 """
 
 from __future__ import annotations
@@ -31,6 +29,13 @@ def load_dispatcher(store: str, state: str) -> None:
         from hubbound.runtime.parts import require
 
         require(store, "windows")
+
+
+def load_for_guards() -> None:
+    """Import once what each forked guard would otherwise import anew."""
+    for name in ("fnmatch", "itertools", "re", "subprocess"):
+        __import__(name)
+    del sys.modules["threading"]  # a guard in which it is loaded takes the slow way to its end
 
 
 def serve(store: str, state: str, project: str) -> None:
@@ -69,7 +74,7 @@ def _judged(call: Json, hooks: list[Json], table: Json, store: str, state: str, 
     try:
         event = reader.event(table, call["payload"])
     except (ValueError, OverflowError, RecursionError):
-        return {"event": None}
+        return {"event": None, "answers": []}
     hooks = [hook for hook in hooks if wants_tool(hook, event, table)]
     setting = event, table, state, store, root, [state]
     answers = answers_of(hooks, deadline_for(hooks, table, {}), setting)
@@ -101,4 +106,5 @@ def _told(answer: Answer) -> Json:
 
 if __name__ == "__main__":
     load_dispatcher(sys.argv[1], sys.argv[2])
+    load_for_guards()
     serve(*sys.argv[1:])

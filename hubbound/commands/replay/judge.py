@@ -1,15 +1,19 @@
 """Have the guards of a scratch store judge calls that were made in the real project."""
 
 import json
+import os
 import subprocess
 import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Collection, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from hubbound.errors import HubBoundError
 from hubbound.files.programs import without_repository
+from hubbound.files.text import MB
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import Json
@@ -17,10 +21,14 @@ from hubbound.store.store import Store
 from hubbound.transcripts.call import Call
 
 _SCRIPT = Path(__file__).with_name("dispatching.py")
+_MOST_JUDGES = 4
+# How far reading may run ahead, so that a judge can start on the next session.
+_BYTES_AHEAD = 2 * MB
+_BYTES_BESIDE_A_CALL = 3000
 
 
 class Answer(NamedTuple):
-    """A guard's objection to a call, or its failure, which may be both."""
+    """A guard's objection to a call, or its failure, or both."""
 
     hook: str
     decision: Literal["block", "ask", ""]
@@ -32,62 +40,93 @@ class Answer(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """What came of one call. The event is empty if no guard had anything to say."""
+    """What came of one call."""
 
-    event: Json
+    adapter: Adapter
+    call: Call
+    #: None if the call makes no event, and empty if there is no answer.
+    event: Json | None
     answers: list[Answer]
 
 
-class Judge:
-    """The process that starts the guards."""
+def judge_all(
+    calls: Iterable[tuple[Adapter, Call]],
+    store: Store,
+    real: Machine,
+    project: Path,
+    given_up: Collection[str],
+) -> Generator[Judged]:
+    """Each call's answers, in order. `given_up` may gain guards, which are then started no more.
 
-    def __init__(self, process: subprocess.Popen[bytes], errors: Path) -> None:
-        self._process = process
-        self._errors = errors
+    Sessions are judged side by side. One session's calls are not, since a guard may remember them.
+    """
+    with ExitStack() as stack:
+        count = min(os.cpu_count() or 1, _MOST_JUDGES)
+        judges = deque(_Judge(store, real, project, given_up, stack) for _ in range(count))
+        waiting: deque[tuple[Future[Judged], int]] = deque()
+        ahead = 0
+        session = None
+        for adapter, call in calls:
+            if session != (adapter.name, call.session):
+                session = adapter.name, call.session
+                judges.rotate()
+            size = len(json.dumps(call.payload)) + _BYTES_BESIDE_A_CALL
+            waiting.append((judges[0].submit(adapter, call), size))
+            ahead += size
+            while waiting and (ahead > _BYTES_AHEAD or waiting[0][0].done()):
+                oldest, size = waiting.popleft()
+                ahead -= size
+                yield oldest.result()
+        while waiting:
+            yield waiting.popleft()[0].result()
 
-    def judge(self, adapter: Adapter, call: Call, without: Collection[str]) -> Judged | None:
-        """The answers of all the guards but some, or None if the call makes no event."""
+
+class _Judge:
+    """A process that starts the guards with the user's home, and the scratch state folder."""
+
+    def __init__(
+        self, store: Store, real: Machine, root: Path, given_up: Collection[str], stack: ExitStack
+    ) -> None:
+        self._given_up = given_up
+        self._errors = store.machine.home / "errors"
+        folders = [each.as_posix() for each in (store.path, store.machine.state, root)]
+        with open(self._errors, "ab") as stderr:
+            self._process = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-X", "utf8", _SCRIPT, *folders],
+                env={**without_repository(real.env), "HUBBOUND_REPLAY": "1"},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+            )
+        self._thread = ThreadPoolExecutor(1)
+        stack.callback(self._end)
+
+    def submit(self, adapter: Adapter, call: Call) -> Future[Judged]:
+        """Judge a call after those before it."""
+        return self._thread.submit(self._judge, adapter, call)
+
+    def _judge(self, adapter: Adapter, call: Call) -> Judged:
         order = {
             "provider": adapter.name,
             "payload": call.payload,
             "was_stopped": call.was_stopped,
             "env": {},
-            "without": list(without),
+            "without": list(self._given_up),
         }
         assert self._process.stdin and self._process.stdout
-        try:
-            line = json.dumps(order).encode()
-        except RecursionError:
-            return None
         with suppress(OSError):  # then there is no reply either
-            self._process.stdin.write(line + b"\n")
+            self._process.stdin.write(json.dumps(order).encode() + b"\n")
             self._process.stdin.flush()
-        reply = self._process.stdout.readline()
-        if not reply:
+        line = self._process.stdout.readline()
+        if not line.endswith(b"\n"):
             cause = self._errors.read_text("utf-8", "replace").strip().rpartition("\n")[2]
             message = f"the process that starts the guards has ended: {cause or 'it was killed'}."
             raise HubBoundError(message, "try fewer calls, with --since or --provider.")
-        judged = json.loads(reply)
-        if judged["event"] is None:
-            return None
-        return Judged(judged["event"], [Answer(**each) for each in judged["answers"]])
+        reply = json.loads(line)
+        return Judged(adapter, call, reply["event"], [Answer(**each) for each in reply["answers"]])
 
-
-@contextmanager
-def judge_of(store: Store, real: Machine, project: Path) -> Iterator[Judge]:
-    """The guards have the user's home and variables, and the scratch store's state folder."""
-    folders = [each.as_posix() for each in (store.path, store.machine.state, project)]
-    errors = store.machine.home / "errors"
-    with open(errors, "wb") as stderr:
-        process = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-X", "utf8", _SCRIPT, *folders],
-            env={**without_repository(real.env), "HUBBOUND_REPLAY": "1"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-        )
-    with suppress(BrokenPipeError), process:
-        try:
-            yield Judge(process, errors)
-        finally:
-            process.terminate()  # which ends a guard that still runs
+    def _end(self) -> None:
+        self._process.terminate()  # it ends any guard that still runs
+        self._thread.shutdown(cancel_futures=True)
+        with suppress(OSError):
+            self._process.communicate()

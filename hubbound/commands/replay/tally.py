@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from hubbound.commands.replay.judge import Answer, Judged
 from hubbound.commands.replay.showing import Showing
 from hubbound.machine import Machine
-from hubbound.provider.adapter import Adapter
-from hubbound.transcripts.call import Call
+from hubbound.simulate.payloads import Json
 
 #: A guard that hangs would otherwise use up its timeout on every call.
 MAX_SECONDS_TIMED_OUT = 30
@@ -56,15 +55,16 @@ class Tally:
         self.stopped = 0
         self.objections: list[Objection] = []
         self.failures: dict[str, Failure] = {}
-        #: Each guard that is started no more, with the number of calls until then.
-        self.given_up: dict[str, int] = {}
+        #: The guards that are started no more.
+        self.given_up: set[str] = set()
         self._unjudged: Counter[str] = Counter()
         self._timed_out: defaultdict[str, float] = defaultdict(float)
         self._showing = Showing(project, machine)
 
-    def add(self, adapter: Adapter, call: Call, judged: Judged | None) -> None:
+    def add(self, judged: Judged) -> None:
         """Count a call, unless no event could be made of it."""
-        if judged is None:
+        adapter, call, event, answers = judged
+        if event is None:
             self._unjudged[adapter.title] += 1
             return
         self.calls[adapter.name] += 1
@@ -72,11 +72,11 @@ class Tally:
         if call.time:
             self.first = min(self.first or call.time, call.time)
             self.last = max(self.last, call.time)
-        self.stopped += any(answer.decision for answer in judged.answers)
-        for answer in judged.answers:
-            shown = self._showing.call(judged.event)
+        self.stopped += any(answer.decision for answer in answers)
+        for answer in answers:
+            shown = self._showing.call(event)
             if answer.error:
-                self._add_failure(answer, shown, judged)
+                self._add_failure(answer, shown, event)
             if answer.decision:
                 objection = Objection(
                     hook=answer.hook,
@@ -84,29 +84,28 @@ class Tally:
                     provider=adapter.name,
                     call=shown,
                     answer="error" if answer.error else answer.decision,
-                    reason=self._showing.said_of(judged.event, answer.error or answer.reason),
+                    reason=self._showing.said_of(event, answer.error or answer.reason),
                     session=call.session,
                     time=call.time,
                 )
                 self.objections.append(objection)
 
-    def _add_failure(self, answer: Answer, shown: str, judged: Judged) -> None:
+    def _add_failure(self, answer: Answer, shown: str, event: Json) -> None:
         hook = answer.hook
         if hook not in self.failures:
             last_line = answer.error_output.strip().rpartition("\n")[2]
-            printed = self._showing.said_of(judged.event, last_line)
+            printed = self._showing.said_of(event, last_line)
             self.failures[hook] = Failure(hook, self._showing.text(answer.error), printed, shown)
         self.failures[hook] = replace(self.failures[hook], count=self.failures[hook].count + 1)
         if "timed out" in answer.error:
             self._timed_out[hook] += answer.seconds
         if self._timed_out[hook] >= MAX_SECONDS_TIMED_OUT:
-            self.given_up[hook] = self.calls.total()
+            self.given_up.add(hook)
 
     @property
     def warnings(self) -> Iterator[str]:
         """What was not judged."""
         for title, count in self._unjudged.items():
             yield f"{count} of the calls of {title} could not be read, and are not counted"
-        for hook, count in self.given_up.items():
-            if left := self.calls.total() - count:
-                yield f"{hook} kept timing out, so it was not tried on the last {left} of the calls"
+        for hook in sorted(self.given_up):
+            yield f"{hook} kept timing out, so it was not tried on the later calls"
