@@ -155,7 +155,9 @@ class FakeModel(ThreadingHTTPServer):
             # Grok asks for a title first, and offers one tool for it.
             for_title = len(body.get("tools") or ()) == 1 and '"session_title"' in text
             steps = self.subagent_steps if in_subagent else self.steps
-            step = steps.pop(0) if steps and body.get("tools") and not for_title else None
+            # Codex offers the tools of its newer models in the conversation.
+            has_tools = body.get("tools") or '"additional_tools"' in text
+            step = steps.pop(0) if steps and has_tools and not for_title else None
             return protocol(step, len(self.requests), self.tokens)
 
 

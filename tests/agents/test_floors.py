@@ -46,11 +46,15 @@ def floor_of(agent):
     return binary_of(agent, evidence["floor"])
 
 
+def trust_project(stage):
+    if stage.agent in TRUST:
+        name, text = TRUST[stage.agent]
+        stage.write(stage.home / name, text.format(json.dumps(str(stage.project))))
+
+
 def guarded(root, agent, scope="project"):
     stage = Stage(root, agent)
-    if agent in TRUST:
-        name, text = TRUST[agent]
-        stage.write(stage.home / name, text.format(json.dumps(str(stage.project))))
+    trust_project(stage)
     guard = stage.artifact(script=SLOW_GUARD, tools=["shell", "write"], on_error="block")
     stage.install(guard, agent, scope=scope)
     return stage

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from hubbound.runtime.event.targets import texts_in
 from hubbound.simulate.payloads import Json
-from hubbound.transcripts.values import object_at, text_at, without_scheme
+from hubbound.transcripts.values import decoded, object_at, text_at, without_scheme
 
 _SHELLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
 # The first types into a running command, and the second waits for a script.
 _UNHOOKED = ("write_stdin", "wait")
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 
 
 class Use(NamedTuple):
@@ -39,7 +40,7 @@ def use_of(call: Json) -> Use | None:
         return Use(name, {"command": text_at(call, "input") or text_at(arguments, "input")})
     if name in _UNHOOKED:
         return None
-    if name == "spawn_agent" or namespace == "functions":
+    if (namespace, name) == ("multi_agent_v1", "spawn_agent") or namespace == "functions":
         namespace = ""
     return Use(namespace + name, call.get("input", arguments))
 
@@ -61,6 +62,25 @@ def use_in_item(item: Json) -> Use | None:
     if kind == "CollabAgentToolCall" and item.get("tool") == "spawn_agent":
         return Use("spawn_agent", {"message": text_at(item, "prompt")})
     return None
+
+
+def only_use_in(script: str) -> Use | None:
+    """The command or the patch of a script that makes one call, and spells it out."""
+    tools = re.findall(r"\btools\.(\w+)", script)
+    if tools == ["exec_command"] and (line := _spelt(script, r'\bcmd"?: *')):
+        return Use("Bash", {"command": line}, _spelt(script, r'\bworkdir"?: *'))
+    if tools == ["apply_patch"] and (patch := _spelt(script, r'(?="\*\*\* Begin Patch)')):
+        return Use("apply_patch", {"command": patch})
+    return None
+
+
+def _spelt(script: str, before: str) -> str:
+    """The text after a pattern, if the script has just one there and adds nothing to it."""
+    try:
+        (text,) = re.findall(rf"{before}({_STRING})\s*[,;)}}]", script)
+        return str(decoded(text))
+    except ValueError:
+        return ""
 
 
 def _patch(changes: Json) -> str:
