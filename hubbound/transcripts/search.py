@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,12 +24,11 @@ class Search:
         #: Each folder as it was given, and without links.
         self.folders = sorted({*map(str, folders), *(real_path(str(each)) for each in folders)})
         self.holds = lru_cache(maxsize=1024)(self._holds)
-        #: The folders as JSON spells them.
-        self.spellings = {
-            json.dumps(folder, ensure_ascii=is_ascii)[1:-1].encode("utf-8", "replace")
+        self._spellings = {
+            spelling.encode("utf-8", "replace")
             for folder in self.folders
             if not any(folder.startswith(other + os.sep) for other in self.folders)
-            for is_ascii in (True, False)
+            for spelling in _spellings_of(folder)
         }
 
     def _holds(self, folder: str) -> bool:
@@ -56,12 +55,20 @@ class Search:
         """Whether some JSON names a folder of the project. This is far quicker than parsing it."""
         return any(
             spelling in text and re.search(re.escape(spelling) + rb'["/\\\n]', text)
-            for spelling in self.spellings
+            for spelling in self._spellings
         )
 
     def may_have_slug(self, slug: str) -> bool:
         """Whether a name that an agent made of a path may stand for a folder of the project."""
         return any(_letters(slug).startswith(_letters(folder)) for folder in self.folders)
+
+
+def _spellings_of(folder: str) -> Iterator[str]:
+    """A folder in JSON, and in arguments that are JSON text inside JSON."""
+    for is_ascii in (True, False):
+        once = json.dumps(folder, ensure_ascii=is_ascii)[1:-1]
+        yield once
+        yield json.dumps(once, ensure_ascii=False)[1:-1]
 
 
 def _letters(path: str) -> str:

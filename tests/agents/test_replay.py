@@ -138,7 +138,10 @@ def test_a_call_counts_once_after_its_session_was_resumed_and_forked(tmp_path, a
         arguments = words.replace("ID", session).split()
         if agent == "codex":
             arguments, options = [*arguments, calls.PROMPT], {"without": [calls.PROMPT]}
-        stage.play(stage.touch("file"), args=arguments, **options)
+        steps = [stage.touch("file")]
+        if agent == "qwen":  # it refuses that call as a repetition
+            steps.append(stage.touch(f"file-{len(arguments)}"))
+        stage.play(*steps, args=arguments, **options)
 
     report, live, replayed = replay(stage)
     assert_same(live, replayed)
@@ -149,9 +152,12 @@ def test_a_call_counts_once_after_its_session_was_resumed_and_forked(tmp_path, a
 def test_a_call_counts_once_after_compaction(tmp_path, agent):
     stage = watched(tmp_path, agent)
     install(stage)
-    stage.play(*(stage.touch(f"file-{number}") for number in range(6)), tokens=990_000)
+    # Claude Code offers its tools when it asks for the summary too, which is the empty step.
+    summary = [{}] if agent == "claude" else []
+    stage.play(stage.touch("one"), *summary, stage.touch("two"), *summary, tokens=990_000)
     _, live, replayed = replay(stage)
     assert_same(live, replayed)
+    assert len(live) == 2
     with open(live[0]["transcript_path"]) as file:
         assert any('"compact_boundary"' in line or '"compacted"' in line for line in file)
 

@@ -8,22 +8,20 @@ from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
 from hubbound.runtime.paths import absolute
 from hubbound.simulate.payloads import Json
-from hubbound.transcripts.agents.codex_tools import Use, use_in_item, use_of
+from hubbound.transcripts.agents.codex_tools import Use, only_use_in, use_in_item, use_of
 from hubbound.transcripts.call import Unread
 from hubbound.transcripts.folder import Layout, read_folders
 from hubbound.transcripts.recorded import Recorded, Result
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import (
-    object_at,
-    text_at,
-    time_at,
-)
+from hubbound.transcripts.values import object_at, objects_at, text_at, time_at
 
 _GLOBS = tuple(f"{days}*.jsonl{end}" for days in ("*/*/*/", "") for end in ("", ".zst"))
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _MARKS = tuple(f'"{kind}"'.encode() for kind in (*_CALLS, "CommandExecution", "FileChange"))
 _INVALID = ("unsupported call: ", "unsupported custom tool", "failed to parse function arguments")
+_STOPPED_SCRIPT = "Script error:\nCommand blocked by PreToolUse hook"
+_NO_CALL = "a hook stopped a call in a script, and Codex did not record that call"
 _NO_ITEMS = "its calls were made by scripts, and this version of Codex did not record them"
 
 
@@ -68,10 +66,11 @@ class _Rollout:
         self.session, self.cwd = session, session.folder
         self.more = {"transcript_path": str(session.path).removesuffix(".zst")}
         self.has_scripts = self.has_items = self.may_patch = False
+        self.script = ""
         # Older versions copy a fork's history under new times, but keep the ids of its turns.
         self.turn, self.calls_in_turn = session.id, 0
 
-    def calls_in(self, record: Json) -> Iterator[Recorded | Result]:
+    def calls_in(self, record: Json) -> Iterator[Recorded | Result | Unread]:
         kind, payload = record.get("type"), object_at(record, "payload")
         if kind == "session_meta":
             self._begin(payload)
@@ -82,8 +81,7 @@ class _Rollout:
         elif kind == "response_item" and payload.get("type") in _CALLS:
             yield from self._by_model(record, payload)
         elif kind == "response_item" and "output" in payload:
-            was_invalid = text_at(payload, "output").startswith(_INVALID)
-            yield Result(text_at(payload, "call_id"), was_invalid)
+            yield from self._ended(record, payload)
         elif kind == "event_msg" and payload.get("type") == "item_completed":
             yield from self._by_script(record, object_at(payload, "item"))
 
@@ -96,12 +94,24 @@ class _Rollout:
     def _by_model(self, record: Json, call: Json) -> Iterator[Recorded]:
         self.calls_in_turn += 1
         if call.get("name") == "exec" and "input" in call:
-            self.has_scripts |= "tools.exec_command" in text_at(call, "input")
+            self.script = text_at(call, "input")
+            self.has_scripts |= "tools.exec_command" in self.script
         elif use := use_of(call):
             command = text_at(use.arguments, "command")
             self.may_patch = use.tool == "Bash" and "apply_patch" in command
             identity = [call.get("id") or [self.turn, self.calls_in_turn], call.get("call_id"), use]
             yield self._recorded(record, use, text_at(call, "call_id"), identity)
+
+    def _ended(self, record: Json, output: Json) -> Iterator[Recorded | Result | Unread]:
+        call_id = text_at(output, "call_id")
+        texts = [text_at(part, "text") for part in objects_at(output, "output")]
+        if any(text.startswith(_STOPPED_SCRIPT) for text in texts):
+            if use := only_use_in(self.script):
+                identity = [output.get("id") or self.turn, call_id, use]
+                yield self._recorded(record, use, call_id, identity)
+            else:
+                yield Unread(self.session.path, _NO_CALL)
+        yield Result(call_id, text_at(output, "output").startswith(_INVALID))
 
     def _by_script(self, record: Json, item: Json) -> Iterator[Recorded | Result]:
         """A call that a script made, or the patch in a shell call, which hooks get by itself."""

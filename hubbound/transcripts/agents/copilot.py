@@ -12,11 +12,7 @@ from hubbound.transcripts.folder import Layout, read_folders
 from hubbound.transcripts.recorded import Recorded, identity_of
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import (
-    object_at,
-    text_at,
-    time_at,
-)
+from hubbound.transcripts.values import object_at, text_at, time_at
 
 _CALL = "tool.execution_start"
 

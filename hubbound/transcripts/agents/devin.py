@@ -14,12 +14,7 @@ from hubbound.transcripts.files import data_home
 from hubbound.transcripts.recorded import Recorded, Result
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import (
-    object_at,
-    objects_at,
-    text_at,
-    time_at,
-)
+from hubbound.transcripts.values import object_at, objects_at, text_at, time_at
 
 _STOPPED = ("Tool rejected", "Tool execution was rejected")
 

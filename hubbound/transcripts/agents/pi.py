@@ -14,13 +14,7 @@ from hubbound.transcripts.folder import Layout, read_folders, slug_test
 from hubbound.transcripts.recorded import Recorded, Result, identity_of
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import (
-    object_at,
-    objects_at,
-    text_at,
-    time_at,
-    without_scheme,
-)
+from hubbound.transcripts.values import object_at, objects_at, text_at, time_at, without_scheme
 
 _INVALID = r'Tool \S+ not found$|Validation failed for tool "'
 _ODD_SPACES = "[\u00a0\u2000-\u200a\u202f\u205f\u3000]"

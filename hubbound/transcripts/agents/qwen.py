@@ -12,16 +12,11 @@ from hubbound.transcripts.folder import Layout, read_folders, slug_test
 from hubbound.transcripts.recorded import Recorded, Result, identity_of
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import (
-    object_at,
-    objects_at,
-    text_at,
-    time_at,
-    value_at,
-)
+from hubbound.transcripts.values import object_at, objects_at, text_at, time_at, value_at
 
 _GLOBS = ("*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/*.jsonl")
 _INVALID = ("invalid_tool_params", "tool_not_registered")
+_REPEATED = "Duplicate provider tool call id"
 
 
 def places(adapter: Adapter, machine: Machine) -> list[Path]:
@@ -51,8 +46,7 @@ def _calls_in(session: Session, records: Iterable[Json]) -> Iterator[Recorded | 
     for record in records:
         for part in objects_at(record, "message", "parts"):
             if "functionResponse" in part:
-                was_invalid = text_at(record, "toolCallResult", "errorType") in _INVALID
-                yield Result(text_at(part, "functionResponse", "id"), was_invalid)
+                yield _result(record, object_at(part, "functionResponse"))
             elif record.get("type") == "assistant" and (call := object_at(part, "functionCall")):
                 tool, arguments = text_at(call, "name"), call.get("args")
                 if tool == "tool_call":
@@ -71,3 +65,9 @@ def _calls_in(session: Session, records: Iterable[Json]) -> Iterator[Recorded | 
                         "agent_id": text_at(record, "agentId"),
                     },
                 )
+
+
+def _result(record: Json, response: Json) -> Result:
+    was_repeated = text_at(response, "response", "error").startswith(_REPEATED)
+    was_invalid = text_at(record, "toolCallResult", "errorType") in _INVALID
+    return Result(text_at(response, "id"), was_invalid or was_repeated)

@@ -16,12 +16,7 @@ from hubbound.transcripts.database import Schema, read_databases
 from hubbound.transcripts.recorded import Recorded, Result
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import (
-    object_at,
-    objects_at,
-    text_at,
-    time_at,
-)
+from hubbound.transcripts.values import object_at, objects_at, text_at, time_at
 
 _SUBAGENTS = "agent"
 _STOPPED = "Error: pre-tool hook blocked"
