@@ -14,8 +14,9 @@ from scripts.pages import page, table
 #: An option that this many commands have is explained only once.
 SHARED_BY = 3
 
+_TRIGGERS = "[the triggers](events.md#triggers)"
 #: The options whose choices another section explains.
-_EXPLAINED = {"scope": "[the scopes](#scopes)", "trigger": "[the triggers](events.md#triggers)"}
+_EXPLAINED = {"scope": "[the scopes](#scopes)", "trigger": _TRIGGERS, "on": _TRIGGERS}
 
 #: An option as it is typed, and what it does.
 Row = tuple[str, str]
@@ -75,6 +76,7 @@ def _options(context: click.Context) -> Iterator[Row]:
         if not isinstance(option, click.Option) or option.hidden:
             continue
         typed = ", ".join(sorted(option.opts, key=len, reverse=True))
+        typed += "".join(f" / {flag}" for flag in option.secondary_opts)
         meaning = option.help or ""
         if isinstance(option.type, click.Choice):
             typed += f" {option.opts[0].lstrip('-').upper()}"

@@ -23,7 +23,7 @@ _AROUND = (
     r"://[^\s/:@]{0,100}:([^\s/]{1,200})@",
     r"https?://([\w.~-]{16,200})@",
     rf"(?i:\bbearer|authorization[\"']?[:=] ?[\"']?(?:basic|token|apikey|bot)) ({_BARE})",
-    r"(?i:authorization|cookie)[\"']?: ?[\"']?(?!(?i:bearer|basic|token|apikey|bot) )([^\n\"']+)",
+    r"(?i:authorization|cookie)[\"']?: ?[\"']?(?! |(?i:bearer|basic|token|apikey|bot) )([^\n\"']+)",
     r"[?&](?i:sig|signature|key|code|x-amz-signature)=([^\s\"'&]{8,})",
     rf"(?i:\b(?:identified by|password)) ((?=[\"'])(?:{_WORD}))",
     rf"\becho (?:-n )?({_WORD}) ?\| ?(?:sudo -S|[^\n|]{{0,200}}?--password-stdin)",

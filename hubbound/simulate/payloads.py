@@ -87,12 +87,16 @@ def fire(
     folder = config_file.machine.project or config_file.machine.cwd
     facts = config_file.facts
     places = [facts.root, facts.earlier_root or "", *config_file.adapter.payload.cwd]
-    names = re.findall(r"\$\{?(\w+)", " ".join(places))
-    whole = {**config_file.machine.env, **dict.fromkeys(names, str(folder)), **env}
+    whole = {**config_file.machine.env, **dict.fromkeys(variables_in(places), str(folder)), **env}
     stdin = json.dumps(payload).encode()
     if facts.root == "..":
         folder = config_file.path.parent
     return run_entry(config_file.adapter, entry, stdin, folder, whole, timeout)
+
+
+def variables_in(places: list[str]) -> list[str]:
+    """The names of the variables in some of an adapter's places."""
+    return re.findall(r"\$\{?(\w+)", " ".join(places))
 
 
 def in_a_project(adapter: Adapter) -> Adapter:

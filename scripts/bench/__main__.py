@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from scripts.bench.measure import Job, medians
-from scripts.bench.work import QUICK, Bench, payload, write_call
+from scripts.bench.work import GUARDS, QUICK, Bench, payload, write_call
 
 KB, MB = 1024, 1024 * 1024
 SLOW = "#!/bin/sh\nsleep 0.1\n"
@@ -28,11 +28,11 @@ BUDGETS = {
     "install": "14 (aim 9)",
     "install 100": "26 (aim 14)",
     "install 1000": "10, 150 MB",
+    "replay": "100 s",
     "yaml 2": "1.25",
     "yaml 20": "1.5",
     "yaml 200": "3",
 }
-GUARDS = ["block-dangerous-commands", "protect-paths"]
 READING = "#!/bin/sh\nexec cat >/dev/null\n"
 YAML_ITEM = "k{0}:\n  name: some value {0}\n  list: [1, 2]\n"
 TOML_ITEM = '[k{0}]\nname = "some value {0}"\nlist = [1, 2]\n'
@@ -227,6 +227,18 @@ def configs(bench: Bench) -> None:
         row(f"{kilobytes} KB", *ratios, BUDGETS[f"yaml {kilobytes}"])
 
 
+def replays(bench: Bench) -> None:
+    """`replay` through both guards. Each runs once, since it is long."""
+    head("Replay", "Transcripts", "Time", "Memory", "Budget")
+    for calls, sessions in ((1000, 10), (10_000, 100), (10_000, 1)):
+        job = bench.replay(calls, sessions)
+        size = sum(path.stat().st_size for path in Path(job.env["HOME"]).rglob("*.jsonl"))
+        seconds, megabytes = job.seconds_and_megabytes()
+        work = f"{calls:,} calls in {sessions} session{'s' * (sessions > 1)}"
+        budget = BUDGETS["replay"] if calls == 10_000 else ""
+        row(work, f"{size / MB:.0f} MB", f"{seconds:.1f} s", f"{megabytes:.0f} MB", budget)
+
+
 def growth(bench: Bench) -> None:
     """Time and memory at a size and at ten times that size."""
 
@@ -288,6 +300,7 @@ if __name__ == "__main__":
         "rules": rules,
         "installs": installs,
         "configs": configs,
+        "replays": replays,
         "growth": growth,
     }
     for name in sys.argv[1:] or sections:

@@ -12,8 +12,9 @@ SYSTEM_PYTHON = "/usr/bin/python3"
 # A child starts with its parent's peak, so a small parent must do the measuring.
 _PEAK = """\
 import posix, sys
-_, _, usage = posix.wait4(posix.posix_spawnp(sys.argv[1], sys.argv[1:], posix.environ), 0)
+_, status, usage = posix.wait4(posix.posix_spawnp(sys.argv[1], sys.argv[1:], posix.environ), 0)
 print("\\n", usage.ru_maxrss)
+sys.exit(status != 0)
 """
 
 
@@ -41,7 +42,12 @@ class Job:
 
     def megabytes(self) -> float:
         """The peak resident memory of the largest process."""
-        return int(self.run((SYSTEM_PYTHON, "-I", "-S", "-c", _PEAK))[1].split()[-1]) / 1024
+        return self.seconds_and_megabytes()[1]
+
+    def seconds_and_megabytes(self) -> tuple[float, float]:
+        """The same with the time of that run, for work beside which a Python's start is nothing."""
+        seconds, output = self.run((SYSTEM_PYTHON, "-I", "-S", "-c", _PEAK))
+        return seconds, int(output.split()[-1]) / 1024
 
 
 def medians(jobs: Mapping[str, Job], rounds: int, warm_up: bool = True) -> dict[str, float]:

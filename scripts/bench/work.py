@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scripts.bench.measure import SYSTEM_PYTHON, Job
+from scripts.bench.transcripts import write_transcript
 
 TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hubbound-dev"
 HUBBOUND = str(TOOLS / "hubbound/bin/hubbound")
 _NINE = "--provider=bob,devin,xbot,claude,codex,gemini,copilot,qwen,cursor"
+GUARDS = ["block-dangerous-commands", "protect-paths"]
 QUICK = "#!/bin/sh\nexit 0\n"
 _PATTERNS = (
     *("npm install|i|ci|add", "pip|pip3 install", "git push", "yarn add", "make deploy-*"),
@@ -194,6 +196,20 @@ class Bench:
         config = tree / "etc/claude-code/managed-settings.d/hubbound.json"
         command = _command_in(config).replace("/etc/", f"{tree}/etc/")
         return Job(["sh", "-c", command], install.cwd, install.env, SHELL_CALL)
+
+    def replay(self, calls: int, sessions: int) -> Job:
+        """Both guards on Claude's transcripts, in a project with a secret and uncommitted work."""
+        files = {f"src/m{number}.py": "x = 1\n" * 100 for number in range(100)}
+        files |= {".gitignore": ".env\n", ".env": "MAIL_PASSWORD=k3j4h5g6f7d8\n"}
+        job = self.job(HUBBOUND, "replay", *GUARDS, files=files)
+        git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com"]
+        for arguments in (["add", "."], ["commit", "-m", "start"]):
+            Job([*git, *arguments], job.cwd, job.env).run()
+        _write(job.cwd, {"src/m0.py": "x = 2\n"})
+        for session in range(sessions):
+            path = Path(job.env["HOME"], f".claude/projects/project/{session}.jsonl")
+            write_transcript(path, job.cwd, range(session, calls, sessions))
+        return job
 
     def safety_net_event(self) -> Job:
         """cc-safety-net, on the same call as HubBound's guards."""

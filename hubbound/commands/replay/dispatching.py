@@ -31,8 +31,13 @@ def load_dispatcher(store: str, state: str) -> None:
         require(store, "windows")
 
 
-def load_for_guards() -> None:
-    """Import once what each forked guard would otherwise import anew."""
+def load_for_guards(store: str) -> None:
+    """Load once what each forked guard would otherwise load anew."""
+    from hubbound.runtime.files import names_in
+    from hubbound.runtime.parts import importer_of
+
+    for part in filter(None, (importer_of(store, name) for name in names_in(f"{store}/parts"))):
+        vars(part)["code_of"] = {name: part.code_of(name) for name in part.names}.__getitem__
     for name in ("fnmatch", "itertools", "re", "subprocess"):
         __import__(name)
     del sys.modules["threading"]  # a guard in which it is loaded takes the slow way to its end
@@ -57,8 +62,10 @@ def serve(store: str, state: str, project: str) -> None:
             for kind in parts_for(hooks):
                 require(store, kind)
         hooks = [hook for hook in hooks if hook["name"] not in call["without"]]
-        os.environ.update(call["env"])
+        os.environ.update(call["variables"])
         judged = _judged(call, hooks, dict(tables[provider]), store, state, project)
+        for name in call["variables"]:
+            del os.environ[name]
         sys.stdout.write(fastjson.dumps(judged) + "\n")
         sys.stdout.flush()
 
@@ -100,11 +107,11 @@ def _told(answer: Answer) -> Json:
         "reason": answer.reason,
         "error": answer.error,
         "error_output": answer.error_output.replace(f"{answer.folder}/", ""),
-        "seconds": answer.seconds,
     }
 
 
 if __name__ == "__main__":
     load_dispatcher(sys.argv[1], sys.argv[2])
-    load_for_guards()
+    if sys.platform != "win32":  # nothing is forked there
+        load_for_guards(sys.argv[1])
     serve(*sys.argv[1:])

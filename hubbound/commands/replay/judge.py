@@ -16,7 +16,7 @@ from hubbound.files.programs import without_repository
 from hubbound.files.text import MB
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
-from hubbound.simulate.payloads import Json
+from hubbound.simulate.payloads import Json, variables_in
 from hubbound.store.store import Store
 from hubbound.transcripts.call import Call
 
@@ -36,7 +36,6 @@ class Answer(NamedTuple):
     reason: str
     error: str
     error_output: str
-    seconds: float
 
 
 class Judged(NamedTuple):
@@ -87,6 +86,7 @@ class _Judge:
     def __init__(
         self, store: Store, real: Machine, root: Path, given_up: Collection[str], stack: ExitStack
     ) -> None:
+        self._root = root
         self._given_up = given_up
         self._errors = store.machine.home / "errors"
         folders = [each.as_posix() for each in (store.path, store.machine.state, root)]
@@ -110,7 +110,7 @@ class _Judge:
             "provider": adapter.name,
             "payload": call.payload,
             "was_stopped": call.was_stopped,
-            "env": {},
+            "variables": _variables(adapter, call, self._root),
             "without": list(self._given_up),
         }
         assert self._process.stdin and self._process.stdout
@@ -130,3 +130,10 @@ class _Judge:
         self._thread.shutdown(cancel_futures=True)
         with suppress(OSError):
             self._process.communicate()
+
+
+def _variables(adapter: Adapter, call: Call, root: Path) -> dict[str, str]:
+    """Those in which the agent tells its hooks of the project, or of the call's folder."""
+    of_project = variables_in([scope.root for scope in adapter.scopes.values()])
+    of_call = variables_in(adapter.payload.cwd)
+    return dict.fromkeys(of_project, str(root)) | dict.fromkeys(of_call, str(call.payload["cwd"]))

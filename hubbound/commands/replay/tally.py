@@ -1,6 +1,6 @@
 """Count the calls, and keep what the guards have said of them, without secrets."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -14,7 +14,7 @@ from hubbound.machine import Machine
 from hubbound.simulate.payloads import Json
 
 #: A guard that hangs would otherwise use up its timeout on every call.
-MAX_SECONDS_TIMED_OUT = 30
+MAX_TIMEOUTS_IN_A_ROW = 5
 
 
 class Objection(msgspec.Struct, frozen=True):
@@ -58,7 +58,7 @@ class Tally:
         #: The guards that are started no more.
         self.given_up: set[str] = set()
         self._unjudged: Counter[str] = Counter()
-        self._timed_out: defaultdict[str, float] = defaultdict(float)
+        self._timeouts: dict[str, int] = {}
         self._showing = Showing(project, machine)
 
     def add(self, judged: Judged) -> None:
@@ -73,6 +73,7 @@ class Tally:
             self.first = min(self.first or call.time, call.time)
             self.last = max(self.last, call.time)
         self.stopped += any(answer.decision for answer in answers)
+        self._count_timeouts(answers)
         for answer in answers:
             shown = self._showing.call(event)
             if answer.error:
@@ -97,10 +98,11 @@ class Tally:
             printed = self._showing.said_of(event, last_line)
             self.failures[hook] = Failure(hook, self._showing.text(answer.error), printed, shown)
         self.failures[hook] = replace(self.failures[hook], count=self.failures[hook].count + 1)
-        if "timed out" in answer.error:
-            self._timed_out[hook] += answer.seconds
-        if self._timed_out[hook] >= MAX_SECONDS_TIMED_OUT:
-            self.given_up.add(hook)
+
+    def _count_timeouts(self, answers: list[Answer]) -> None:
+        slow = [answer.hook for answer in answers if answer.error.startswith("timed out")]
+        self._timeouts = {hook: self._timeouts.get(hook, 0) + 1 for hook in slow}
+        self.given_up.update(hook for hook in slow if self._timeouts[hook] >= MAX_TIMEOUTS_IN_A_ROW)
 
     @property
     def warnings(self) -> Iterator[str]:
