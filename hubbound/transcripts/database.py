@@ -2,9 +2,9 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hubbound.files.temporary import temporary_folder
 from hubbound.simulate.payloads import Json
@@ -85,10 +85,11 @@ class _Tables:
         rows = self.database.execute(f"SELECT id, {schema.needs}, * FROM {schema.sessions}")
         found = [(schema.session_of(self.path, dict(row)), row["id"]) for row in rows]
         keys = {session.id: key for session, key in found}
+        naming = self._naming_project(search)
         for session in in_order([session for session, _ in found]):
             is_own = search.has_started(session)
             try:
-                if is_own or self._names_project(keys[session.id], search):
+                if is_own or keys[session.id] in naming:
                     records = self._records(keys[session.id], is_own)
                     yield from with_results(schema.calls_in(session, records))
             except sqlite3.Error as error:
@@ -97,20 +98,21 @@ class _Tables:
         if self.problem:
             yield self.problem
 
-    def _rows(self, columns: str, key: object, order: str = "") -> Iterator[Any]:
-        schema = self.schema
-        query = f"SELECT {columns} FROM {schema.records} WHERE {schema.link} = ? {order}"
-        return self.database.execute(query, [key])
-
-    def _names_project(self, key: object, search: Search) -> bool:
-        texts = self._rows(f"CAST({self.schema.searched or self.schema.data} AS BLOB)", key)
-        return any(text and search.is_named_in(text) for (text,) in texts)
+    def _naming_project(self, search: Search) -> set[object]:
+        """The sessions that name a folder of the project, as far as the rows can be read."""
+        schema, keys = self.schema, set[object]()
+        searched = f"CAST({schema.searched or schema.data} AS BLOB)"
+        with suppress(sqlite3.DatabaseError):
+            rows = self.database.execute(f"SELECT {schema.link}, {searched} FROM {schema.records}")
+            keys.update(key for key, text in rows if text and search.is_named_in(text))
+        return keys
 
     def _records(self, key: object, is_own: bool) -> Iterator[Json]:
-        data = self.schema.data
-        for row in self._rows("*", key, f"ORDER BY {self.schema.order}, rowid"):
+        schema, data = self.schema, self.schema.data
+        query = f"SELECT * FROM {schema.records} WHERE {schema.link} = ?"
+        for row in self.database.execute(f"{query} ORDER BY {schema.order}, rowid", [key]):
             try:
                 yield {**row, data: decoded(row[data] or "null")}
             except ValueError:
                 if is_own:
-                    self.problem = Unread(self.path, f"a row of {self.schema.records} is not JSON")
+                    self.problem = Unread(self.path, f"a row of {schema.records} is not JSON")

@@ -152,9 +152,12 @@ def test_a_call_counts_once_after_its_session_was_resumed_and_forked(tmp_path, a
 def test_a_call_counts_once_after_compaction(tmp_path, agent):
     stage = watched(tmp_path, agent)
     install(stage)
-    # Claude Code offers its tools when it asks for the summary too, which is the empty step.
-    summary = [{}] if agent == "claude" else []
-    stage.play(stage.touch("one"), *summary, stage.touch("two"), *summary, tokens=990_000)
+    if agent == "codex":
+        stage.play(stage.touch("one"), stage.touch("two"), tokens=990_000)
+    else:
+        stage.play(stage.touch("one"))
+        stage.play(args=["--continue", "/compact"], without=[calls.PROMPT])
+        stage.play(stage.touch("two"), args=["--continue"])
     _, live, replayed = replay(stage)
     assert_same(live, replayed)
     assert len(live) == 2

@@ -23,6 +23,7 @@ from hubbound.transcripts.values import object_at, objects_at, text_at, time_at
 # Up to 0.26 at least, a session is one JSON value.
 _GLOBS = ("*/chats/*.jsonl", "*/chats/*.json", "*/chats/*/*.jsonl", "*/chats/*/*.json")
 _INVALID = r'Tool "[^"]*" not found|params[ /]|Path not in workspace'
+_HASH = "[0-9a-f]{64}"
 _MAX_SUBFOLDERS = 5000
 
 
@@ -55,7 +56,11 @@ class _Projects:
         )
 
     def is_foreign(self, path: Path) -> bool:
-        return path != self.place and not self.search.holds(self._folder_of(path))
+        if path == self.place:
+            return False
+        if folder := self._folder_of(path):
+            return not self.search.holds(folder)
+        return bool(re.fullmatch(_HASH, path.relative_to(self.place).parts[0]))
 
     def _folder_of(self, path: Path) -> str:
         name = path.relative_to(self.place).parts[0]
@@ -63,7 +68,7 @@ class _Projects:
             with opened(self.place / name / ".project_root") as file:
                 return os.fsdecode(file.read(4096)).strip("\r\n")
         except (OSError, ValueError):
-            if re.fullmatch("[0-9a-f]{64}", name):
+            if re.fullmatch(_HASH, name):
                 return self._by_hash.get(name, "")
             return self.listed.get(name, "")
 
