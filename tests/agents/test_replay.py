@@ -53,9 +53,9 @@ def events_in(stage, name):
     events = [json.loads(line) for line in (stage.home / name).read_text().splitlines()]
     for event in events:
         native = event.pop("native")
-        event["subagent"] = native.get("agent_id") or native.get("agentId")
+        event["subagent"] = native.get("agent_id")
         if stage.agent == "qwen":  # it makes up an id for its hooks, and does not record it
-            del event["call_id"]
+            event.pop("call_id", None)
     return events
 
 
@@ -201,7 +201,10 @@ def test_the_transcripts_of_the_oldest_version_are_replayed(tmp_path, agent):
     stage = watched(tmp_path, agent)
     trust_project(stage)
     install(stage)
-    stage.play(*work(stage), binary=floor_of(agent), **OPTIONS.get(agent, {}))
+    steps = work(stage)
+    if agent in ("copilot", "qwen"):
+        steps += [calls.subagent(agent), calls.by_subagent(stage.touch("by-subagent"))]
+    stage.play(*steps, binary=floor_of(agent), **OPTIONS.get(agent, {}))
     report, live, replayed = replay(stage)
     assert_same(live, replayed)
-    assert (report["calls"], report["stopped"]) == (5, 1)
+    assert (report["calls"], report["stopped"]) == (len(steps), 1)

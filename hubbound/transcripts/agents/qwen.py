@@ -1,5 +1,7 @@
 """Qwen Code: a file for each session and subagent, in a folder for each project."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from hubbound.transcripts.session import Session
 from hubbound.transcripts.values import object_at, objects_at, text_at, time_at, value_at
 
 _GLOBS = ("*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/*.jsonl")
+_KINDS = ("chats", "subagents")
 _INVALID = ("invalid_tool_params", "tool_not_registered")
 _REPEATED = "Duplicate provider tool call id"
 
@@ -44,6 +47,8 @@ def _calls_in(session: Session, records: Iterable[Json]) -> Iterator[Recorded | 
     if session.parent:
         main_file = session.path.parents[2] / f"chats/{session.parent}.jsonl"
     for record in records:
+        if record.get("subtype") == "ui_telemetry":
+            yield from _by_older_subagent(session, record)
         for part in objects_at(record, "message", "parts"):
             if "functionResponse" in part:
                 yield _result(record, object_at(part, "functionResponse"))
@@ -65,6 +70,26 @@ def _calls_in(session: Session, records: Iterable[Json]) -> Iterator[Recorded | 
                         "agent_id": text_at(record, "agentId"),
                     },
                 )
+
+
+def _by_older_subagent(session: Session, record: Json) -> Iterator[Recorded]:
+    """Where a subagent has no file of its own, its calls are only in the session's telemetry."""
+    event = object_at(record, "systemPayload", "uiEvent")
+    prompt = re.fullmatch(r"([\w-]+)#[^#]+#\d+", text_at(event, "prompt_id"))
+    if not prompt or "function_name" not in event or event.get("error_type") in _INVALID:
+        return
+    project = next(folder.parent for folder in session.path.parents if folder.name in _KINDS)
+    if not os.path.exists(project / "subagents" / prompt[1]):
+        yield Recorded(
+            session=session,
+            tool=text_at(event, "function_name"),
+            arguments=event.get("function_args"),
+            time=time_at(record, "timestamp"),
+            cwd=text_at(record, "cwd"),
+            identity=identity_of(event, record.get("uuid")),
+            more={"transcript_path": str(session.path)},
+            awaits_result=False,
+        )
 
 
 def _result(record: Json, response: Json) -> Result:
