@@ -120,12 +120,19 @@ def test_each_call_is_its_own_event_in_the_folder_that_it_was_made_in(world):
     # An agent that runs the replay has set these, and they must not hide another's calls.
     inside_devin = {"DEVIN_PROJECT_DIR": "/elsewhere", "COPILOT_CLI": "1"}
     world.run("replay", world.artifact("seen", RECORDER, wants=["commands"]), env=inside_devin)
-    seen = {each["commands"][0]["program"]: each for each in world.recorded()}
+    seen = {each["commands"][0]["argv"][0]: each for each in world.recorded()}
     assert {program: (each["cwd"], each["project_dir"]) for program, each in seen.items()} == {
         "cd": (f"{world.project}/web", str(world.project)),
         "make": (f"{world.project}/web/src", str(world.project)),
         "ls": (f"{world.root}/tree", f"{world.root}/tree"),
     }
+
+
+def test_a_calls_shell_is_not_taken_for_the_next_calls(world):
+    first = {"name": "exec", "arguments": {"command": "dir", "shell_flavor": "powershell"}}
+    worked(world, first, "ls", agent="devin")
+    world.run("replay", world.artifact("seen", RECORDER))
+    assert [event["shell"] for event in world.recorded()] == ["powershell", "sh"]
 
 
 def test_a_guard_remembers_a_session_and_only_that_one(world):

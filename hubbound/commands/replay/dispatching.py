@@ -52,18 +52,16 @@ def serve(store: str, state: str, project: str) -> None:
     from hubbound.runtime.turns import parts_for
 
     routes = routes_in(store)
-    tables: Json = {}
     for line in sys.stdin.buffer:
         call = fastjson.loads(line.decode().strip())
         provider = call["provider"]
         hooks = routed_hooks(routes, provider, _TRIGGER)
-        if provider not in tables:
-            tables[provider] = read_json(f"{store}/providers/{provider}.json")
-            for kind in parts_for(hooks):
-                require(store, kind)
+        for kind in parts_for(hooks):
+            require(store, kind)
+        table = read_json(f"{store}/providers/{provider}.json")  # anew, since an event changes it
         hooks = [hook for hook in hooks if hook["name"] not in call["without"]]
         os.environ.update(call["variables"])
-        judged = _judged(call, hooks, dict(tables[provider]), store, state, project)
+        judged = _judged(call, hooks, table, store, state, project)
         for name in call["variables"]:
             del os.environ[name]
         sys.stdout.write(fastjson.dumps(judged) + "\n")
