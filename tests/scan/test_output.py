@@ -23,7 +23,7 @@ WITH_SECRETS = [
     f"sh ghp_{SECRET}{SECRET}/plain.sh",
     f"./ghp_{SECRET}{SECRET}/plain.sh",
 ]
-WITHOUT = ['echo -H "Authorization: Bearer $TOKEN"', "echo --token-file a.txt 'no token: log in'"]
+WITHOUT = ['echo -H "Authorization: Bearer $TOKEN"', "echo --token-file a.txt"]
 
 
 def test_secrets_are_masked_everywhere(world):

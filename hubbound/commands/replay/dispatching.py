@@ -3,8 +3,6 @@
 It takes the dispatcher's own steps from the store, so a guard gets the event that it would get
 from the agent. It leaves out what acts on an answer: the reply, the log and the exceptions.
 Starting the dispatcher anew for each call would double the time.
-
-It must import little, since a forked guard ends more slowly once `threading` is loaded.
 """
 
 from __future__ import annotations
@@ -33,6 +31,18 @@ def load_dispatcher(store: str, state: str) -> None:
         require(store, "windows")
 
 
+def load_for_guards(store: str) -> None:
+    """Load once what each forked guard would otherwise load anew."""
+    from hubbound.runtime.files import names_in
+    from hubbound.runtime.parts import importer_of
+
+    for part in filter(None, (importer_of(store, name) for name in names_in(f"{store}/parts"))):
+        vars(part)["code_of"] = {name: part.code_of(name) for name in part.names}.__getitem__
+    for name in ("fnmatch", "itertools", "re", "subprocess"):
+        __import__(name)
+    del sys.modules["threading"]  # a guard in which it is loaded takes the slow way to its end
+
+
 def serve(store: str, state: str, project: str) -> None:
     """For each line with a call, write a line with its event and the answers."""
     from hubbound.runtime import fastjson
@@ -42,18 +52,18 @@ def serve(store: str, state: str, project: str) -> None:
     from hubbound.runtime.turns import parts_for
 
     routes = routes_in(store)
-    tables: Json = {}
     for line in sys.stdin.buffer:
         call = fastjson.loads(line.decode().strip())
         provider = call["provider"]
         hooks = routed_hooks(routes, provider, _TRIGGER)
-        if provider not in tables:
-            tables[provider] = read_json(f"{store}/providers/{provider}.json")
-            for kind in parts_for(hooks):
-                require(store, kind)
+        for kind in parts_for(hooks):
+            require(store, kind)
+        table = read_json(f"{store}/providers/{provider}.json")  # anew, since an event changes it
         hooks = [hook for hook in hooks if hook["name"] not in call["without"]]
-        os.environ.update(call["env"])
-        judged = _judged(call, hooks, dict(tables[provider]), store, state, project)
+        os.environ.update(call["variables"])
+        judged = _judged(call, hooks, table, store, state, project)
+        for name in call["variables"]:
+            del os.environ[name]
         sys.stdout.write(fastjson.dumps(judged) + "\n")
         sys.stdout.flush()
 
@@ -69,7 +79,7 @@ def _judged(call: Json, hooks: list[Json], table: Json, store: str, state: str, 
     try:
         event = reader.event(table, call["payload"])
     except (ValueError, OverflowError, RecursionError):
-        return {"event": None}
+        return {"event": None, "answers": []}
     hooks = [hook for hook in hooks if wants_tool(hook, event, table)]
     setting = event, table, state, store, root, [state]
     answers = answers_of(hooks, deadline_for(hooks, table, {}), setting)
@@ -95,10 +105,11 @@ def _told(answer: Answer) -> Json:
         "reason": answer.reason,
         "error": answer.error,
         "error_output": answer.error_output.replace(f"{answer.folder}/", ""),
-        "seconds": answer.seconds,
     }
 
 
 if __name__ == "__main__":
     load_dispatcher(sys.argv[1], sys.argv[2])
+    if sys.platform != "win32":  # nothing is forked there
+        load_for_guards(sys.argv[1])
     serve(*sys.argv[1:])

@@ -17,6 +17,7 @@ from hubbound.runtime.shell.syntax import BARE, FALLBACK, QUOTED, SCRIPT, VARIAB
 #: The key among the variables for the top of the repository.
 GIT_TOP = "git rev-parse --show-toplevel"
 _LONGEST = 20_000
+_LONGEST_LIST = 50
 _DEEPEST = 3
 _BUILT_IN = """
     : alias bg break builtin continue declare disown echo exit export false fg getopts jobs kill let
@@ -86,7 +87,7 @@ class _Walk:
             if command.spelt[:1] and command.spelt[0] in _BRANCHES.split():
                 return
             needs = list(self._command(command))
-            may_fail = _may_fail(commands[index:])
+            may_fail = _may_fail(commands[index : index + _LONGEST_LIST])
             if may_fail and command.operator == "&&":
                 return  # it is a test, as `x --version >/dev/null 2>&1` is
             if not is_fallback and not may_fail:
