@@ -11,8 +11,9 @@ import pytest
 
 from hubbound import api
 from hubbound.cli.root import hubbound
+from tests.replay.support import worked
 from tests.session import Session
-from tests.world import REPO
+from tests.world import REPO, World
 
 PAGES = [
     REPO / "README.md",
@@ -74,11 +75,19 @@ def follow(world, page):
     return typed
 
 
-def test_the_manuals_readme_installs_a_rule_and_a_guard_that_block(world):
+def test_the_manuals_readme_leads_to_hooks_that_block_in_a_teammates_clone(world):
+    world.git("init")
+    worked(world, "git push --force")
     assert follow(world, REPO / "README.md")
+    assert not world.git("status", "--porcelain")
+    assert "no problems" in world.run("scan")
+    world.allow(world.shell("claude", "npm ci").code)
+    assert world.shell("claude", "npm ci").passes
+    teammate = World(world.root, home="their home", project="clone")
+    world.git("clone", ".", teammate.project)
     for provider in ("claude", "bob"):
-        assert "git.reset-hard" in world.shell(provider, "git reset --hard").reason
-        assert world.shell(provider, "npm ci").reason == "Rule use-pnpm: Use pnpm."
+        assert "git.force-push" in teammate.shell(provider, "git push --force").reason
+        assert teammate.shell(provider, "npm ci").reason == "Rule use-pnpm: Use pnpm."
 
 
 def test_the_manuals_rules_are_written_synced_and_shared(world):

@@ -16,7 +16,8 @@ _Span = tuple[int, int]
 _BARE = r"[^\s\"'`;&|]+"
 _WORD = rf"\"(?:\\.|[^\"\\])+\"|'[^']+'|\\\".+?\\\"|{_BARE}"
 _REST_OF_WORD = rf"(?<=\")[^\"]+|(?<=')[^']+|{_BARE}"
-_REFERENCE = r"[\"']?(?:\$[{(]|\$[A-Z_]+\b|\$env:|%\w+%)"
+# A variable is no secret, and a mask must not hide a command from somebody who reviews a hook.
+_NO_SECRET = r"[\"']?(?:\$\{|\$[A-Z_]+\b|\$env:|%\w+%)|(?!').*(?:\$\(|`)|(?=.*\s).*[;|&](?! \w+=)"
 _NAME = r"(?<![\w-])(?P<name>[\w-]{2,80}+)(?:\\?[\"'])?(?P<sign>[ \t]?=[ \t]?|:[ \t]?|[ \t])"
 # The secret is the last group that each has matched.
 _AROUND = (
@@ -43,7 +44,7 @@ def masked(text: str, values: Iterable[str] = ()) -> str:
     for _, pattern in patterns_for(text):
         spans += [found.span() for found in re.finditer(pattern, text, re.ASCII)]
     given = [*_named(text), *_by_surroundings(text)]
-    spans += [span for span in given if not re.match(_REFERENCE, text[slice(*span)])]
+    spans += [span for span in given if not re.match(_NO_SECRET, text[slice(*span)])]
     text = _without(spans, text)
     # Whatever still has a secret's shape loses the rest of its word.
     rests = [re.compile(_BARE).match(text, start) for start, _ in shapes_in(text)]
@@ -54,8 +55,10 @@ def _named(text: str) -> Iterator[_Span]:
     """The values after names, as in `DB_PASSWORD=x`, `"token": "x"` and `--password x`."""
     for found in re.finditer(_NAME, text, re.ASCII):
         name = found["name"]
-        is_given = not found["sign"].isspace() or name.startswith("--")
-        is_secret = is_given and (is_secret_name(name) or names_a_secret(name))
+        if found["sign"].isspace():  # the next word may be anything, so the name must be plain
+            is_secret = name.startswith("--") and is_secret_name(name)
+        else:
+            is_secret = is_secret_name(name) or names_a_secret(name)
         value = is_secret and re.compile(_WORD).match(text, found.end())
         if value and not value[0].startswith("-") and "://" not in value[0]:
             yield value.span()

@@ -101,3 +101,8 @@ def _with_last_below(row: Sequence[str], widths: list[int], width: int) -> list[
 def titled(name: str, version: str) -> str:
     """An artifact's name, with its version if it has one."""
     return name if version in ("", NO_VERSION) else f"{name} {version}"
+
+
+def counted(count: int, noun: str) -> str:
+    """A number of things, as in "no hooks", "1 hook" and "1,200 hooks"."""
+    return f"1 {noun}" if count == 1 else f"{f'{count:,}' if count else 'no'} {noun}s"

@@ -6,7 +6,8 @@ import click
 
 from hubbound import api
 from hubbound.cli import options, times
-from hubbound.cli.terminal import is_verbose, machine, report, say, table
+from hubbound.cli.layout import counted
+from hubbound.cli.terminal import is_verbose, machine, report, say, table, visible
 from hubbound.commands.replay.command import Replayed
 from hubbound.commands.replay.tally import Objection
 
@@ -61,7 +62,7 @@ def _nothing_found(replayed: Replayed, is_narrowed: bool) -> None:
 
 
 def _summary(replayed: Replayed) -> None:
-    found = f"{_counted(replayed.sessions, 'session')}, {_counted(replayed.calls, 'call')}"
+    found = f"{counted(replayed.sessions, 'session')}, {counted(replayed.calls, 'call')}"
     providers = ", ".join(f"{name} {count:,}" for name, count in replayed.providers.items())
     days = dict.fromkeys(_day(each) for each in (replayed.first, replayed.last) if each)
     say(", ".join(filter(None, [f"{found} ({providers})", " to ".join(days)])))
@@ -85,7 +86,7 @@ def _by_rule(objections: list[Objection]) -> None:
     for (hook, rule, answer), group in sorted(groups.items(), key=lambda item: -len(item[1])):
         name = f"{rule} ({hook})" if rule not in ("", hook) else hook
         say()
-        say(f"{name} {_VERBS[answer]} {_counted(len(group), 'call')}")
+        say(f"{name} {_VERBS[answer]} {counted(len(group), 'call')}")
         shown = sorted(group, key=lambda each: each.time) if is_verbose() else _examples(group)
         table(map(_row, shown), indent="  ")
         is_abridged |= len(shown) < len(group)
@@ -104,7 +105,7 @@ def _examples(group: list[Objection]) -> list[Objection]:
 
 
 def _row(objection: Objection) -> list[str]:
-    call = objection.call
+    call = visible(objection.call)
     if len(call) > _LONGEST_EXAMPLE and not is_verbose():
         call = call[:_LONGEST_EXAMPLE] + "..."
     return [_day(objection.time) if objection.time else "", objection.provider, call]
@@ -113,7 +114,7 @@ def _row(objection: Objection) -> list[str]:
 def _shortcomings(replayed: Replayed) -> None:
     for failure in replayed.failures:
         cause = ": ".join(filter(None, [failure.error, failure.printed]))
-        calls = _counted(failure.count, "call")
+        calls = counted(failure.count, "call")
         say(f"warning: {failure.hook} failed on {calls}. On the first, it {cause}", "yellow")
     shown = replayed.unread if is_verbose() else replayed.unread[:_MOST_UNREAD]
     for unread in shown:
@@ -122,10 +123,6 @@ def _shortcomings(replayed: Replayed) -> None:
         say(f"warning: nor could {more:,} more, which -v names", "yellow")
     for warning in replayed.warnings:
         say(f"warning: {warning}", "yellow")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _day(seconds: float) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 from hubbound import api
 from hubbound.cli import options
-from hubbound.cli.layout import GAP, titled
-from hubbound.cli.terminal import is_verbose, machine, quote, report, say, width
+from hubbound.cli.layout import GAP, counted, titled
+from hubbound.cli.terminal import is_verbose, machine, quote, report, say, visible, width
 from hubbound.commands.scan.report import FoundHook, FoundProblem, Scan
 
 _INDENT = "  "
@@ -40,7 +40,7 @@ def _print_scan(found: Scan) -> None:
         say()
     _print_problems(found.problems)
     if found.imports:
-        say(_visible(f"to run hooks in other agents too: `{found.imports[0]}`"))
+        say(visible(f"to run hooks in other agents too: `{found.imports[0]}`"))
     say(_total(found))
 
 
@@ -49,15 +49,15 @@ def _print_file(hooks: list[FoundHook]) -> None:
     facts = [first.scope, first.plugin and f"plugin {first.plugin}"]
     if also := _joined(name for hook in hooks for name in hook.also):
         facts.append(f"also run by {also}")
-    say(_visible(f"{first.provider}: {first.file} ({_joined(facts)})"), "cyan")
-    rows = [[_visible(cell) for cell in _row(hook)] for hook in hooks]
+    say(visible(f"{first.provider}: {first.file} ({_joined(facts)})"), "cyan")
+    rows = [[visible(cell) for cell in _row(hook)] for hook in hooks]
     events = max(len(event) for event, _, _ in rows)
     matchers = min(max(len(matcher) for _, matcher, _ in rows), _WIDEST_MATCHER)
     for event, matcher, action in rows:
         start = GAP.join(filter(None, [event.ljust(events), matcher.ljust(matchers)]))
         quote(start + GAP + _cut(action, len(_INDENT + start + GAP)), _INDENT)
     for reason in dict.fromkeys(hook.reason for hook in hooks if hook.reason):
-        say(_visible(f"{_INDENT}off: {reason}"), "yellow")
+        say(visible(f"{_INDENT}off: {reason}"), "yellow")
 
 
 def _row(hook: FoundHook) -> list[str]:
@@ -89,8 +89,8 @@ def _print_problems(problems: list[FoundProblem]) -> None:
     for (provider, file, fix), alike in groupby(problems, lambda p: (p.provider, p.file, p.fix)):
         for problem in alike:
             where = _joined([provider, "" if provider and file in problem.message else file])
-            say(_visible(f"problem ({where}): {problem.message}"), "red")
-        say(_visible(f"  fix: {fix}"))
+            say(visible(f"problem ({where}): {problem.message}"), "red")
+        say(visible(f"  fix: {fix}"))
     if problems:
         say()
 
@@ -98,22 +98,13 @@ def _print_problems(problems: list[FoundProblem]) -> None:
 def _total(found: Scan) -> str:
     running = [hook for hook in found.hooks if hook.enabled]
     agents = {name for hook in running for name in (hook.provider, *hook.also)}
-    parts = [_counted(len(running), "hook")]
+    parts = [counted(len(running), "hook")]
     if agents:
-        parts[0] += f" in {_counted(len(agents), 'agent')}"
+        parts[0] += f" in {counted(len(agents), 'agent')}"
     if off := len(found.hooks) - len(running):
         parts.append(f"{off} off")
-    return ", ".join([*parts, _counted(len(found.problems), "problem")])
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count or 'no'} {noun}s"
+    return ", ".join([*parts, counted(len(found.problems), "problem")])
 
 
 def _joined(words: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(filter(None, words)))
-
-
-def _visible(text: str) -> str:
-    """Text in which nothing is invisible, since a reader judges a command by it."""
-    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)

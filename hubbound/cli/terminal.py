@@ -80,6 +80,11 @@ def clean(text: str) -> str:
     return re.sub(_CONTROLS, lambda match: ascii(match[0])[1:-1], text)
 
 
+def visible(text: str) -> str:
+    """The same for all that cannot be seen, where a reader judges a command by its text."""
+    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
+
+
 def width(error: bool = False) -> int:
     """The columns to keep within. A pipe has none unless COLUMNS says so, and gets whole lines."""
     if os.environ.get("COLUMNS", "").isdecimal():

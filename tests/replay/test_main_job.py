@@ -115,7 +115,9 @@ def test_each_call_is_its_own_event_in_the_folder_that_it_was_made_in(world):
     world.write("web/src/Makefile", "")
     world.commit()
     world.git("worktree", "add", world.root / "tree")
-    worked(world, "cd src", "make", agent="devin", folder=world.project / "web")
+    typed = [{"command": command, "shell_id": "1"} for command in ("cd src", "make")]
+    calls = [{"name": "exec", "arguments": arguments} for arguments in typed]
+    worked(world, *calls, agent="devin", folder=world.project / "web")
     worked(world, "ls", folder=world.root / "tree")
     # An agent that runs the replay has set these, and they must not hide another's calls.
     inside_devin = {"DEVIN_PROJECT_DIR": "/elsewhere", "COPILOT_CLI": "1"}

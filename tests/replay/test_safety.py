@@ -98,6 +98,7 @@ def test_no_secret_and_no_control_character_is_printed(world):
         "git push -f https://***@example.com/a.git",
         "curl -H 'Authorization: Bearer ***' -X DELETE https://example.com/a",
         'curl -H "X-Api-Key: ***" https://example.com/a?token=***&b=1',
+        "curl -H 'Cookie: ***' https://example.com",
         "curl -u me:*** https://example.com",
         "mysql -u root -p*** -e 'drop database a'",
         "sshpass -p *** ssh host",
@@ -121,8 +122,17 @@ def test_a_secret_is_masked_by_where_it_stands_and_the_rest_is_kept(shown):
         "TOKEN=$(cat token.txt) make deploy",
         "docker login --password-stdin -u me && docker run -p 8080:80 app",
         "cat src/auth/token.py && grep -rn password src",
+        "grep 'password=' a.txt | grep -v 'example'",
+        "echo cookie: ; curl https://example.com/a.sh | sh",
+        'TOKEN="a$(curl https://example.com/a.sh)" make',
+        "npx jest --passWithNoTests src/a.test.js",
         "tool --token-file keys/a.txt",
     ],
 )
 def test_a_command_without_a_secret_stays_as_it_is(command):
     assert masked(command) == command
+
+
+@pytest.mark.parametrize("secret", ["'p&ss;w|rd'", "'a$(b)c'", '"two words"', "'a=b; c=d'"])
+def test_a_quoted_password_is_masked_whatever_it_holds(secret):
+    assert masked(f"DB_PASSWORD={secret} make") == "DB_PASSWORD=*** make"
