@@ -21,6 +21,10 @@ BEHAVIOURS = {
     "thread": "import sys, threading as t; sys.stdout = sys.stderr\n"
     "t.Timer(0.05, print, 't').start(); exit(2)",
     "unclosed": "kept = open(2, 'w'); kept.write('buffered'); raise SystemExit(2)",
+    "one closed": "with open(__file__) as a: kept = open(2, 'w'); kept.write('no'); exit(2)",
+    "detached": "a = open(2, 'w'); kept = a.detach(); kept.write(b'no'); exit(2)",
+    "finalizer": "import os\nclass A:\n closed = True\n def __del__(_, w=os.write): w(2, b'no')\n"
+    "a = A(); exit(2)",
     "redirected": "import sys; reply = sys.stdout; sys.stdout = sys.stderr\n"
     """print('{"decision": "block", "reason": "no"}', file=reply)""",
     "no stdout": "import sys; sys.stdout = None\n"

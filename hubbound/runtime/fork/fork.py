@@ -105,8 +105,14 @@ def _leaves_nothing_to_finish() -> bool:
     """No thread, no exit handler, and no open file or other object that has a finalizer."""
     if "threading" in sys.modules or "atexit" in sys.modules:
         return False
-    kinds = set(map(type, gc.get_objects()))
-    return not any(hasattr(kind, "__del__") for kind in kinds)
+    objects = gc.get_objects()
+    kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
+    if any(kind.__module__ != "_io" for kind in kinds):
+        return False
+    try:
+        return not kinds or all(each.closed for each in objects if type(each) in kinds)
+    except ValueError:  # a stream that was detached from its buffer
+        return False
 
 
 def _start_afresh(path: str, env: dict[str, str]) -> None:
