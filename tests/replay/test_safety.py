@@ -5,7 +5,7 @@ import json
 import pytest
 
 from hubbound.artifact.masking import masked
-from tests.replay.support import objections, worked
+from tests.replay.support import GUARDS, objections, worked
 
 TOKEN = "ghp_" + "a1B2" * 9
 LEAVES_A_MARK = '#!/bin/sh\ntouch "$HOME/started"\n'
@@ -136,3 +136,14 @@ def test_a_command_without_a_secret_stays_as_it_is(command):
 @pytest.mark.parametrize("secret", ["'p&ss;w|rd'", "'a$(b)c'", '"two words"', "'a=b; c=d'"])
 def test_a_quoted_password_is_masked_whatever_it_holds(secret):
     assert masked(f"DB_PASSWORD={secret} make") == "DB_PASSWORD=*** make"
+
+
+@pytest.mark.parametrize(
+    "value", ["1e999", "9" * 5000, '"\\ud800\\u0000"', "[" * 90 + "]" * 90], ids=lambda v: v[:8]
+)
+def test_an_odd_argument_costs_no_other_call(world, value):
+    odd = [{"command": "ODD"}, {"command": "ls", "timeout": "ODD"}, {"file_path": "ODD"}, "ODD"]
+    calls = [{"name": name, "arguments": each} for each in odd for name in ("Bash", "Read")]
+    file = worked(world, *calls, "git push --force")
+    file.write_text(file.read_text().replace('"ODD"', value))
+    assert "git.force-push (block-dangerous-commands)" in world.run("replay", *GUARDS)

@@ -7,6 +7,7 @@ Starting the dispatcher anew for each call would double the time.
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 
@@ -38,14 +39,13 @@ def load_for_guards(store: str) -> None:
 
     for part in filter(None, (importer_of(store, name) for name in names_in(f"{store}/parts"))):
         vars(part)["code_of"] = {name: part.code_of(name) for name in part.names}.__getitem__
-    for name in ("fnmatch", "itertools", "re", "subprocess"):
+    for name in ("fnmatch", "itertools", "subprocess"):
         __import__(name)
     del sys.modules["threading"]  # a guard in which it is loaded takes the slow way to its end
 
 
 def serve(store: str, state: str, project: str) -> None:
     """For each line with a call, write a line with its event and the answers."""
-    from hubbound.runtime import fastjson
     from hubbound.runtime.files import read_json
     from hubbound.runtime.parts import require
     from hubbound.runtime.routes import routed_hooks, routes_in
@@ -53,7 +53,7 @@ def serve(store: str, state: str, project: str) -> None:
 
     routes = routes_in(store)
     for line in sys.stdin.buffer:
-        call = fastjson.loads(line.decode().strip())
+        call = json.loads(line)
         provider = call["provider"]
         hooks = routed_hooks(routes, provider, _TRIGGER)
         for kind in parts_for(hooks):
@@ -64,7 +64,7 @@ def serve(store: str, state: str, project: str) -> None:
         judged = _judged(call, hooks, table, store, state, project)
         for name in call["variables"]:
             del os.environ[name]
-        sys.stdout.write(fastjson.dumps(judged) + "\n")
+        sys.stdout.write(json.dumps(judged) + "\n")
         sys.stdout.flush()
 
 
@@ -78,7 +78,7 @@ def _judged(call: Json, hooks: list[Json], table: Json, store: str, state: str, 
     reader = Reader(state, store, _TRIGGER, root, root)
     try:
         event = reader.event(table, call["payload"])
-    except (ValueError, OverflowError, RecursionError):
+    except (OSError, ValueError, OverflowError, RecursionError):
         return {"event": None, "answers": []}
     hooks = [hook for hook in hooks if wants_tool(hook, event, table)]
     setting = event, table, state, store, root, [state]
