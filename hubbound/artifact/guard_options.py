@@ -27,7 +27,14 @@ def unknown_rules(
 def _fix(name: str, level: str, known: list[str]) -> str:
     if "," in name:
         return f"give each name by itself, as in {level}+=fs {level}+=git."
-    for rules in data_folder("artifacts").glob("*/rules.txt"):
-        if Rulebook(str(rules.parent), {}).has(name):
-            return f"set it for {rules.parent.name}, whose rule it is."
+    if guards := guards_with(level, name):
+        return f"set it for {guards[0]}, whose rule it is."
     return suggest(name, known)
+
+
+def guards_with(key: str, value: object) -> list[str]:
+    """The built-in guards that have the rule which a value of `block`, `ask` or `off` names."""
+    if key not in LEVELS or not isinstance(value, str):
+        return []
+    folders = [rules.parent for rules in data_folder("artifacts").glob("*/rules.txt")]
+    return sorted(folder.name for folder in folders if Rulebook(str(folder), {}).has(value))

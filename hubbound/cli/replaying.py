@@ -25,7 +25,10 @@ _VERBS = {"block": "blocks", "ask": "asks about", "error": "fails closed on"}
 )
 @click.argument("sources", nargs=-1, metavar="[NAME|SOURCE]...", shell_complete=options.sources)
 @click.option(
-    "--since", metavar="AGE", callback=times.since, help="Only calls since an age or a date."
+    "--since",
+    metavar="AGE",
+    callback=times.since,
+    help="Only calls since an age, such as 30d, or a date.",
 )
 @options.providers
 @options.assignments
@@ -36,29 +39,31 @@ def replay(
     replayed = api.replay(
         sources, since=since, providers=providers, options=options, machine=machine()
     )
-    is_narrowed = bool(since or providers)
-    return report(replayed, lambda _: _render(replayed, is_narrowed), replayed.ok)
+    return report(replayed, lambda _: _render(replayed, since, bool(providers)), replayed.ok)
 
 
-def _render(replayed: Replayed, is_narrowed: bool) -> None:
+def _render(replayed: Replayed, since: float, names_providers: bool) -> None:
     if replayed.calls:
         _summary(replayed)
         _by_rule(replayed.objections)
+        _shortcomings(replayed)
     else:
-        _nothing_found(replayed, is_narrowed)
-    _shortcomings(replayed)
+        when = f" since {times.moment(since)}" if since else ""
+        say(f"no call was found for {replayed.project}{when}, so nothing was judged", "yellow")
+        if replayed.searched:
+            say(f"searched: {', '.join(replayed.searched)}")
+        _shortcomings(replayed)
+        say(f"next: {_next_step(replayed, since, names_providers)}")
 
 
-def _nothing_found(replayed: Replayed, is_narrowed: bool) -> None:
-    say(f"no call was found for {replayed.project}, so nothing was judged", "yellow")
-    if replayed.searched:
-        say(f"searched: {', '.join(replayed.searched)}")
-    else:
-        say("no agent whose transcripts can be read has any on this machine")
-    if is_narrowed:
-        say("next: leave out --since and --provider")
-    else:
-        say("next: run it where an agent has worked, or try one call with `hubbound test`")
+def _next_step(replayed: Replayed, since: float, names_providers: bool) -> str:
+    if replayed.unread:
+        return "make that transcript readable, or try one call with `hubbound test`"
+    if since:
+        return "give an earlier --since, such as 30d for a month"
+    if names_providers:
+        return "leave out --provider"
+    return "run it where an agent has worked, or try one call with `hubbound test`"
 
 
 def _summary(replayed: Replayed) -> None:
@@ -118,7 +123,7 @@ def _shortcomings(replayed: Replayed) -> None:
         say(f"warning: {failure.hook} failed on {calls}. On the first, it {cause}", "yellow")
     shown = replayed.unread if is_verbose() else replayed.unread[:_MOST_UNREAD]
     for unread in shown:
-        say(f"warning: {unread.file} could not be read: {unread.cause}", "yellow")
+        say(f"warning: {unread.file} could not be read in full: {unread.cause}", "yellow")
     if more := len(replayed.unread) - len(shown):
         say(f"warning: nor could {more:,} more, which -v names", "yellow")
     for warning in replayed.warnings:

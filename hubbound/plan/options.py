@@ -47,12 +47,28 @@ class Adjustment(msgspec.Struct, frozen=True):
         """The options that it sets or unsets."""
         return {assignment.key for assignment in self.assignments}.union(self.unset)
 
-    def part_for(self, item: Fetched, among: Iterable[Fetched]) -> "Adjustment":
+    def part_for(self, item: Fetched, among: Collection[Fetched]) -> "Adjustment":
         """The part that is meant for one of several artifacts. A key is for those that have it."""
         foreign = declared_options(among) - declared_options([item])
         assignments = [each for each in self.assignments if each.key not in foreign]
+        assignments = [each for each in assignments if not _is_anothers_rule(each, item, among)]
         unset = [key for key in self.unset if key not in foreign]
         return Adjustment(assignments, unset, self.mode)
+
+
+def _is_anothers_rule(assignment: Assignment, item: Fetched, among: Collection[Fetched]) -> bool:
+    """Both guards have the option `off`, but only one has the rule that a value names."""
+    if len(among) < 2:
+        return False
+    from hubbound.artifact.guard_options import guards_with
+
+    guards = guards_with(assignment.key, assignment.value)
+    is_named = any(each.artifact.manifest.name in guards for each in among)
+    return (
+        is_named
+        and bool(item.artifact.manifest.parts)
+        and item.artifact.manifest.name not in guards
+    )
 
 
 class Adjusted(NamedTuple):

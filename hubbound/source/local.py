@@ -32,6 +32,11 @@ def fetch_local(path: Path, label: str, base: Path | None, machine: Machine) -> 
     if data is None:
         hint = "name a folder, a zip, a URL or an artifact."
         raise HubBoundError(f"{label} does not exist.", hint)
+    if not data.startswith(b"PK") and path.suffix != ".zip":
+        hint = (
+            "make one of an agent's config with `hubbound import`, or start with `hubbound init`."
+        )
+        raise HubBoundError(f"{label} is no artifact.", hint)
     return fetched(read_archive(data, label), Origin("zip", location))
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shlex
 import sys
 
@@ -189,3 +190,16 @@ def test_its_fix_guards_an_agent_that_has_none_of_the_projects_hooks(world):
     assert world.shell("gemini", "forbidden").reason
     assert "kimi pre_action" in (world.home / ".kimi-code/config.toml").read_text()
     assert "has none" not in world.run("doctor")
+
+
+def test_the_fix_for_an_agent_without_the_projects_hooks_brings_it_guards_and_rules(world):
+    world.install(world.artifact(), "bob")
+    world.run("rule", "use-pnpm", "--command", "npm", "--block", "Use pnpm.", "-p", "bob")
+    world.has_agents("gemini")
+    fix = next(line for line in world.run("doctor").splitlines() if "--provider gemini" in line)
+    install, providers, sync = re.findall("`(?:hubbound )?(.*?)`", fix)
+    world.run(*shlex.split(install))
+    team_file = world.store / "config.toml"
+    team_file.write_text(re.sub("providers = .*", providers, team_file.read_text()))
+    world.run(sync)
+    assert world.shell("gemini", "forbidden").reason and world.shell("gemini", "npm").reason

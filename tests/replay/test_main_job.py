@@ -80,6 +80,16 @@ def test_installed_guards_keep_their_options_and_set_changes_them_only_for_the_r
     assert world.snapshot() == before
 
 
+def test_a_value_that_names_a_rule_goes_to_the_guard_that_has_it(world):
+    world.write(".env", "A=1\n")
+    worked(world, "git push --force", "cat .env")
+    levels = ("--set", "off=git", "--set", "off+=secret.push", "--set", "ask=secret.read")
+    found = world.json("replay", *GUARDS, *levels)["objections"]
+    assert [(each["rule"], each["answer"]) for each in found] == [("secret.read", "ask")]
+    world.run("install", *GUARDS, *levels, "-p", "bob")
+    assert [row["options"]["off"] for row in world.json("list")] == [["git"], ["secret.push"]]
+
+
 def test_a_rule_is_replayed_before_it_is_synced(world):
     world.write(".hubbound/config.toml", '[rules.docs]\npaths = "docs/**"\nblock = "No."\n')
     write = {"file_path": f"{world.project}/docs/a.md", "content": "private words"}
@@ -97,6 +107,7 @@ def test_since_and_provider_narrow_the_calls_and_none_found_is_not_no_objection(
     ]
     printed = world.run("replay", guard, "-p", "qwen")
     assert "no call was found" in printed and "objection" not in printed
+    assert "`hubbound import`" in world.fails("replay", guard / "hook.sh")
     assert "Cursor cannot be read" in world.fails("replay", guard, "-p", "cursor")
 
 

@@ -147,3 +147,18 @@ def test_an_odd_argument_costs_no_other_call(world, value):
     file = worked(world, *calls, "git push --force")
     file.write_text(file.read_text().replace('"ODD"', value))
     assert "git.force-push (block-dangerous-commands)" in world.run("replay", *GUARDS)
+
+
+def test_what_a_command_writes_into_a_secret_file_is_masked_under_any_name(world):
+    shown = {
+        'echo "STRIPE=plum" > .env; git push -f': "echo *** > .env; git push -f",
+        "printf '%s\\n' plum | tee -a web/.env.local": "printf *** | tee -a web/.env.local",
+        "cat > .env <<X\nSALT=plum\nX": "cat > .env <<X\n***",
+        "sed -i 's/^A=.*/A=plum/' .env": "sed -i 's/^A=***' .env",
+        "echo hello > notes.txt && cat .gitignore": "echo hello > notes.txt && cat .gitignore",
+        "echo start; A=1 cat .env 2>/dev/null": "echo start; A=1 cat .env 2>/dev/null",
+    }
+    worked(world, *shown)
+    found = world.json("replay", world.artifact("all", BLOCKS_ALL))["objections"]
+    assert [each["call"] for each in found] == list(shown.values())
+    assert "plum" not in json.dumps(found)
