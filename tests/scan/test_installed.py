@@ -7,7 +7,8 @@ import shutil
 import pytest
 
 from hubbound import api
-from tests.scan.configs import CLAUDE, grouped, kinds, scan
+from tests.migrate.stored import RELEASES, released_world
+from tests.scan.configs import CLAUDE, grouped, kinds, scan, write
 from tests.sizes import only_in_system
 
 
@@ -90,3 +91,28 @@ def test_entries_for_windows_too_are_known_in_a_linked_worktree(world):
     world.git("worktree", "add", world.root / "other")
     found = scan(world, cwd=world.root / "other")
     assert found["ok"] and [hook["name"] for hook in found["hooks"]] == ["guard"] * 4
+
+
+def test_claude_runs_an_entry_once_that_a_worktree_and_its_main_checkout_both_have(world):
+    world.git("init")
+    world.install(world.artifact(), "claude", scope="local")
+    world.git("add", "-f", ".claude")
+    world.commit()
+    world.git("worktree", "add", world.root / "other")
+    found = scan(world, "-p", "claude", cwd=world.root / "other")
+    assert found["ok"] and {hook["name"] for hook in found["hooks"]} == {"guard"}
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_entries_that_a_release_wrote_are_known(tmp_path, release):
+    world = released_world(tmp_path, release)
+    if (plugin := world.root / "exported").exists():
+        record = {"plugins": {"a@b": [{"scope": "user", "installPath": str(plugin)}]}}
+        write(world, "~/.claude/plugins/installed_plugins.json", json.dumps(record))
+        world.write(".claude/settings.local.json", json.dumps({"enabledPlugins": {"a@b": True}}))
+    found = scan(world)
+    assert all(hook["name"] for hook in found["hooks"])
+    assert any(hook["plugin"] for hook in found["hooks"]) == plugin.exists()
+    # Its guard is installed in every scope.
+    assert {each["kind"] for each in found["problems"]} == {"duplicate"}

@@ -10,6 +10,7 @@ from hubbound.provider.catalog import load_adapters
 from hubbound.runtime.imported.dialects import DIALECTS
 from tests.scan.configs import CLAUDE, at_root, flat, group, grouped, kinds, running, scan, write
 
+GOOSE = ".agents/plugins/a/hooks/hooks.json"
 MISSING = [
     "./gone.sh",
     '"$CLAUDE_PROJECT_DIR"/gone.sh --flag',
@@ -160,6 +161,7 @@ def test_an_unknown_event_is_told_from_a_newer_one(world, event, fix):
             "[[hooks]]\nevent='Stop'\ncommand='a'\nb=1",
             "rejected",
         ),
+        ("goose", GOOSE, "// mine\n" + grouped("echo x"), "rejected"),
         ("droid", ".factory/hooks.json", grouped("echo x"), "malformed"),
         ("qwen", ".qwen/settings.json", grouped(group("echo x", type="shell")), "malformed"),
         ("claude", CLAUDE, at_root("echo x"), "malformed"),
@@ -172,6 +174,15 @@ def test_no_hook_runs_from_a_file_that_the_agent_does_not_take(
     write(world, name, content)
     found = scan(world, "-p", provider)
     assert [each["kind"] for each in found["problems"]] == [kind] and not running(found)
+
+
+def test_the_fix_for_claudes_layout_in_another_agents_file_keeps_the_hook(world):
+    world.write(".devin/hooks.v1.json", grouped("echo x"))
+    world.write(".cursor/hooks.json", grouped("echo x", event="stop", version=1))
+    assert [each["fix"] for each in scan(world)["problems"]] == [
+        'take each handler out of its inner "hooks"',
+        'move the events out of "hooks", to the top',
+    ]
 
 
 def test_a_timeout_in_the_other_unit_is_found(world):
@@ -212,9 +223,23 @@ def test_copilot_runs_its_own_copy_and_claudes_and_one_mistake_is_one_problem(wo
     assert problems == [("claude", "missing_script"), ("copilot", "duplicate")]
 
 
+def test_more_agents_run_a_command_each_time_unless_it_has_one_name(world):
+    twice = grouped("echo x", "echo x")
+    for name in (".factory/settings.json", ".openhands/hooks.json", GOOSE):
+        world.write(name, twice)
+    for_vibe = "[[hooks]]\nname = '{}'\ntype = 'pre_tool'\ncommand = 'echo x'\n".format
+    world.write(".vibe/hooks.toml", for_vibe("a") + for_vibe("b"))
+    assert kinds(world) == ["duplicate"] * 4
+    world.write(".vibe/hooks.toml", for_vibe("a") * 2)
+    filtered = [{**group("echo x"), "commandRegex": word} for word in ("git", "npm")]
+    world.write(".factory/settings.json", grouped(*filtered))
+    assert kinds(world, "-p", "vibe,droid") == []
+
+
 def test_xbot_at_home_loads_the_users_file_twice(world):
-    write(world, "~/.xbot/config.json", json.dumps({"agent": {"work_dir": str(world.home)}}))
     write(world, "~/.xbot/hooks.json", grouped("echo x", enable_command_hooks=True))
+    assert kinds(world, "-p", "xbot", cwd=world.home) == []
+    write(world, "~/.xbot/config.json", json.dumps({"agent": {"work_dir": str(world.home)}}))
     assert kinds(world, "-p", "xbot") == ["duplicate"]
 
 

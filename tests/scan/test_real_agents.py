@@ -36,6 +36,11 @@ def bash(name):
     return flat(mark(name), key="bash", type="command")
 
 
+def for_vibe(name):
+    return f"[[hooks]]\nname = '{name}'\ntype = 'pre_tool'\ncommand = '{mark('same')}'\n"
+
+
+TWICE = grouped(mark("same"), mark("same"))
 CASES = {
     "claude-same": {
         CLAUDE: grouped(group(mark("same"), "Bash"), group(mark("same"), "Bash|Edit")),
@@ -90,6 +95,18 @@ CASES = {
         ".openhands/hooks.json": grouped(mark("project"), event="pre_tool_use"),
         "~/.openhands/hooks.json": at_root(mark("hidden")),
     },
+    "droid-twice": {
+        ".factory/hooks.json": at_root(mark("same")),
+        "~/.factory/hooks.json": at_root(mark("same")),
+    },
+    "droid-repeated": {".factory/settings.json": TWICE},
+    "goose-twice": {".agents/plugins/one/hooks/hooks.json": TWICE},
+    "goose-comment": {".agents/plugins/one/hooks/hooks.json": f"// mine\n{TWICE}"},
+    "grok-twice": {".grok/hooks/one.json": TWICE},
+    "openhands-twice": {".openhands/hooks.json": TWICE},
+    "openhands-ungrouped": {".openhands/hooks.json": grouped({"command": mark("x")})},
+    "vibe-twice": {".vibe/hooks.toml": for_vibe("a") + for_vibe("b")},
+    "vibe-namesakes": {".vibe/hooks.toml": for_vibe("a") + for_vibe("a")},
 }
 
 
@@ -106,6 +123,21 @@ def test_the_agent_runs_the_hooks_that_are_listed(tmp_path, case):
     assert set(ran) == {command.split()[1] for command in running(found)}
     is_twice = any(problem["kind"] == "duplicate" for problem in found["problems"])
     assert is_twice == (ran["same"] > 1)
+
+
+@pytest.mark.parametrize("agent", ["kimi", "hermes"])
+def test_a_command_that_is_twice_in_the_users_config_runs_once(tmp_path, agent):
+    stage = Stage(tmp_path, agent, home="home")
+    command = f'sh -c "{mark("same").replace("$HOME", str(stage.home))}"'
+    name, hooks = {
+        "kimi": ("config.toml", f"[[hooks]]\nevent = 'PreToolUse'\ncommand = '{command}'\n" * 2),
+        "hermes": ("config.yaml", "hooks:\n  pre_tool_call:\n" + f"  - command: {command}\n" * 2),
+    }[agent]
+    path = stage.home / (".hermes" if agent == "hermes" else ".kimi-code") / name
+    stage.write(path, (path.read_text() if path.exists() else "") + "\n" + hooks)
+    assert scan(stage, "-p", agent)["ok"]
+    stage.play(stage.touch("fine"))
+    assert (stage.home / "ran").read_text() == "same\n"
 
 
 def test_claude_runs_the_hook_of_a_skill_that_is_in_use(tmp_path):

@@ -74,7 +74,7 @@ def read_config(source: Source) -> tuple[list[Entry], list[FoundProblem]]:
     if len(handlers) > _MOST:
         raise HubBoundError(f"{source.name} has over {_MOST:,} hooks.", "remove some.")
     entries = [_entry(source, handler) for handler in handlers]
-    if source.is_settings and (rejected := rejection_of(source, value, document)):
+    if rejected := rejection_of(source, value, document, handlers):
         for entry in entries:
             entry.off = f"{source.adapter.title} rejects the file"
         return entries, [rejected]

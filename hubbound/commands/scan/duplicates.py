@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator
 
 from hubbound.commands.scan.entry import Entry
 from hubbound.commands.scan.events import trigger_of
-from hubbound.commands.scan.quirks import times_loaded
 from hubbound.commands.scan.report import FoundProblem
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.plugin_marks import artifact_name
+from hubbound.provider.quirks.xbot import is_always_loaded_twice
 
 _ANY = ("", "*", ".*")
 # Each hook is compared with this many others of the same command.
@@ -37,21 +37,22 @@ def _identity(entry: Entry) -> Hashable:
     plugin = entry.source.plugin
     own_folder = plugin.root if plugin and "PLUGIN_ROOT" in entry.command else None
     variables = entry.handler.value.get("env")
-    settings = (entry.text("if"), entry.text("cwd"), id(variables) if variables else 0)
+    conditions = (entry.text("if"), bool(entry.handler.group.get("commandRegex")) and id(entry))
+    settings = (conditions, entry.text("cwd"), id(variables) if variables else 0)
     return entry.type, entry.command, entry.source.project, own_folder, settings
 
 
 def _both_fire(one: Entry, other: Entry) -> bool:
-    if one.receipt:
-        return one.source.path != other.source.path
     adapter = one.source.adapter
+    if one.receipt:
+        # Two copies of an entry, as in a worktree and in its main checkout, are one command.
+        scopes = {entry.source.loaded.scope for entry in (one, other)}
+        is_copy = bool(one.store and other.store) and len(scopes) == 1
+        return one.source.path != other.source.path and (adapter.loads.repeats or not is_copy)
     if one.type != "command" or not _overlap(one.matcher, other.matcher, adapter):
         return False
-    if adapter.loads.repeats:
-        return True
-    # The others run a command once, but Gemini and Qwen know it by its name as well.
-    names = {entry.text("name") for entry in (one, other)}
-    return adapter.config.milliseconds_from is not None and len(names) > 1
+    key = adapter.config.name_key
+    return one.text(key) != other.text(key) if key else adapter.loads.repeats
 
 
 def _overlap(one: str, other: str, adapter: Adapter) -> bool:
@@ -96,7 +97,7 @@ def _uninstall(entry: Entry) -> str:
 
 def _loaded_twice(entries: list[Entry]) -> Iterator[FoundProblem]:
     for source in {each.source.path: each.source for each in entries if not each.off}.values():
-        if times_loaded(source) > 1:
+        if source.adapter.quirk == "xbot" and is_always_loaded_twice(source.config):
             message = f"xbot loads {source.name} twice, since its work_dir is the home folder"
             yield source.problem("duplicate", message, "move its hooks to hooks.local.json")
 

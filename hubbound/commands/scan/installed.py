@@ -72,7 +72,7 @@ def _stands_down(entry: Entry) -> bool:
     """Whether an entry leaves the event to another, as those for subfolders do."""
     source, owner = entry.source, entry.source.owner
     if exported := re.search(_EXPORTED, entry.command):
-        launcher = launcher_at(owner, [exported[0]])._replace(provider=exported["provider"])
+        launcher = launcher_at(replace(owner, name=exported["provider"]), [exported[0]])
         return exported["provider"] != owner.name and bool(launcher.trigger_of(entry.command))
     if (
         source.loaded.scope == "local"

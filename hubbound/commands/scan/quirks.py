@@ -93,22 +93,12 @@ def _hermes(source: Source, entries: list[Entry]) -> Stopped:
 
 
 def _xbot(source: Source, entries: list[Entry]) -> Stopped:
-    if not times_loaded(source):
+    layers = xbot.loaded_files(replace(source.config, scope="project"))
+    if os.path.realpath(source.path) not in map(os.path.realpath, layers):
         yield from _all(entries, "xbot's work_dir is another folder")
-    elif not any(settings_in(path).get(xbot.SWITCH) is True for path in _layers(source)):
+    elif not any(settings_in(path).get(xbot.SWITCH) is True for path in layers):
         commands = [entry for entry in entries if entry.type == "command"]
         yield from _all(commands, f'no file of xbot sets "{xbot.SWITCH}"')
-
-
-def _layers(source: Source) -> list[Path]:
-    return xbot.loaded_files(replace(source.config, scope="project"))
-
-
-def times_loaded(source: Source) -> int:
-    """How often the agent loads a file. With its work_dir at home, xbot loads the user's twice."""
-    if source.adapter.quirk != "xbot":
-        return 1
-    return list(map(os.path.realpath, _layers(source))).count(os.path.realpath(source.path))
 
 
 _QUIRKS: dict[str, Callable[[Source, list[Entry]], Stopped]] = {

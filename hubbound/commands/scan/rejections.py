@@ -2,29 +2,37 @@
 
 from hubbound.commands.scan.entry import Source
 from hubbound.commands.scan.events import fix_for_event
-from hubbound.commands.scan.report import FoundProblem, Kind
+from hubbound.commands.scan.report import FoundProblem
 from hubbound.files.jsontext import Document
 from hubbound.files.text import read_bytes
 from hubbound.provider.checks.strictness import rejection, side_effects
 from hubbound.provider.editing import quirk_of
+from hubbound.provider.formats.handlers import Handler
 
-_FIX = "correct or remove that"
 _UNKNOWN_EVENT = 'the unknown event "'
 
 
-def rejection_of(source: Source, value: object, document: Document | None) -> FoundProblem | None:
+def rejection_of(
+    source: Source, value: object, document: Document | None, handlers: list[Handler]
+) -> FoundProblem | None:
     """Why the agent takes no hook at all from a file."""
+    # Each config of Goose's is a plugin's.
+    if not source.is_settings and source.adapter.quirk != "goose":
+        return None
     if source.loaded.glob and not isinstance(value, dict):
         return None  # a glob came upon data of some other kind
     message = next(iter(_messages(source, document)), "")
     if not message:
         return None
-    kind: Kind = "rejected"
-    fix = _FIX
-    if event := message.partition(_UNKNOWN_EVENT)[2].removesuffix('"'):
-        kind = "unknown_event"
-        fix = fix_for_event(source.adapter, event)
-    return source.problem(kind, message, fix)
+    event = message.partition(_UNKNOWN_EVENT)[2].removesuffix('"')
+    if event == "hooks":
+        return source.problem("rejected", message, 'move the events out of "hooks", to the top')
+    if event:
+        return source.problem("unknown_event", message, fix_for_event(source.adapter, event))
+    is_grouped = any(each.path != each.group_path for each in handlers)
+    if is_grouped and source.adapter.config.layout == "flat" and "a handler without" in message:
+        return source.problem("rejected", message, 'take each handler out of its inner "hooks"')
+    return source.problem("rejected", message, "correct or remove that")
 
 
 def _messages(source: Source, document: Document | None) -> list[str]:

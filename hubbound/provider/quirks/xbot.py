@@ -157,6 +157,12 @@ def loaded_files(config_file: ConfigFile) -> list[Path]:
     return [home / "hooks.json", folder / "hooks.json", folder / "hooks.local.json"]
 
 
+def is_always_loaded_twice(config_file: ConfigFile) -> bool:
+    """Whether xbot loads a file twice wherever it starts."""
+    times = sum(_same(path, config_file.path) for path in loaded_files(config_file))
+    return times > 1 and _work_dir(config_file).is_fixed
+
+
 def _other_layers(config_file: ConfigFile) -> list[Document]:
     """The readable files that are loaded with this one, now or once work_dir is the project."""
     paths = loaded_files(config_file)
