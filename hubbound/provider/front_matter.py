@@ -15,8 +15,8 @@ _GLOBS = {
     "commands": ("**/*.md",),
     "agents": ("**/*.md",),
 }
-_FRONT_MATTER = r"(?ms)\A\s*+---[ \t\r]*+\n(.*?)^---"
-_HOOKS = r"""(?m)^["']?hooks["']?[ \t]*+:.*(?:\n(?:[ \t#}\r-].*|$)|(?!))*+"""
+_FRONT_MATTER = r"(?ms)\A\s*+---[ \t]*+\n(.*?)^---"
+_HOOKS = r"""(?m)^["']?hooks["']?[ \t]*+:.*(?:\n(?:[ \t#}-].*|$)|(?!))*+"""
 
 
 def parts_in(folder: Path) -> Iterator[Path]:
@@ -42,6 +42,7 @@ def _files_at(path: Path, kind: str) -> list[Path]:
 def hooks_block(path: Path) -> str:
     """The YAML of the key `hooks` in a file's front matter, on the lines that it has there."""
     text = (read_bytes(path) or b"").decode("utf-8-sig", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     front_matter = re.match(_FRONT_MATTER, text)
     # Agents take descriptions that are no valid YAML, so only this key is parsed.
     block = re.search(_HOOKS, front_matter[1]) if front_matter else None

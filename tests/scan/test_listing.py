@@ -98,6 +98,12 @@ def test_every_agents_files_are_read_and_nothing_changes(world):
     assert (sorted(world.root.rglob("*")), world.snapshot()) == before
 
 
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_a_skill_may_have_any_line_ending(world, ending):
+    world.write(".claude/skills/a/SKILL.md", front_matter("echo x").replace("\n", ending))
+    assert running(scan(world, "-p", "claude")) == ["echo x"]
+
+
 def test_an_administrators_files_are_read(world):
     for name, (_, content) in MANAGED.items():
         world.write(world.root / "image/etc" / name, content)

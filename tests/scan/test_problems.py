@@ -25,6 +25,8 @@ MISSING = [
     'D="$CLAUDE_PROJECT_DIR/tools"; . "$D/gone.sh"',
     "uv run --script gone.py",
     "npx -y tsx tools/gone.ts",
+    'cd -- "$CLAUDE_PROJECT_DIR" && python3 -X utf8 gone.py',
+    "sh /home/$USER/gone.sh",
 ]
 FINE = [
     "$CLAUDE_PROJECT_DIR/tools/here.sh",
@@ -65,6 +67,16 @@ FINE = [
     ". tools/plain.sh; gone",
     "sh tools/*.sh",
     r"python3 %USERPROFILE%\gone.py",
+    "bash -l -c gone",
+    "zsh -c gone",
+    "in-venv check",
+    "sh .git/hooks/pre-commit",
+    "deno run -A npm:gone/cli.js",
+    "python3 -m venv env && env/bin/pip list",
+    "git submodule update --init && sh gone/a.sh",
+    "time { gone; }",
+    'echo "$URL"/home/feed',
+    "docker exec box sh /home/dev/a.sh",
     "# gone",
     "$(" * 2000,
 ]
@@ -75,15 +87,16 @@ def tools(world):
     world.write("tools/here.sh", "#!/bin/sh\n", 0o755)
     world.write("tools/with space.sh", "#!/bin/sh\n", 0o755)
     world.write("tools/plain.sh", "")
+    world.write(".venv/bin/in-venv", "#!/bin/sh\n", 0o755)
     (world.project / ".git").mkdir()
-    for program in ("uv", "npx", "make", "which"):
+    for program in ("uv", "npx", "make", "which", "zsh", "deno", "docker"):
         world.write(world.bin / program, "#!/bin/sh\n", 0o755)
 
 
 def test_a_missing_script_is_found_however_it_is_named(world, tools):
     commands = [command.replace("gone", f"gone{n}") for n, command in enumerate(MISSING)]
     world.write(CLAUDE, grouped(*commands))
-    problems = scan(world, "-p", "claude")["problems"]
+    problems = scan(world, "-p", "claude", env={"USER": "ann"})["problems"]
     assert [each["kind"] for each in problems] == ["missing_script"] * len(MISSING), problems
     assert all(f"gone{n}." in each["message"] and each["fix"] for n, each in enumerate(problems))
 
@@ -114,6 +127,21 @@ def test_a_missing_program_is_found_unless_the_settings_give_a_path(world, tools
     path = {"PATH": str(world.project / "tools")}
     world.write(CLAUDE, grouped("here.sh", env=path))
     assert kinds(world, "-p", "claude") == []
+
+
+def test_the_fix_fits_the_reason_why_something_is_missing(world):
+    world.write("node_modules/.bin/linter", "", 0o755)
+    world.write(".gitmodules", '[submodule "a"]\n\tpath = shared/hooks\n')
+    world.write("windows.sh", "#!/bin/sh\r\n", 0o755)
+    world.write(CLAUDE, grouped("linter", "./windows.sh", "sh shared/hooks/a.sh", "sh shared/a.sh"))
+    fixes = [each["fix"] for each in scan(world, "-p", "claude")["problems"]]
+    words = ["`npx linter`", "LF", "git submodule", "restore"]
+    assert all(word in fix for word, fix in zip(words, fixes, strict=True))
+
+
+def test_a_script_is_looked_for_in_vs_codes_workspace(world):
+    world.write(".github/hooks/a.json", flat("sh gone.sh", cwd="${workspaceRoot}"))
+    assert kinds(world, "-p", "copilot") == ["missing_script"]
 
 
 def test_the_fix_for_a_script_that_is_not_executable_is_quoted(world):

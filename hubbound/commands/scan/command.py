@@ -78,7 +78,7 @@ def _problems_of(
             runnable.append(entry)
         if not entry.off:
             yield from wrong_unit(entry)
-    yield from missing_parts(runnable, search_path(reading.own_files, machine.env.get("PATH", "")))
+    yield from missing_parts(runnable, search_path(reading.environments, machine))
     yield from duplicates(reading.entries, adapters["claude"])
 
 

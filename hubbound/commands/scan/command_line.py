@@ -20,9 +20,8 @@ _LONGEST = 20_000
 _LONGEST_LIST = 50
 _DEEPEST = 3
 _BUILT_IN = """
-    : alias bg break builtin continue declare disown echo exit export false fg getopts jobs kill let
-    local mapfile popd printf pwd read readarray readonly return set shift shopt trap true typeset
-    ulimit umask unset wait
+    : alias bg break builtin continue disown echo false fg getopts jobs kill let mapfile popd printf
+    pwd readarray return set shift shopt times trap true typeset ulimit umask unset wait
 """
 # After one of these, nothing is sure.
 _BRANCHES = """
@@ -30,7 +29,7 @@ _BRANCHES = """
 """
 _MAKES_FILES = """
     make cmake ninja just task gcc cc rustc tsc curl wget cp mv ln tee tar unzip chmod install build
-    ci sync clone checkout pull add
+    ci sync clone checkout pull add i mkdir venv submodule generate
 """
 _FUNCTION = r"(?m)(?:^|[;&|'\"])\s{0,20}[\w-]{1,80} ?\(\)\s{0,20}[{(]"
 _WRAPPERS = ("exec", "env", "nohup", "command", "time")
@@ -39,7 +38,7 @@ _RUNNERS = (("uv", "run"), ("poetry", "run"), ("bun", "run"), ("deno", "run"), (
 # The options that take no value and do not move the script. After any other it is not looked for.
 _PLAIN_OPTION = (
     r"-[euxlBIOSEqyA]+|-3|--(?:quiet|script|yes|frozen|locked|offline|no-[a-z-]+|allow-[a-z]+)"
-    r"|--experimental-[a-z-]+|--(?:norc|noprofile|login)"
+    r"|--experimental-[a-z-]+|--(?:norc|noprofile|login|bun)"
 )
 _SCRIPT_ENDING = r"\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1)$"
 
@@ -125,10 +124,11 @@ class _Walk:
         if not words:
             return
         program, *arguments = words
-        if not program or re.search(r"[\\%]|\{\{|^[A-Za-z]:|^-", program):
+        if not program or re.search(r"[\\%{]|^[A-Za-z]:|^-", program):
             self.is_sure = False  # it may be meant for another shell
         elif program == "cd":
-            self.folder = self._path(arguments[0]) if len(arguments) == 1 else None
+            is_plain = len(arguments) == 1 or arguments[:-1] == ["--"]
+            self.folder = self._path(arguments[-1]) if is_plain else None
         elif program in ("export", "declare", "local", "readonly", "read"):
             for word in arguments:
                 name, _, value = (word or "PATH").partition("=")
@@ -169,7 +169,11 @@ class _Walk:
         if not words or not (first := words[0]):
             return
         if program in SHELLS and re.fullmatch(r"-[eux]*c", first):
-            yield from self._inner(words[1:2])
+            # A login shell sets its own PATH, and zsh may always.
+            is_login = program == "zsh" or not {"-l", "--login"}.isdisjoint(arguments)
+            yield from self._inner(words[1:2], is_login)
+        elif program.startswith("python") and first in ("-X", "-W"):
+            yield from self._script_of(program, words[2:])
         elif first.startswith("-"):
             return
         elif runner and re.fullmatch(_INTERPRETER, first):
@@ -181,14 +185,14 @@ class _Walk:
             is_package = "/" not in first and program in ("npx", "bunx")
             yield from self._need(None if is_package else first, is_started=False)
 
-    def _inner(self, script: list[str | None]) -> Iterator[Need]:
+    def _inner(self, script: list[str | None], is_login: bool) -> Iterator[Need]:
         if script and script[0] and self.depth < _DEEPEST:
             inner = _Walk(self.variables, self.folder, self.depth + 1)
-            inner.knows_path = self.knows_path
+            inner.knows_path = self.knows_path and not is_login
             yield from inner.script(parse(script[0]))
 
     def _need(self, word: str | None, is_started: bool) -> Iterator[Need]:
-        if not word or re.search(r"[\\%*?\0]|\{\{|^[A-Za-z]:|^@|://", word):
+        if not word or re.search(r"[\\%*?\0]|\{\{|^[A-Za-z]+:|^@|://", word):
             return
         if is_started and "/" not in word:
             if self.knows_path:

@@ -58,6 +58,11 @@ def settings_in(path: Path) -> dict[str, Any]:
     return {}
 
 
+def texts_at(table: dict[str, Any], key: str) -> dict[str, str]:
+    """The texts in a table of variables or of headers."""
+    return {str(name): item for name, item in table_at(table, key).items() if isinstance(item, str)}
+
+
 def _yaml(text: str, name: str) -> Any:
     from hubbound.provider.formats.yaml_parsing import load
 

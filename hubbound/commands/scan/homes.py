@@ -7,10 +7,12 @@ from hubbound.commands.scan.report import FoundProblem
 from hubbound.files.git import ask_git, ignored_in
 
 _HOME = (
-    r"(?i)(?<![\w./\\~$})-])"
+    r"(?i)(?<![\w./\\~$})-])(?<![\w})][\"'])"
     r"(?:/(?-i:home|Users)/|(?:[a-z]:|/mnt/[a-z]|/[a-z])[/\\]+Users[/\\]+)"
     r"(?P<user>\w[\w.@-]*(?: \w[\w.-]*)?(?=[/\\])|\w[\w.@-]*)"
 )
+# After one of these, a path may be in a container or on another machine.
+_ELSEWHERE = r"\b(?:(?:docker|podman|kubectl|devcontainer)(?:[ -]compose)? (?:exec|run)|ssh) .*"
 # These are the same for everybody, in a container, in a cloud session or in a package manager.
 _SHARED = """
     runner runneradmin vscode linuxbrew node codespace codespaces gitpod coder ubuntu user app
@@ -25,7 +27,7 @@ def home_in(entry: Entry) -> str:
     """The home folder that a hook names, or nothing."""
     if entry.type not in ("command", "package") or entry.source.loaded.scope == "user":
         return ""
-    text = "\n".join([entry.command, *map(entry.text, _KEYS)])
+    text = re.sub(_ELSEWHERE, "", "\n".join([entry.command, *map(entry.text, _KEYS)]))
     for found in re.finditer(_HOME, text):
         if found["user"].lower() not in _SHARED.split():
             return found[0]

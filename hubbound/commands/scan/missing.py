@@ -4,30 +4,41 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from hubbound.commands.scan.command_line import GIT_TOP, Need, needs_of, needs_of_words
-from hubbound.commands.scan.configs import is_without_shell, settings_in
+from hubbound.commands.scan.configs import is_without_shell
 from hubbound.commands.scan.entry import Entry, Source, typed
 from hubbound.commands.scan.homes import is_committed
 from hubbound.commands.scan.report import FoundProblem
+from hubbound.errors import HubBoundError
 from hubbound.files.git import ignored_in
 from hubbound.files.programs import find
+from hubbound.files.text import read_bytes
 from hubbound.files.values import table_at
+from hubbound.machine import Machine
 from hubbound.runtime.contract import WINDOWS
 from hubbound.runtime.shebang import first_line, interpreter, language
 from hubbound.store.scopes import project_place
 
 # What is missing in one of these has not been built or installed yet.
-_BUILT = {"node_modules", ".venv", "venv", "vendor", "dist", "build", "target", "out", ".build"}
+_BUILT = set("node_modules .venv venv .tox vendor dist build target out .build .git".split())
+# An agent is often started with one of these on PATH, as `uv run` and direnv put it there.
+_ENVIRONMENTS = (".venv/bin", "venv/bin")
+_PACKAGES = "node_modules/.bin"
+# VS Code's names for the project, in a handler's folder.
+_WORKSPACE = r"^\$\{workspace(?:Root|Folder)\}"
 _INSTALL = "install it, or remove the hook"
 _CLAUDES = "CLAUDE_PROJECT_DIR"
 
 
-def search_path(own_files: list[Source], path: str) -> str:
-    """The user's PATH, with any that the agent's settings give its hooks."""
-    paths = [table_at(settings_in(each.path), "env").get("PATH") for each in own_files]
-    return os.pathsep.join([path, *(each for each in paths if isinstance(each, str))])
+def search_path(environments: list[dict[str, str]], machine: Machine) -> str:
+    """The user's PATH, with what the agent's settings and the project may add to it."""
+    paths = [each.get("PATH", "") for each in (machine.env, *environments)]
+    if machine.project:
+        paths += [str(machine.project / folder) for folder in _ENVIRONMENTS]
+    return os.pathsep.join(paths)
 
 
 def needs_of_entry(entry: Entry) -> list[Need]:
@@ -48,6 +59,8 @@ def needs_of_entry(entry: Entry) -> list[Need]:
 def _variables(source: Source) -> dict[str, str]:
     adapter = source.adapter
     variables = {"HOME": source.machine.home.as_posix(), "PWD": "."}
+    if user := source.machine.env.get("USER"):
+        variables["USER"] = user
     if _lacks_claudes(source):
         variables[_CLAUDES] = ""
     if source.project:
@@ -78,7 +91,7 @@ def _start_folders(entry: Entry) -> list[Path]:
         folders.insert(0, source.path.parent)
     elif source.is_settings and (source.adapter.name, source.loaded.scope) == ("cursor", "user"):
         return [source.path.parent]
-    given = entry.text("cwd") or entry.text("working_directory")
+    given = re.sub(_WORKSPACE, ".", entry.text("cwd") or entry.text("working_directory"))
     if not source.project or any(sign in given for sign in "$~{\0"):
         return []
     return [folder / given for folder in folders]
@@ -93,8 +106,7 @@ def missing_parts(entries: list[Entry], search: str) -> Iterator[FoundProblem]:
         for need in needs_of_entry(entry):
             if "/" not in need.word:
                 if knows_path and not find(need.word, {"PATH": search}):
-                    message = f"a hook runs {need.word}, which is not on PATH"
-                    yield source.problem("missing_program", message, _INSTALL)
+                    yield _missing_program(source, need.word)
             elif paths := _candidates(entry, need):
                 found = next(filter(os.path.exists, paths), None)
                 if found is None:
@@ -118,6 +130,13 @@ def _candidates(entry: Entry, need: Need) -> list[Path]:
     return [Path(need.word)]
 
 
+def _missing_program(source: Source, name: str) -> FoundProblem:
+    fix = _INSTALL
+    if source.project and os.path.exists(source.project / _PACKAGES / name):
+        fix = f"start it as `npx {name}`, since no agent puts {_PACKAGES} on PATH"
+    return source.problem("missing_program", f"a hook runs {name}, which is not on PATH", fix)
+
+
 def _missing_script(entry: Entry, path: Path) -> FoundProblem:
     source = entry.source
     message = f"a hook runs {source.machine.show(path)}, which does not exist"
@@ -126,7 +145,17 @@ def _missing_script(entry: Entry, path: Path) -> FoundProblem:
     if is_from_root and _lacks_claudes(source) and _CLAUDES in entry.command:
         message += f", since {source.adapter.title} does not set {_CLAUDES}"
         fix = f'write "$({GIT_TOP})" in its place'
+    elif source.project and _is_in_empty_submodule(path, source.project):
+        fix = "run `git submodule update --init`"
     return source.problem("missing_script", message, fix)
+
+
+def _is_in_empty_submodule(path: Path, project: Path) -> bool:
+    with suppress(HubBoundError, OSError):
+        text = (read_bytes(project / ".gitmodules") or b"").decode(errors="replace")
+        folders = {project / name for name in re.findall(r"(?m)^[ \t]*path *= *(.*\S)", text)}
+        return any(not os.path.exists(each / ".git") for each in folders & set(path.parents))
+    return False
 
 
 def _of_program(source: Source, path: Path, search: str) -> Iterator[FoundProblem]:
@@ -140,6 +169,9 @@ def _of_program(source: Source, path: Path, search: str) -> Iterator[FoundProble
     if not os.access(path, os.X_OK):
         fix = f"run `chmod +x {typed(path, source.machine)}`"
         yield source.problem("not_executable", f"a hook runs {name}, which is not executable", fix)
+    elif search and re.fullmatch(rb"#! *(?:/usr/bin/env +)?\S+\r\n", line):
+        message = f"a hook runs {name}, whose #! line ends in CR LF and so names no program"
+        yield source.problem("missing_program", message, "save it with LF line endings")
     elif search and program.isprintable() and program and not find(program, {"PATH": search}):
         message = f"a hook runs {name}, which needs {program}, and that is not installed"
         yield source.problem("missing_program", message, _INSTALL)

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from hubbound.commands.scan import code
-from hubbound.commands.scan.configs import read_config
+from hubbound.commands.scan.configs import read_config, settings_in, texts_at
 from hubbound.commands.scan.entry import Entry, Source
 from hubbound.commands.scan.installed import with_installed
 from hubbound.commands.scan.quirks import apply_quirk
@@ -35,6 +36,11 @@ class Reading:
                 self._read(source)
             except (HubBoundError, OSError) as error:
                 self.problems.append(source.unreadable(error))
+
+    @cached_property
+    def environments(self) -> list[dict[str, str]]:
+        """The variables that each of the agent's own configs gives its hooks."""
+        return [texts_at(settings_in(source.path), "env") for source in self.own_files]
 
     def _each(
         self, sources: Iterable[Source], expand: Callable[[Source], Iterable[Source]]
