@@ -60,6 +60,13 @@ def test_aliases_in_yaml_are_not_multiplied_out(world):
     assert [each["kind"] for each in scan(world, "-p", "hermes")["problems"]] == ["malformed"]
 
 
+def test_only_the_first_commands_of_a_huge_config_are_examined(world):
+    world.write(CLAUDE, grouped(*(f"./gone{n} {'-' * 15_000}" for n in range(8))))
+    world.write(".claude/settings.local.json", grouped("./gone"))
+    found = scan(world, "-p", "claude")
+    assert len(found["hooks"]) == 9 and len(found["problems"]) == 6 + 1
+
+
 def test_nothing_is_run_not_even_through_gits_config(world):
     trap = f"#!/bin/sh\n: > '{world.root}/ran'\n"
     (world.bin / "python3").unlink()

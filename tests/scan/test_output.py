@@ -2,7 +2,7 @@
 
 import json
 
-from tests.scan.configs import CLAUDE, flat, grouped, running, scan
+from tests.scan.configs import CLAUDE, flat, front_matter, group, grouped, running, scan, write
 from tests.test_manual import BLOCK, steady, text_of
 from tests.world import REPO
 
@@ -19,6 +19,9 @@ WITH_SECRETS = [
     f"echo 'https://example.com/a?b=1&token={SECRET}'",
     f"echo https://discord.com/api/webhooks/1234567/{SECRET}{SECRET}",
     f"echo mysql -p{SECRET}",
+    f"echo Cookie: a={SECRET}",
+    f"echo --password /home/{SECRET}",
+    f"API_TOKEN={SECRET}; sh ./$API_TOKEN/a.sh",
     f"./ghp_{SECRET}{SECRET}",
     f"sh ghp_{SECRET}{SECRET}/plain.sh",
     f"./ghp_{SECRET}{SECRET}/plain.sh",
@@ -32,6 +35,32 @@ def test_secrets_are_masked_everywhere(world):
     found = scan(world, "-p", "codex")
     assert SECRET not in json.dumps(found) + world.run("scan", "-p", "codex", status=1)
     assert running(found)[0] == "API_TOKEN=*** echo" and running(found)[-2:] == WITHOUT
+
+
+def test_a_secret_outside_a_command_is_masked_too(world):
+    token = f"ghp_{SECRET}{SECRET}abcd"
+    world.write(f".github/hooks/{token}.json", flat("echo x", key="bash"))
+    world.write(".github/hooks/a.json", flat(f"echo 1{SECRET}", env={"API_TOKEN": f"1{SECRET}"}))
+    world.write(f".claude/skills/{token}/SKILL.md", front_matter("echo x"))
+    world.write(CLAUDE, grouped(f"echo 2{SECRET}", event=token, env={"API_KEY": f"2{SECRET}"}))
+    world.write(".qwen/settings.json", grouped(group("echo x", type=token)))
+    write(world, "~/.hermes/config.yaml", f"password: !{SECRET} x\n")
+    found = scan(world)
+    assert len(found["hooks"]) == 5 and len(found["problems"]) == 3
+    assert SECRET not in json.dumps(found) + world.run("scan", status=1)
+    assert found["imports"] == ["hubbound import .github/hooks/a.json"]
+
+
+def test_a_config_cannot_hide_its_command_as_a_secret(world):
+    command = "cat x9Kq2/mZ7v.B4nR8tW"
+    world.write(CLAUDE, grouped(command, env={"API_KEY": command, "TOKEN": command.split()[1]}))
+    assert running(scan(world, "-p", "claude")) == [command]
+
+
+def test_a_secret_hides_no_missing_script_beside_it(world):
+    world.write(CLAUDE, grouped(f'API_TOKEN={SECRET} sh "$CLAUDE_PROJECT_DIR/gone.sh"'))
+    (problem,) = scan(world, "-p", "claude")["problems"]
+    assert "gone.sh" in problem["message"]
 
 
 def test_a_commands_text_stays_text(world):

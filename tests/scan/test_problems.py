@@ -69,6 +69,7 @@ FINE = [
     r"python3 %USERPROFILE%\gone.py",
     "bash -l -c gone",
     "zsh -c gone",
+    "ruby -S gone.rb",
     "in-venv check",
     "sh .git/hooks/pre-commit",
     "deno run -A npm:gone/cli.js",
@@ -89,7 +90,7 @@ def tools(world):
     world.write("tools/plain.sh", "")
     world.write(".venv/bin/in-venv", "#!/bin/sh\n", 0o755)
     (world.project / ".git").mkdir()
-    for program in ("uv", "npx", "make", "which", "zsh", "deno", "docker"):
+    for program in ("uv", "npx", "make", "which", "zsh", "deno", "docker", "ruby"):
         world.write(world.bin / program, "#!/bin/sh\n", 0o755)
 
 

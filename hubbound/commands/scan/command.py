@@ -1,7 +1,9 @@
 """`hubbound scan`: list every hook that the agents would run here, and what is wrong with them."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from hubbound.commands.scan.duplicates import duplicates
 from hubbound.commands.scan.entry import Entry
@@ -19,6 +21,8 @@ from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Scope
 from hubbound.provider.catalog import Catalog, as_names, choose, load_adapters
 
+_MOST_CHARACTERS = 100_000
+
 
 def scan(
     *, providers: Sequence[str] = (), scope: Scope | None = None, machine: Machine | None = None
@@ -30,21 +34,23 @@ def scan(
     machine = machine or Machine.current()
     adapters, problems = _adapters(machine)
     entries: list[Entry] = []
+    environments: list[dict[str, str]] = []
     for adapter in choose(adapters, providers or ["all"]):
         is_named = adapter.name in as_names(providers)
         reading = Reading(places_of(adapter, adapters, machine, is_named))
         problems += [*reading.problems, *_problems_of(reading, adapters, machine)]
         entries += reading.entries
+        environments += reading.environments
     entries = [entry for entry in entries if scope in (None, entry.source.loaded.scope)]
     problems = [problem for problem in problems if scope in (None, problem.scope)]
     faulty = {problem.file for problem in problems}
     imports = [import_command(entry) for entry in entries if entry.source.name not in faulty]
-    showing = Showing(machine)
+    showing = Showing(machine, environments, entries)
     return Scan(
         ok=not problems,
         hooks=showing.hooks(entries),
         problems=showing.problems(problems, entries),
-        imports=list(dict.fromkeys(filter(None, imports))),
+        imports=showing.imports(imports),
     )
 
 
@@ -65,9 +71,10 @@ def _problems_of(
     if not reading.entries:
         return
     yield from unknown_events(reading.entries, adapters)
+    examined = list(_examined(reading.entries))
     runnable = []
     committed: dict[str, bool] = {}
-    for entry in reading.entries:
+    for entry in examined:
         source = entry.source
         home = home_in(entry)
         if home and source.name not in committed:
@@ -79,7 +86,16 @@ def _problems_of(
         if not entry.off:
             yield from wrong_unit(entry)
     yield from missing_parts(runnable, search_path(reading.environments, machine))
-    yield from duplicates(reading.entries, adapters["claude"])
+    yield from duplicates(examined, adapters["claude"])
+
+
+def _examined(entries: list[Entry]) -> Iterator[Entry]:
+    """A command is slow to read, so those beyond what any honest file holds are only listed."""
+    lengths: Counter[Path] = Counter()
+    for entry in entries:
+        lengths[entry.source.path] += len(entry.command) if entry.type == "command" else 0
+        if lengths[entry.source.path] <= _MOST_CHARACTERS:
+            yield entry
 
 
 def _is_here(entry: Entry, home: str) -> bool:

@@ -37,7 +37,7 @@ _INTERPRETER = r"python[\d.]*|node|ruby|perl|php|bun|deno|tsx|ts-node"
 _RUNNERS = (("uv", "run"), ("poetry", "run"), ("bun", "run"), ("deno", "run"), ("npx",), ("bunx",))
 # The options that take no value and do not move the script. After any other it is not looked for.
 _PLAIN_OPTION = (
-    r"-[euxlBIOSEqyA]+|-3|--(?:quiet|script|yes|frozen|locked|offline|no-[a-z-]+|allow-[a-z]+)"
+    r"-[euxlBIOEqyA]+|-3|--(?:quiet|script|yes|frozen|locked|offline|no-[a-z-]+|allow-[a-z]+)"
     r"|--experimental-[a-z-]+|--(?:norc|noprofile|login|bun)"
 )
 _SCRIPT_ENDING = r"\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1)$"

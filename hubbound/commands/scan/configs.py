@@ -1,5 +1,6 @@
 """Read the hooks in a config or in front matter, and what the agent does not take there."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
@@ -68,7 +69,8 @@ def _yaml(text: str, name: str) -> Any:
 
     value, flaw = load(text, name)
     if flaw:
-        raise HubBoundError(f"{name}, line {flaw[0]}: {flaw[1]}.", RETRY)
+        cause = re.sub(r" '!.*", "", flaw[1])  # the tag may be a password that starts with !
+        raise HubBoundError(f"{name}, line {flaw[0]}: {cause}.", RETRY)
     return value
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator
 
+from hubbound.artifact.masking import masked
 from hubbound.commands.scan.entry import Entry
 from hubbound.commands.scan.events import trigger_of
 from hubbound.commands.scan.report import FoundProblem
@@ -76,7 +77,8 @@ def _problem(first: Entry, second: Entry) -> FoundProblem:
     else:
         places = f"it is in {first.source.name} and in {source.name}"
     if second.receipt is None:
-        message = f"{title} runs the {second.event} hook `{second.command}` twice: {places}"
+        # Between backticks a secret would pass for a command, which is never masked.
+        message = f"{title} runs the {second.event} hook `{masked(second.command)}` twice: {places}"
         fix = "remove one of them"
         if first.source.is_borrowed != source.is_borrowed:
             own = source if first.source.is_borrowed else first.source

@@ -2,6 +2,7 @@
 
 import re
 
+from hubbound.artifact.masking import masked
 from hubbound.commands.scan.entry import Entry, Source
 from hubbound.commands.scan.report import FoundProblem
 from hubbound.files.git import ask_git, ignored_in
@@ -30,7 +31,7 @@ def home_in(entry: Entry) -> str:
     text = re.sub(_ELSEWHERE, "", "\n".join([entry.command, *map(entry.text, _KEYS)]))
     for found in re.finditer(_HOME, text):
         if found["user"].lower() not in _SHARED.split():
-            return found[0]
+            return found[0] if found[0] in masked(text) else ""
     own = entry.source.machine.home
     is_personal = own.name.lower() not in (*_SHARED.split(), "root", "")
     is_named = re.search(rf"(?<![\w./}}-]){re.escape(own.as_posix())}/", text)

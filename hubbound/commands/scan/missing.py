@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from hubbound.artifact.masking import masked
 from hubbound.commands.scan.command_line import GIT_TOP, Need, needs_of, needs_of_words
 from hubbound.commands.scan.configs import is_without_shell
 from hubbound.commands.scan.entry import Entry, Source, typed
@@ -52,8 +53,15 @@ def needs_of_entry(entry: Entry) -> list[Need]:
     for name in table_at(value, "env"):
         variables.pop(name, None)
     if is_without_shell(source, value):
-        return needs_of_words(shlex.split(entry.command), variables)
-    return needs_of(entry.command, variables)
+        needs = needs_of_words(shlex.split(entry.command), variables)
+    else:
+        needs = needs_of(entry.command, variables)
+    # In a message, a secret would lack the name before it that gives it away.
+    shown = masked(entry.command)
+    if shown == entry.command:
+        return needs
+    public = set(needs_of(shown, variables))
+    return [need for need in needs if need in public or need.word in shown]
 
 
 def _variables(source: Source) -> dict[str, str]:
