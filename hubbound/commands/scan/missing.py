@@ -24,7 +24,7 @@ from hubbound.runtime.shebang import first_line, interpreter, language
 from hubbound.store.scopes import project_place
 
 # What is missing in one of these has not been built or installed yet.
-_BUILT = set("node_modules .venv venv .tox vendor dist build target out .build .git".split())
+_BUILT = "node_modules .venv venv .tox vendor dist build target out .build .git"
 # An agent is often started with one of these on PATH, as `uv run` and direnv put it there.
 _ENVIRONMENTS = (".venv/bin", "venv/bin")
 _PACKAGES = "node_modules/.bin"
@@ -191,7 +191,7 @@ def _built(source: Source, paths: list[Path]) -> set[Path]:
     if top is None:
         return set()
     inside = {path.relative_to(top).as_posix() for path in paths if path.is_relative_to(top)}
-    built = {name for name in inside if not _BUILT.isdisjoint(name.split("/")[:-1])}
+    built = {name for name in inside if set(_BUILT.split()) & set(name.split("/")[:-1])}
     # A file that clones get can name one that they do not only if something makes it.
     rest = [name for name in inside - built if name.isprintable()]
     if rest and is_committed(source):
