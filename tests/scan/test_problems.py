@@ -10,6 +10,7 @@ from hubbound.provider.catalog import load_adapters
 from hubbound.runtime.imported.dialects import DIALECTS
 from tests.scan.configs import CLAUDE, at_root, flat, group, grouped, kinds, running, scan, write
 
+GOOSE = ".agents/plugins/a/hooks/hooks.json"
 MISSING = [
     "./gone.sh",
     '"$CLAUDE_PROJECT_DIR"/gone.sh --flag',
@@ -24,6 +25,8 @@ MISSING = [
     'D="$CLAUDE_PROJECT_DIR/tools"; . "$D/gone.sh"',
     "uv run --script gone.py",
     "npx -y tsx tools/gone.ts",
+    'cd -- "$CLAUDE_PROJECT_DIR" && python3 -X utf8 gone.py',
+    "sh /home/$USER/gone.sh",
 ]
 FINE = [
     "$CLAUDE_PROJECT_DIR/tools/here.sh",
@@ -64,6 +67,17 @@ FINE = [
     ". tools/plain.sh; gone",
     "sh tools/*.sh",
     r"python3 %USERPROFILE%\gone.py",
+    "bash -l -c gone",
+    "zsh -c gone",
+    "ruby -S gone.rb",
+    "in-venv check",
+    "sh .git/hooks/pre-commit",
+    "deno run -A npm:gone/cli.js",
+    "python3 -m venv env && env/bin/pip list",
+    "git submodule update --init && sh gone/a.sh",
+    "time { gone; }",
+    'echo "$URL"/home/feed',
+    "docker exec box sh /home/dev/a.sh",
     "# gone",
     "$(" * 2000,
 ]
@@ -74,15 +88,16 @@ def tools(world):
     world.write("tools/here.sh", "#!/bin/sh\n", 0o755)
     world.write("tools/with space.sh", "#!/bin/sh\n", 0o755)
     world.write("tools/plain.sh", "")
+    world.write(".venv/bin/in-venv", "#!/bin/sh\n", 0o755)
     (world.project / ".git").mkdir()
-    for program in ("uv", "npx", "make", "which"):
+    for program in ("uv", "npx", "make", "which", "zsh", "deno", "docker", "ruby"):
         world.write(world.bin / program, "#!/bin/sh\n", 0o755)
 
 
 def test_a_missing_script_is_found_however_it_is_named(world, tools):
     commands = [command.replace("gone", f"gone{n}") for n, command in enumerate(MISSING)]
     world.write(CLAUDE, grouped(*commands))
-    problems = scan(world, "-p", "claude")["problems"]
+    problems = scan(world, "-p", "claude", env={"USER": "ann"})["problems"]
     assert [each["kind"] for each in problems] == ["missing_script"] * len(MISSING), problems
     assert all(f"gone{n}." in each["message"] and each["fix"] for n, each in enumerate(problems))
 
@@ -113,6 +128,21 @@ def test_a_missing_program_is_found_unless_the_settings_give_a_path(world, tools
     path = {"PATH": str(world.project / "tools")}
     world.write(CLAUDE, grouped("here.sh", env=path))
     assert kinds(world, "-p", "claude") == []
+
+
+def test_the_fix_fits_the_reason_why_something_is_missing(world):
+    world.write("node_modules/.bin/linter", "", 0o755)
+    world.write(".gitmodules", '[submodule "a"]\n\tpath = shared/hooks\n')
+    world.write("windows.sh", "#!/bin/sh\r\n", 0o755)
+    world.write(CLAUDE, grouped("linter", "./windows.sh", "sh shared/hooks/a.sh", "sh shared/a.sh"))
+    fixes = [each["fix"] for each in scan(world, "-p", "claude")["problems"]]
+    words = ["`npx linter`", "LF", "git submodule", "restore"]
+    assert all(word in fix for word, fix in zip(words, fixes, strict=True))
+
+
+def test_a_script_is_looked_for_in_vs_codes_workspace(world):
+    world.write(".github/hooks/a.json", flat("sh gone.sh", cwd="${workspaceRoot}"))
+    assert kinds(world, "-p", "copilot") == ["missing_script"]
 
 
 def test_the_fix_for_a_script_that_is_not_executable_is_quoted(world):
@@ -160,6 +190,7 @@ def test_an_unknown_event_is_told_from_a_newer_one(world, event, fix):
             "[[hooks]]\nevent='Stop'\ncommand='a'\nb=1",
             "rejected",
         ),
+        ("goose", GOOSE, "// mine\n" + grouped("echo x"), "rejected"),
         ("droid", ".factory/hooks.json", grouped("echo x"), "malformed"),
         ("qwen", ".qwen/settings.json", grouped(group("echo x", type="shell")), "malformed"),
         ("claude", CLAUDE, at_root("echo x"), "malformed"),
@@ -172,6 +203,15 @@ def test_no_hook_runs_from_a_file_that_the_agent_does_not_take(
     write(world, name, content)
     found = scan(world, "-p", provider)
     assert [each["kind"] for each in found["problems"]] == [kind] and not running(found)
+
+
+def test_the_fix_for_claudes_layout_in_another_agents_file_keeps_the_hook(world):
+    world.write(".devin/hooks.v1.json", grouped("echo x"))
+    world.write(".cursor/hooks.json", grouped("echo x", event="stop", version=1))
+    assert [each["fix"] for each in scan(world)["problems"]] == [
+        'take each handler out of its inner "hooks"',
+        'move the events out of "hooks", to the top',
+    ]
 
 
 def test_a_timeout_in_the_other_unit_is_found(world):
@@ -212,9 +252,23 @@ def test_copilot_runs_its_own_copy_and_claudes_and_one_mistake_is_one_problem(wo
     assert problems == [("claude", "missing_script"), ("copilot", "duplicate")]
 
 
+def test_more_agents_run_a_command_each_time_unless_it_has_one_name(world):
+    twice = grouped("echo x", "echo x")
+    for name in (".factory/settings.json", ".openhands/hooks.json", GOOSE):
+        world.write(name, twice)
+    for_vibe = "[[hooks]]\nname = '{}'\ntype = 'pre_tool'\ncommand = 'echo x'\n".format
+    world.write(".vibe/hooks.toml", for_vibe("a") + for_vibe("b"))
+    assert kinds(world) == ["duplicate"] * 4
+    world.write(".vibe/hooks.toml", for_vibe("a") * 2)
+    filtered = [{**group("echo x"), "commandRegex": word} for word in ("git", "npm")]
+    world.write(".factory/settings.json", grouped(*filtered))
+    assert kinds(world, "-p", "vibe,droid") == []
+
+
 def test_xbot_at_home_loads_the_users_file_twice(world):
-    write(world, "~/.xbot/config.json", json.dumps({"agent": {"work_dir": str(world.home)}}))
     write(world, "~/.xbot/hooks.json", grouped("echo x", enable_command_hooks=True))
+    assert kinds(world, "-p", "xbot", cwd=world.home) == []
+    write(world, "~/.xbot/config.json", json.dumps({"agent": {"work_dir": str(world.home)}}))
     assert kinds(world, "-p", "xbot") == ["duplicate"]
 
 

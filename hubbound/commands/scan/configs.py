@@ -1,5 +1,6 @@
 """Read the hooks in a config or in front matter, and what the agent does not take there."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
@@ -58,12 +59,18 @@ def settings_in(path: Path) -> dict[str, Any]:
     return {}
 
 
+def texts_at(table: dict[str, Any], key: str) -> dict[str, str]:
+    """The texts in a table of variables or of headers."""
+    return {str(name): item for name, item in table_at(table, key).items() if isinstance(item, str)}
+
+
 def _yaml(text: str, name: str) -> Any:
     from hubbound.provider.formats.yaml_parsing import load
 
     value, flaw = load(text, name)
     if flaw:
-        raise HubBoundError(f"{name}, line {flaw[0]}: {flaw[1]}.", RETRY)
+        cause = re.sub(r" '!.*", "", flaw[1])  # the tag may be a password that starts with !
+        raise HubBoundError(f"{name}, line {flaw[0]}: {cause}.", RETRY)
     return value
 
 
@@ -74,7 +81,7 @@ def read_config(source: Source) -> tuple[list[Entry], list[FoundProblem]]:
     if len(handlers) > _MOST:
         raise HubBoundError(f"{source.name} has over {_MOST:,} hooks.", "remove some.")
     entries = [_entry(source, handler) for handler in handlers]
-    if source.is_settings and (rejected := rejection_of(source, value, document)):
+    if rejected := rejection_of(source, value, document, handlers):
         for entry in entries:
             entry.off = f"{source.adapter.title} rejects the file"
         return entries, [rejected]
