@@ -25,6 +25,8 @@ _AROUND = (
     r"https?://([\w.~-]{16,200})@",
     rf"(?i:\bbearer|authorization[\"']?[:=] ?[\"']?(?:basic|token|apikey|bot)) ({_BARE})",
     r"(?i:authorization|cookie)[\"']?: ?[\"']?(?! |(?i:bearer|basic|token|apikey|bot) )([^\n\"']+)",
+    # The services that notify a phone have the key in the path.
+    r"https?://(?![\w.]*git)\S{1,200}?/(?=\w*[a-z])(?=\w*[A-Z])(?=\w*\d)([^\W_]{20,})",
     r"[?&](?i:sig|signature|key|code|x-amz-signature)=([^\s\"'&]{8,})",
     rf"(?i:\b(?:identified by|password)) ((?=[\"'])(?:{_WORD}))",
     rf"\becho (?:-n )?({_WORD}) ?\| ?(?:sudo -S|[^\n|]{{0,200}}?--password-stdin)",

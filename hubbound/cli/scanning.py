@@ -12,7 +12,7 @@ from hubbound.cli.terminal import is_verbose, machine, quote, report, say, visib
 from hubbound.commands.scan.report import FoundHook, FoundProblem, Scan
 
 _INDENT = "  "
-_WIDEST_MATCHER = 24
+_WIDEST_MATCHER = 32
 _LEAST_COMMAND = 30
 
 
@@ -86,11 +86,11 @@ def _cut(text: str, used: int) -> str:
 
 
 def _print_problems(problems: list[FoundProblem]) -> None:
-    for (provider, file, fix), alike in groupby(problems, lambda p: (p.provider, p.file, p.fix)):
-        for problem in alike:
-            where = _joined([provider, "" if provider and file in problem.message else file])
-            say(visible(f"problem ({where}): {problem.message}"), "red")
-        say(visible(f"  fix: {fix}"))
+    for problem in problems:
+        is_named = problem.provider and problem.file in problem.message
+        where = _joined([problem.provider, "" if is_named else problem.file])
+        say(visible(f"problem ({where}): {problem.message}"), "red")
+        say(visible(f"  fix: {problem.fix}"))
     if problems:
         say()
 
@@ -102,7 +102,7 @@ def _total(found: Scan) -> str:
     if agents:
         parts[0] += f" in {counted(len(agents), 'agent')}"
     if off := len(found.hooks) - len(running):
-        parts.append(f"{off} off")
+        parts.append(f"{off} more off")
     return ", ".join([*parts, counted(len(found.problems), "problem")])
 
 

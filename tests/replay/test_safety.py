@@ -162,3 +162,8 @@ def test_what_a_command_writes_into_a_secret_file_is_masked_under_any_name(world
     found = world.json("replay", world.artifact("all", BLOCKS_ALL))["objections"]
     assert [each["call"] for each in found] == list(shown.values())
     assert "plum" not in json.dumps(found)
+
+
+def test_a_key_in_the_path_of_an_address_is_masked_and_a_commit_is_not():
+    line = "curl https://example.com/{}/done https://example.com/" + "4f2a9c1d7e" * 4
+    assert masked(line.format("Qk7xW2mN9pLr4sTv8yZb3c")) == line.format("***")

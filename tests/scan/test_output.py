@@ -48,7 +48,9 @@ def test_a_secret_outside_a_command_is_masked_too(world):
     found = scan(world)
     assert len(found["hooks"]) == 5 and len(found["problems"]) == 3
     assert SECRET not in json.dumps(found) + world.run("scan", status=1)
-    assert found["imports"] == ["hubbound import .github/hooks/a.json"]
+    assert found["imports"] == [
+        "hubbound import .github/hooks/a.json --output my-hooks/copilot-hooks-a"
+    ]
 
 
 def test_a_config_cannot_hide_its_command_as_a_secret(world):

@@ -29,7 +29,7 @@ MISSING = [
     "sh /home/$USER/gone.sh",
 ]
 FINE = [
-    "$CLAUDE_PROJECT_DIR/tools/here.sh",
+    '"$CLAUDE_PROJECT_DIR/tools/here.sh"',
     "'tools/with space.sh'",
     "cd tools && ./here.sh",
     'cd "$(dirname "$0")" && ./gone.sh',
@@ -164,7 +164,7 @@ def test_codex_does_not_set_claudes_variable(world, tools):
     [
         ("PreToolUze", 'rename it to "PreToolUse"'),
         ("preToolUse", 'rename it to "PreToolUse"'),
-        ("BeforeTool", "remove it"),
+        ("BeforeTool", 'rename it to "PreToolUse"'),
         ("PreCommit", "remove it"),
         ("TeammateIdle", None),
         ("SessionPause", None),
@@ -304,8 +304,8 @@ def test_each_import_that_is_offered_works_from_a_subfolder(world, tools):
     world.write(".qwen/settings.json", grouped("./gone.sh"))
     offered = scan(world, cwd=world.project / "tools")["imports"]
     assert offered == [
-        "hubbound import ../.claude/settings.json",
-        "hubbound import ~/.codex/config.toml",
+        "hubbound import ../.claude/settings.json --output ../my-hooks/claude-settings",
+        "hubbound import ~/.codex/config.toml --output ~/my-hooks/codex-config",
     ]
     for command in offered:
         world.run(*shlex.split(command)[1:], cwd=world.project / "tools")
@@ -316,3 +316,20 @@ def test_the_adapters_agree_with_what_imported_hooks_are_given(world):
     for name, dialect in DIALECTS.items():
         assert tuple(adapters[name].loads.variables or ()) == dialect.variables
         assert not (adapters[name].loads.repeats and dialect.runs_once)
+
+
+def test_claudes_variable_needs_quotes_only_where_the_projects_path_has_a_space(world, tools):
+    unquoted = "sh $CLAUDE_PROJECT_DIR/tools/here.sh"
+    quoted = ['sh "$CLAUDE_PROJECT_DIR"/tools/here.sh', 'echo "see $CLAUDE_PROJECT_DIR/tools"']
+    world.write(CLAUDE, grouped(unquoted, *quoted))
+    (problem,) = scan(world, "-p", "claude")["problems"]
+    assert "has a space" in problem["message"] and '"$CLAUDE_PROJECT_DIR"' in problem["fix"]
+    assert world.execute(unquoted, "claude", {}).status
+    plain = world.project.rename(world.root / "plain")
+    assert scan(world, "-p", "claude", cwd=plain)["ok"]
+
+
+def test_the_fix_for_another_agents_event_names_this_agents(world):
+    world.write(".gemini/settings.json", grouped("echo x"))
+    (problem,) = scan(world)["problems"]
+    assert 'rename it to "BeforeTool"' in problem["fix"]

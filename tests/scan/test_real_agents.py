@@ -162,3 +162,13 @@ def test_a_plugin_that_the_agent_has_installed_is_found(tmp_path, agent):
     (twice,) = scan(stage, "-p", agent)["problems"]
     stage.run(*shlex.split(twice["fix"].split("`")[1])[1:])
     assert scan(stage, "-p", agent)["ok"]
+
+
+def test_claude_cannot_start_a_script_behind_its_unquoted_variable(tmp_path):
+    stage = Stage(tmp_path, "claude")
+    stage.write("mark.sh", '#!/bin/sh\necho "$1" >> "$HOME/ran"\n', 0o755)
+    spellings = ["$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}", '"$CLAUDE_PROJECT_DIR"']
+    stage.write(CLAUDE, grouped(*(f"{each}/mark.sh {n}" for n, each in enumerate(spellings))))
+    stage.play(stage.touch("file"))
+    assert (stage.home / "ran").read_text() == "2\n"
+    assert [each["kind"] for each in scan(stage, "-p", "claude")["problems"]] == ["missing_script"]

@@ -41,7 +41,8 @@ def unknown_events(entries: list[Entry], adapters: Mapping[str, Adapter]) -> Ite
         # A plugin often has one file for several agents.
         if not source.is_borrowed and not (source.plugin and is_anothers):
             message = f'{source.adapter.title} has no event "{event}", so its hooks never run'
-            yield source.problem("unknown_event", message, fix_for_event(source.adapter, event))
+            fix = fix_for_event(source.adapter, event, *adapters.values())
+            yield source.problem("unknown_event", message, fix)
 
 
 def _fires(entry: Entry) -> bool:
@@ -76,8 +77,10 @@ def _slip_for(event: str, known: list[str], cutoff: float = 0.8) -> str:
     return plain[close[0]] if close else ""
 
 
-def fix_for_event(adapter: Adapter, event: str) -> str:
+def fix_for_event(adapter: Adapter, event: str, *others: Adapter) -> str:
     """What to do about an event that an agent does not have."""
     if meant := _slip_for(event, known_events(adapter), cutoff=0.85):
         return f'rename it to "{meant}"'
+    if same := adapter.event_for(trigger_of(event, *others)):
+        return f'rename it to "{same.name}", and check any matcher against its tools'
     return f"remove it, or use an event that `hubbound providers {adapter.name}` lists"

@@ -1,6 +1,10 @@
 """Offer `hubbound import` for a config whose hooks it can make into artifacts."""
 
-from hubbound.commands.scan.entry import Entry, typed
+import re
+from pathlib import Path
+
+from hubbound.artifact.secret_shapes import kind_of_secret
+from hubbound.commands.scan.entry import Entry, Source, typed
 from hubbound.commands.scan.events import trigger_of
 
 
@@ -14,4 +18,15 @@ def import_command(entry: Entry) -> str:
     is_posix = entry.text(adapter.config.command_key) or entry.text("command")
     if not is_posix or entry.text("shell") == "powershell" or not trigger_of(entry.event, adapter):
         return ""
-    return f"hubbound import {typed(source.path, source.machine)}"
+    if kind_of_secret("", entry.command):  # import would skip it
+        return ""
+    paths = (typed(path, source.machine) for path in (source.path, _output_for(source)))
+    return "hubbound import {} --output {}".format(*paths)
+
+
+def _output_for(source: Source) -> Path:
+    """A folder for each config, since two may run one script. A user's hooks stay out of git."""
+    machine = source.machine
+    top = source.project if source.loaded.scope != "user" and source.project else machine.home
+    words = re.findall(r"\w+", " ".join([source.path.parent.name, source.path.stem]))
+    return top / "my-hooks" / "-".join(dict.fromkeys([source.adapter.name, *words]))

@@ -120,11 +120,28 @@ def missing_parts(entries: list[Entry], search: str) -> Iterator[FoundProblem]:
                 if found is None:
                     path = Path(os.path.normpath(paths[0]))
                     absent.setdefault(source.path, []).append((entry, path))
+                elif _is_split(entry, need):
+                    message = f"a hook has ${_CLAUDES} unquoted, and the project's path has a space"
+                    yield source.problem("missing_script", message, f'write "${_CLAUDES}"')
                 elif need.is_started and os.path.isfile(found):
                     yield from _of_program(source, found, search if knows_path else "")
     for pairs in absent.values():
         built = _built(pairs[0][0].source, [path for _, path in pairs])
         yield from (_missing_script(entry, path) for entry, path in pairs if path not in built)
+
+
+def _is_split(entry: Entry, need: Need) -> bool:
+    """Whether the shell cuts a script's path in two. Other agents quote the variable themselves."""
+    source = entry.source
+    project = source.project.as_posix() if source.project else ""
+    is_exposed = source.adapter.name == "claude" and not is_without_shell(
+        source, entry.handler.value
+    )
+    if not is_exposed or " " not in project or not need.word.startswith(f"{project}/"):
+        return False
+    unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", "''", entry.command)
+    rest = re.escape(need.word.removeprefix(project))
+    return bool(re.search(rf"(?<!\S)\$\{{?{_CLAUDES}\}}?{rest}", unquoted))
 
 
 def _candidates(entry: Entry, need: Need) -> list[Path]:
