@@ -88,7 +88,7 @@ def _run(
         warnings.append(f"there are no {lacking}, so one harmless event was tried")
         made_up = [convert({"trigger": each}, Case, CASES_FILE) for each in _triggers(manifest)]
     cases = _named([*written, *made_up], manifest)
-    is_trusted = subject.is_installed or subject.found.origin.kind in ("builtin", "rule")
+    is_trusted = subject.holder or subject.found.origin.kind in ("builtin", "rule")
     project = machine.project if case and is_trusted and suits(case, manifest.hooks) else None
     if manifest.rules and case and not project:
         warnings.append("it was tried in a scratch project, without your files or changes")

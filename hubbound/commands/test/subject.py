@@ -35,7 +35,8 @@ class Subject(NamedTuple):
     cases: bytes | None
     #: The values that were set for it, if it is tested as it is installed.
     values: Mapping[str, Value] = {}
-    is_installed: bool = False
+    #: The store that it is taken from, in that case.
+    holder: State | None = None
     #: The parts of the dispatcher that its store has for it, which may be another release's.
     parts: Mapping[str, bytes] = {}
     #: The providers to try, if not all. Each would run a rule's command once more.
@@ -75,7 +76,7 @@ def installed_subject(name: str, state: State) -> Subject:
         found,
         artifact.files.get(CASES_FILE),
         receipt.values,
-        is_installed=True,
+        holder=state,
         parts=_parts_for(name, state),
         providers=receipt.providers if has_a_command else (),
     )
@@ -102,8 +103,8 @@ def doubts_about(
 ) -> Iterator[str]:
     """What is doubtful before any case has run."""
     artifact = subject.found.artifact
-    state = first_holder(source, machine)
-    if state and not subject.is_installed:
+    state = subject.holder or first_holder(source, machine)
+    if state and not subject.holder:
         if has_options or state.artifact(source).files != artifact.files:
             yield f"the folder was tried, not the installed {source} with its options"
     elif state and state.receipts[source].is_rule:
@@ -112,7 +113,7 @@ def doubts_about(
             yield f"{state.settings.name} differs from what was tried: {state.store.run_sync}"
     if subject.found.origin.kind == "rule" and not state:
         yield f"{source} is not installed yet: run `hubbound sync`"
-    if state and subject.is_installed and (mode := state.receipts[source].mode) != "enforce":
+    if subject.holder and (mode := subject.holder.receipts[source].mode) != "enforce":
         yield f"{source} is installed in {mode} mode, and was tried in enforce mode"
     for need in lacking_programs(artifact, machine):
         yield f"{artifact.manifest.name} {need}"
