@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from zipfile import is_zipfile
 
 from hubbound.artifact.archive import MAX_ARCHIVE, read_archive
 from hubbound.artifact.folder import manifest_in, read_folder
@@ -32,7 +33,7 @@ def fetch_local(path: Path, label: str, base: Path | None, machine: Machine) -> 
     if data is None:
         hint = "name a folder, a zip, a URL or an artifact."
         raise HubBoundError(f"{label} does not exist.", hint)
-    if not data.startswith(b"PK") and path.suffix != ".zip":
+    if not data.startswith(b"PK") and path.suffix != ".zip" and not is_zipfile(path):
         hint = (
             "make one of an agent's config with `hubbound import`, or start with `hubbound init`."
         )

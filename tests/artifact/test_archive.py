@@ -118,3 +118,11 @@ def test_what_is_past_a_limit_is_refused_under_a_memory_cap(world):
     assert "limit of 20 MB" in world.fails(
         "install", world.artifact(), "-p", "claude", preexec_fn=capped
     )
+
+
+def test_a_zip_with_text_in_front_installs_under_any_name(world):
+    world.run("pack", world.artifact(), "--output", world.root / "packed")
+    (packed,) = (world.root / "packed").glob("*.zip")
+    path = world.write(world.root / "guard.run", b"#!/bin/sh\n" + packed.read_bytes())
+    world.install(path, "bob")
+    assert world.shell("bob", "forbidden").reason
