@@ -110,6 +110,11 @@ class Hook(Model, frozen=True):
         return self.trigger in GATES and "block" in self.needs
 
     @property
+    def starts_programs(self) -> bool:
+        """Whether it runs the project's programs or a rule's command, trusted or not."""
+        return self.runs_project_code or bool(self.rule and self.rule.lines)
+
+    @property
     def triggers(self) -> list[str]:
         """The triggers on which the dispatcher must start for it. Changes count from a prompt."""
         return [self.trigger, "prompt_submit"] if "changed_paths" in self.wants else [self.trigger]

@@ -25,3 +25,9 @@ def table_at(value: Any, *keys: str) -> dict[str, Any]:
     """The table under some keys. It is empty if there is none, or something else."""
     found = value_at(value, keys)
     return found if isinstance(found, dict) else {}
+
+
+def text_at(value: Any, *keys: str) -> str:
+    """The text under some keys. It is empty if there is none, or something else."""
+    found = value_at(value, keys)
+    return found if isinstance(found, str) else ""

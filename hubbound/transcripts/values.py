@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 import msgspec
 
+from hubbound.files.values import value_at
 from hubbound.runtime import fastjson
 from hubbound.runtime.contract import WINDOWS
 from hubbound.simulate.payloads import Json
@@ -29,33 +30,20 @@ def decoded(text: object) -> Any:
         return fastjson.loads(text.lstrip("\ufeff\0 \t\r\n"))
 
 
-def value_at(holder: object, *keys: str) -> object:
-    """What nested objects hold under some keys, or None."""
-    for key in keys:
-        holder = holder.get(key) if isinstance(holder, dict) else None
-    return holder
-
-
-def text_at(holder: object, *keys: str) -> str:
-    """The text under some keys, or nothing."""
-    value = value_at(holder, *keys)
-    return value if isinstance(value, str) else ""
-
-
 def object_at(holder: object, *keys: str) -> Json:
     """The object under some keys, which may be given as JSON text, or an empty one."""
-    return fastjson.object_in(value_at(holder, *keys)) or {}
+    return fastjson.object_in(value_at(holder, keys)) or {}
 
 
 def objects_at(holder: object, *keys: str) -> list[Json]:
     """The objects in the list under some keys."""
-    value = value_at(holder, *keys)
+    value = value_at(holder, keys)
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def time_at(holder: object, *keys: str) -> float:
     """The time under some keys, in seconds, or 0. It may be a date, seconds or milliseconds."""
-    value = value_at(holder, *keys)
+    value = value_at(holder, keys)
     try:
         if isinstance(value, str) and not value.isdecimal():
             moment = datetime.fromisoformat(value)

@@ -89,9 +89,8 @@ def replay(
             scratch.install({guard.name: guard.values for guard in guards}, adjustment)
         except HubBoundError as error:
             hint = "give each with --set KEY=VALUE. `hubbound show` lists an artifact's options."
-            error.hint = hint if error.problems else error.hint
-            error.changed_nothing = False  # which goes without saying
-            raise
+            hint = hint if error.problems else error.hint
+            raise HubBoundError(error.cause, hint, error.problems) from None
         with machine.listener.working("reading the transcripts"):
             total = sum(1 for _ in calls())
         answers = judge_all(calls(), scratch.store, machine, project, tally.given_up)

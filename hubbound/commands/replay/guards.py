@@ -71,7 +71,7 @@ def _why_left_out(hook: Hook) -> str:
         return f"it is on {hook.trigger}, and only guards on pre_action are started"
     if not hook.is_guard or hook.background or hook.edits_files:
         return "only guards are started"
-    if hook.runs_project_code or (hook.rule and hook.rule.lines):
+    if hook.starts_programs:
         return "it would run the project's programs"
     return ""
 

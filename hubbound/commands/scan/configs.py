@@ -15,7 +15,7 @@ from hubbound.commands.scan.report import FoundProblem
 from hubbound.errors import HubBoundError
 from hubbound.files.jsontext import Document, KeyPath
 from hubbound.files.text import RETRY, decode, decode_strictly, parse_toml, read_bytes
-from hubbound.files.values import as_list, table_at
+from hubbound.files.values import as_list, table_at, text_at
 from hubbound.provider.formats.handlers import (
     Handler,
     handlers_in_list,
@@ -138,7 +138,7 @@ def _handlers(source: Source, value: object) -> Iterator[Handler]:
         action = {"enabled": root.get("enabled"), **table_at(root, "then")}
         when = table_at(root, "when")
         patterns = _texts(when.get("patterns") or when.get("toolTypes"))
-        yield Handler(_text(when.get("type")), (), (), action, {"matcher": "|".join(patterns)})
+        yield Handler(text_at(when, "type"), (), (), action, {"matcher": "|".join(patterns)})
         return
     for base in _bases(source, root):
         events = root.get(str(base[0])) if base else root
@@ -153,7 +153,7 @@ def _handlers(source: Source, value: object) -> Iterator[Handler]:
             for index, table in enumerate(map(table_at, as_list(events or []))):
                 keys = {key: item for key, item in table.items() if key != config.event_key}
                 path = (*base, index)
-                yield Handler(_text(table.get(config.event_key)), path, path, keys, keys)
+                yield Handler(text_at(table, config.event_key), path, path, keys, keys)
 
 
 def _with_switch(handler: Handler, events: object) -> Handler:
@@ -164,12 +164,11 @@ def _with_switch(handler: Handler, events: object) -> Handler:
 
 
 def _entry(source: Source, handler: Handler) -> Entry:
-    kind = _text(handler.value.get("type")) or "command"
-    matcher = "".join(_text(handler.group.get(key)) for key in MATCHERS)
+    kind = text_at(handler.value, "type") or "command"
+    matcher = "".join(text_at(handler.group, key) for key in MATCHERS)
     action = _action(source, handler.value)
-    return Entry(
-        source, _text(handler.event), _KIRO_TYPES.get(kind, kind), action, matcher, handler
-    )
+    event = handler.event if isinstance(handler.event, str) else ""  # YAML has other keys too
+    return Entry(source, event, _KIRO_TYPES.get(kind, kind), action, matcher, handler)
 
 
 def _action(source: Source, value: dict[str, Any]) -> str:
@@ -178,7 +177,7 @@ def _action(source: Source, value: dict[str, Any]) -> str:
     keys = [adapter.config.command_key, *_COMMAND_KEYS, *_OTHER_KEYS]
     if WINDOWS and adapter.windows:
         keys.insert(0, adapter.windows.key)
-    text = next(filter(None, (_text(value.get(key)).strip() for key in keys)), "")
+    text = next(filter(None, (text_at(value, key).strip() for key in keys)), "")
     if text and is_without_shell(source, value):
         return shlex.join([text, *_texts(value.get("args"))])
     return text
@@ -240,10 +239,6 @@ def _flaw_of_entry(entry: Entry) -> tuple[str, str] | None:
         cause = f"a {entry.event} hook that is in no group, so {source.adapter.title} skips it"
         return cause, 'write it as {"hooks": [{"type": "command", "command": ...}]}'
     return None
-
-
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else ""
 
 
 def _texts(value: object) -> list[str]:

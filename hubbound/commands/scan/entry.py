@@ -9,6 +9,7 @@ import msgspec
 
 from hubbound.commands.scan.report import FoundProblem, Kind
 from hubbound.errors import HubBoundError
+from hubbound.files.values import text_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter, Loaded
 from hubbound.provider.config_file import ConfigFile
@@ -91,8 +92,7 @@ class Entry(msgspec.Struct):
 
     def text(self, key: str) -> str:
         """A key of its handler, if that holds text."""
-        value = self.handler.value.get(key)
-        return value if isinstance(value, str) else ""
+        return text_at(self.handler.value, key)
 
 
 def typed(path: Path, machine: Machine) -> str:

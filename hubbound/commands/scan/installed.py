@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from hubbound.artifact.manifest import Hook
 from hubbound.artifact.own_output import EXPORTED_STORE
-from hubbound.artifact.rule import plain_rule
 from hubbound.artifact.vocabulary import NAME_PATTERN
 from hubbound.commands.scan.entry import Entry, Source
 from hubbound.commands.scan.report import FoundProblem
@@ -171,5 +170,5 @@ def _is_run(source: Source, receipt: Receipt) -> bool:
 
 def _command(source: Source, folder: Path, hook: Hook) -> str:
     if hook.rule:
-        return plain_rule(hook.rule).described.partition(", ")[2]
+        return hook.rule.described.partition(", ")[2]
     return source.machine.show(folder / hook.entrypoint)

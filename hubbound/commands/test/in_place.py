@@ -26,8 +26,7 @@ def suits(case: Case, hooks: list[Hook]) -> bool:
     trigger = trigger_of(case, hooks)
     own = [hook for hook in hooks if hook.trigger == trigger]
     is_guard = trigger in BEFORE_A_CALL and all("block" in hook.abilities for hook in own)
-    runs_the_project = any(hook.runs_project_code for hook in own)
-    runs_the_project |= any(hook.rule.lines for hook in own if hook.rule)
+    runs_the_project = any(hook.starts_programs for hook in own)
     needs_its_own_project = case.files or case.git or case.leaves or case.steps
     return is_guard and not runs_the_project and not needs_its_own_project
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from hubbound.commands.install.goal import Request, install_goal
 from hubbound.commands.test.subject import Subject, with_packages
 from hubbound.files.pythons import MARKS, find_for_hooks
 from hubbound.files.temporary import temporary_folder
@@ -14,13 +15,11 @@ from hubbound.files.transaction import write_file
 from hubbound.machine import Machine
 from hubbound.plan.apply import commit
 from hubbound.plan.goal import Goal
-from hubbound.plan.options import Adjustment, Assignment, with_options
-from hubbound.plan.providers import able_providers
+from hubbound.plan.options import Adjustment, Assignment
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import in_a_project
 from hubbound.store.parts import part_path
-from hubbound.store.receipt import receipt_for
-from hubbound.store.snapshot import Installed, State
+from hubbound.store.snapshot import State
 from hubbound.store.store import Store
 
 
@@ -42,15 +41,13 @@ class Scratch:
         def goal_for(state: State) -> Goal:
             wanted = {}
             for name, found in self.fetched.items():
-                hooks = found.artifact.manifest.hooks
-                providers = able_providers(self.adapters, "project", list(self.adapters), hooks)
                 asked = adjustment.part_for(found, among=self.fetched.values())
                 whole = _on_top_of(values[name], asked, found.artifact.manifest.options)
-                receipt = with_options(state, receipt_for(found, providers), whole)
-                # A trial in the real project must neither give a real code nor use an exception.
-                receipt = replace(receipt, exceptions=False)
-                if providers:
-                    wanted[name] = Installed(receipt, found.artifact.files)
+                request = Request(self.adapters, adjustment=whole)
+                goal = install_goal(state, self.adapters, {name: found}, request, force=True)
+                if item := goal.wanted.get(name):
+                    # A trial in the real project must neither give a code nor use an exception.
+                    wanted[name] = replace(item, receipt=replace(item.receipt, exceptions=False))
             return Goal(wanted, list(wanted), force=True, fetched=self.fetched)
 
         commit(self.store, self.adapters, goal_for, may_go_ahead=lambda _: True)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from hubbound.files.values import text_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -14,7 +15,7 @@ from hubbound.transcripts.database import Schema, read_databases
 from hubbound.transcripts.recorded import Recorded, identity_of
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import object_at, objects_at, text_at, time_at, without_scheme
+from hubbound.transcripts.values import object_at, objects_at, time_at, without_scheme
 
 # When a task ends, Bob writes its rows again in any order. Only this time stays.
 _ORDER = "CASE WHEN json_valid(data) THEN json_extract(data, '$._meta.timestamp') END"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from hubbound.files.values import text_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -14,7 +15,7 @@ from hubbound.transcripts.folder import Layout, read_folders
 from hubbound.transcripts.recorded import Recorded, Result
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import object_at, objects_at, text_at, time_at
+from hubbound.transcripts.values import object_at, objects_at, time_at
 
 _GLOBS = tuple(f"{days}*.jsonl{end}" for days in ("*/*/*/", "") for end in ("", ".zst"))
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")

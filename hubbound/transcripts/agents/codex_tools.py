@@ -4,9 +4,10 @@ import re
 import shlex
 from typing import NamedTuple
 
+from hubbound.files.values import text_at
 from hubbound.runtime.event.targets import texts_in
 from hubbound.simulate.payloads import Json
-from hubbound.transcripts.values import decoded, object_at, text_at, without_scheme
+from hubbound.transcripts.values import decoded, object_at, without_scheme
 
 _SHELLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
 # The first types into a running command, and the second waits for a script.

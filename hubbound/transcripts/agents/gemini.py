@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from hubbound.files.values import text_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -18,7 +19,7 @@ from hubbound.transcripts.lines import object_of
 from hubbound.transcripts.recorded import Recorded, Result
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import object_at, objects_at, text_at, time_at
+from hubbound.transcripts.values import object_at, objects_at, time_at
 
 # Up to 0.26 at least, a session is one JSON value.
 _GLOBS = ("*/chats/*.jsonl", "*/chats/*.json", "*/chats/*/*.jsonl", "*/chats/*/*.json")

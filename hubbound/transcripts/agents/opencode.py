@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from hubbound.files.values import text_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.simulate.payloads import Json
@@ -12,7 +13,7 @@ from hubbound.transcripts.files import data_home
 from hubbound.transcripts.recorded import Recorded, identity_of
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import object_at, text_at, time_at
+from hubbound.transcripts.values import object_at, time_at
 
 
 def places(adapter: Adapter, machine: Machine) -> list[Path]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from hubbound.files.values import text_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -14,7 +15,7 @@ from hubbound.transcripts.folder import Layout, read_folders, slug_test
 from hubbound.transcripts.recorded import Recorded, Result, identity_of
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import object_at, objects_at, text_at, time_at, without_scheme
+from hubbound.transcripts.values import object_at, objects_at, time_at, without_scheme
 
 _INVALID = r'Tool \S+ not found$|Validation failed for tool "'
 _ODD_SPACES = "[\u00a0\u2000-\u200a\u202f\u205f\u3000]"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from hubbound.files.values import text_at, value_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -14,7 +15,7 @@ from hubbound.transcripts.folder import Layout, read_folders, slug_test
 from hubbound.transcripts.recorded import Recorded, Result, identity_of
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import object_at, objects_at, text_at, time_at, value_at
+from hubbound.transcripts.values import object_at, objects_at, time_at
 
 _GLOBS = ("*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/*.jsonl")
 _KINDS = ("chats", "subagents")
@@ -55,7 +56,7 @@ def _calls_in(session: Session, records: Iterable[Json]) -> Iterator[Recorded | 
             elif record.get("type") == "assistant" and (call := object_at(part, "functionCall")):
                 tool, arguments = text_at(call, "name"), call.get("args")
                 if tool == "tool_call":
-                    tool, arguments = text_at(arguments, "name"), value_at(arguments, "arguments")
+                    tool, arguments = text_at(arguments, "name"), value_at(arguments, ["arguments"])
                 yield Recorded(
                     session=session,
                     tool=tool,

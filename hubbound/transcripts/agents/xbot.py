@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
+from hubbound.files.values import text_at
 from hubbound.machine import Machine
 from hubbound.provider.adapter import Adapter
 from hubbound.provider.catalog import user_folder
@@ -16,7 +17,7 @@ from hubbound.transcripts.database import Schema, read_databases
 from hubbound.transcripts.recorded import Recorded, Result
 from hubbound.transcripts.search import Search
 from hubbound.transcripts.session import Session
-from hubbound.transcripts.values import object_at, objects_at, text_at, time_at
+from hubbound.transcripts.values import object_at, objects_at, time_at
 
 _SUBAGENTS = "agent"
 _STOPPED = "Error: pre-tool hook blocked"
